@@ -1,0 +1,84 @@
+"""A document as the later stages see it: formulas, prose, headings and declarations, in order."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from checker.documents.macros import Macros
+from checker.documents.tokens import Token
+from checker.findings import Place, Remark
+
+
+class DocumentError(Exception):
+    """The file cannot be read as a document. The message names the cause."""
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of a file without its byte-order mark, or of one notebook cell. Line ends are kept."""
+
+    text: str
+    cell: int | None = None
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self._line_starts, offset)
+        return Place(line, offset - self._line_starts[line - 1] + 1, self.cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """`start:end` leaves out delimiters such as `$$`, and keeps `\\begin{align}` and its `\\end`."""
+
+    source: Source
+    start: int
+    end: int
+    display: bool
+    macros: Macros
+    # A label given outside the formula, as in MyST and reStructuredText.
+    label: str | None = None
+
+    def tokens(self) -> list[Token]:
+        """The formula with its macros expanded. Raises `ExpansionError` past a limit."""
+        return self.retokenize(self.source.text[self.start : self.end], self.start)
+
+    def retokenize(self, text: str, offset: int) -> list[Token]:
+        """Read `text`, such as an edited part of this formula, as if it stood at `offset`."""
+        return self.macros.expand(text, offset)
+
+
+@dataclass(frozen=True, eq=False)
+class Prose:
+    """The words between two other blocks, without markup. A blank line ends a paragraph."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Heading:
+    """Level 1 is the outermost."""
+
+    level: int
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    """A `stepcheck:` comment. The formula spans what follows the colon."""
+
+    formula: Formula
+
+
+Block = Formula | Prose | Heading | Declaration
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    sources: tuple[Source, ...]
+    blocks: tuple[Block, ...]
+    warnings: tuple[Remark, ...] = ()
+    dependencies: tuple[str, ...] = ()

@@ -1,0 +1,96 @@
+"""What a check finds: the plain data that the engine makes and every report shows."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    CONDITIONAL = "conditional"
+    WRONG = "wrong"
+    GIVEN = "given"
+    UNCHECKED = "unchecked"
+
+
+VERIFIED = frozenset({Verdict.PROVED, Verdict.TESTED})
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Lines and columns start at 1. In a notebook the line is within the cell."""
+
+    line: int
+    column: int
+    cell: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A warning. Those about a whole file carry their own place."""
+
+    code: str
+    message: str
+    place: Place | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Replace `start:end`, in code points of the source (the file, or the step's cell), with `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One claim and its verdict. The fields down to `fix` are those of the JSON contract."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    cell: int | None
+    relation: str
+    before: str
+    after: str
+    verdict: Verdict
+    code: str
+    message: str
+    carries: Place | None = None
+    warnings: tuple[Remark, ...] = ()
+    fix: str | None = None
+    # Where `after` starts in its source.
+    offset: int = 0
+    # The steps of one derivation share this number.
+    derivation: int = 0
+    # The changes that turn `after` into `fix`, in order. Empty when `fix` must not be applied.
+    edits: tuple[Edit, ...] = ()
+    # The faulty part of `after`, as offsets in the source.
+    fault: tuple[int, int] | None = None
+    # Corrections that fit equally well, when there are several and so no `fix`.
+    alternatives: tuple[str, ...] = ()
+    counterexample: str | None = None
+    # What an `unchecked` reason is about, such as `\foo`, for ranking the reasons.
+    subject: str | None = None
+    # A declaration that would state the missing fact, without its comment marks.
+    declaration: str | None = None
+    # `before`, `after` and `fix` with macros expanded, for typesetting.
+    typeset: tuple[str, str, str | None] = ("", "", None)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.line, self.column, self.cell)
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    path: str
+    error: str | None = None
+    steps: tuple[Step, ...] = ()
+    warnings: tuple[Remark, ...] = ()
+    # The text that was checked, by notebook cell; any other file has the one key None.
+    sources: dict[int | None, str] = field(default_factory=dict)
+    # Every other file that was read or looked for, so that a cache can tell when it is stale.
+    dependencies: tuple[str, ...] = ()

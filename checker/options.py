@@ -1,0 +1,14 @@
+"""The settings that can change what a check finds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    # Skip the proofs that turn `tested` into `proved`.
+    quick: bool = False
+    encoding: str = "utf-8"
+    # LaTeX definitions, such as `\newcommand{\R}{\mathbb{R}}`, in force from the top of the document.
+    macros: tuple[str, ...] = ()
+    # Declarations, such as `A = A^T`, that hold in the whole document.
+    facts: tuple[str, ...] = ()
