@@ -1,0 +1,48 @@
+"""The JSON report, for scripts."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TextIO
+
+from checker.findings import FileReport, Remark, Step
+from checker.reports.tally import count_verdicts
+from checker.reports.view import View
+
+_PLAIN_FIELDS = (
+    *("line", "column", "end_line", "end_column", "cell", "relation", "before", "after"),
+    *("verdict", "code", "message", "fix", "alternatives", "counterexample", "declaration", "subject"),
+)
+
+
+def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
+    document = {
+        "version": 1,
+        "files": [_file(report) for report in reports],
+        "summary": count_verdicts(reports),
+        "baselined": view.baselined,
+    }
+    # One call without indentation takes the C encoder, which matters on a whole book.
+    stream.write(json.dumps(document) + "\n")
+
+
+def _file(report: FileReport) -> dict[str, object]:
+    return {
+        "path": report.path,
+        "error": report.error,
+        "steps": [_step(step) for step in report.steps],
+        "warnings": [_file_warning(warning) for warning in report.warnings],
+    }
+
+
+def _step(step: Step) -> dict[str, object]:
+    return {
+        **{name: getattr(step, name) for name in _PLAIN_FIELDS},
+        "carries": asdict(step.carries) if step.carries else None,
+        "warnings": [{"code": warning.code, "message": warning.message} for warning in step.warnings],
+    }
+
+
+def _file_warning(warning: Remark) -> dict[str, object]:
+    place = asdict(warning.place) if warning.place else dict.fromkeys(("line", "column", "cell"))
+    return {"code": warning.code, "message": warning.message, **place}

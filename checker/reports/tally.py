@@ -1,0 +1,65 @@
+"""The figures that end a report, and the links from a mistake to what it spoils."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from checker.findings import VERIFIED, FileReport, Place, Step, Verdict
+from checker.rules import RULES
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why `count` steps are unchecked, and the first of them."""
+
+    count: int
+    text: str
+    path: str
+    first: Step
+
+
+def count_verdicts(reports: Iterable[FileReport]) -> dict[Verdict, int]:
+    counts = Counter(step.verdict for report in reports for step in report.steps)
+    return {verdict: counts[verdict] for verdict in Verdict}
+
+
+def count_warnings(reports: Iterable[FileReport]) -> int:
+    return sum(len(owner.warnings) for report in reports for owner in (report, *report.steps))
+
+
+def coverage(counts: Mapping[Verdict, int]) -> str:
+    """A `given` step claims nothing, so it counts on neither side."""
+    verified = sum(counts[verdict] for verdict in VERIFIED)
+    claims = sum(counts.values()) - counts[Verdict.GIVEN]
+    if not claims:
+        return "nothing was verified"
+    return f"{verified} of {plural(claims, 'claim')} verified ({100 * verified // claims}%)"
+
+
+def rank_reasons(reports: Sequence[FileReport]) -> list[Reason]:
+    """The reasons for `unchecked`, commonest first."""
+    groups: dict[tuple[str, str | None], list[tuple[str, Step]]] = {}
+    for report in reports:
+        for step in report.steps:
+            if step.verdict is Verdict.UNCHECKED:
+                groups.setdefault((step.code, step.subject), []).append((report.path, step))
+    reasons = [Reason(len(steps), _reason_text(*key), *steps[0]) for key, steps in groups.items()]
+    return sorted(reasons, key=lambda reason: (-reason.count, reason.text))
+
+
+def _reason_text(code: str, subject: str | None) -> str:
+    title = RULES[code].title if code in RULES else code
+    return f"{title} {subject}" if subject else title
+
+
+def carriers(report: FileReport) -> dict[Place, list[Step]]:
+    """The steps that repeat each mistake, by the place of the mistake."""
+    found: dict[Place, list[Step]] = {}
+    for step in report.steps:
+        if step.carries:
+            found.setdefault(step.carries, []).append(step)
+    return found
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" + ("" if count == 1 else "s")

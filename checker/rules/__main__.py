@@ -1,0 +1,3 @@
+from checker.rules import manual
+
+print(manual(), end="")
