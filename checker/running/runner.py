@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from checker.api import check_file, check_text
-from checker.documents import SUFFIXES
+from checker.documents import format_of
+from checker.documents.decoding import decode
+from checker.documents.model import DocumentError
 from checker.findings import FileReport
 from checker.options import Options
 from checker.running.config import Settings
@@ -80,8 +82,7 @@ def _size(path: str) -> int:
 
 def _check_bytes(content: bytes, name: str, options: Options) -> FileReport:
     try:
-        text = content.decode(options.encoding)
-    except UnicodeError:
-        return FileReport(name, error=f"not {options.encoding} text; set its encoding with --encoding")
-    format = SUFFIXES.get(Path(name).suffix.lower(), "markdown")
-    return check_text(text.removeprefix("\ufeff"), format, options, path=name)
+        text = decode(content, options.encoding)
+    except DocumentError as error:
+        return FileReport(name, error=str(error))
+    return check_text(text, format_of(Path(name)), options, path=name)

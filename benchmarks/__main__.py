@@ -1,0 +1,159 @@
+"""Measure stepcheck against its speed targets, and print a Markdown table."""
+
+import compileall
+import os
+import platform
+import shlex
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import click
+import sympy
+
+import checker
+from benchmarks.notes import lecture, scalar_note
+from benchmarks.timing import Run, measure, median
+
+SCALAR_STEPS = 400
+LECTURE_SECTIONS = 40
+MEASURES = ("scalar", "note", "folder", "workers", "cache", "length")
+# The speed-up that is asked for over math-verify; latex2sympy2 is shown for comparison.
+TARGETS = {("scalar", "math-verify"): 20, ("folder", "math-verify"): 3}
+
+# What was measured, the figures, their ratio, the target, and whether it is met.
+Row = tuple[str, str, str, str, bool | None]
+
+
+@dataclass
+class Benchmark:
+    notes: Path
+    source_note: Path
+    peers: dict[str, list[str]]
+    repeats: int
+    scratch: Path
+
+    def scalar(self) -> Iterator[Row]:
+        path = self._write("scalar.md", scalar_note(SCALAR_STEPS))
+        yield from self._against_peers("scalar", f"{SCALAR_STEPS} scalar steps", path, self._repeat(path))
+
+    def note(self) -> Iterator[Row]:
+        importing = [sys.executable, "-c", "import sympy"]
+        pairs = [(_check(self.source_note), measure(importing)) for _ in range(max(self.repeats, 5))]
+        ours, theirs = (median(runs) for runs in zip(*pairs, strict=True))
+        ratio = ours.seconds / theirs.seconds
+        yield (
+            "The source note, `import sympy`",
+            _times(ours, theirs),
+            f"{ratio:.2f}x",
+            "at most 3x",
+            ratio <= 3,
+        )
+
+    def folder(self) -> Iterator[Row]:
+        yield from self._against_peers("folder", "The folder", self.notes, self._one_worker)
+
+    def workers(self) -> Iterator[Row]:
+        one, two = self._one_worker, self._repeat(self.notes, jobs=2)
+        ratio, same = one.seconds / two.seconds, one.output == two.output
+        result, target = f"{ratio:.2f}x faster, {_sameness(same)}", "at least 1.6x"
+        yield "The folder, `-j 2`, `-j 1`", _times(two, one), result, target, same and ratio >= 1.6
+
+    def cache(self) -> Iterator[Row]:
+        first, *later = (_check(self.notes, cache=self.scratch / "cache") for _ in range(1 + self.repeats))
+        again = median(later)
+        share, same = again.seconds / first.seconds, again.output == first.output
+        result = f"{share:.1%}, {_sameness(same)}"
+        yield (
+            "The folder again, its first run",
+            _times(again, first),
+            result,
+            "at most 5%",
+            same and share <= 0.05,
+        )
+
+    def length(self) -> Iterator[Row]:
+        long, short = (self._repeat(self._write(f"{n}.md", lecture(n * LECTURE_SECTIONS))) for n in (10, 1))
+        ratio, figures = long.seconds / short.seconds, _times_and_steps(long, short)
+        result, met = f"{ratio:.1f}x, {long.megabytes:.0f} MB", ratio <= 12 and long.megabytes < 500
+        yield "A document ten times as long, the original", figures, result, "at most 12x, 500 MB", met
+
+    @cached_property
+    def _one_worker(self) -> Run:
+        return self._repeat(self.notes)
+
+    def _against_peers(self, name: str, title: str, path: Path, ours: Run) -> Iterator[Row]:
+        for peer, command in self.peers.items():
+            theirs = measure([*command, "check", "--format", "json", str(path)])  # Once: they are slow.
+            ratio, target = theirs.seconds / ours.seconds, TARGETS.get((name, peer))
+            met = ratio >= target and ours.verified >= theirs.verified if target else None
+            wanted = f"at least {target}x" if target else ""
+            yield f"{title}, {peer}", _times_and_steps(ours, theirs), f"{ratio:.1f}x faster", wanted, met
+
+    def _repeat(self, path: Path, jobs: int = 1) -> Run:
+        return median([_check(path, jobs) for _ in range(self.repeats)])
+
+    def _write(self, name: str, text: str) -> Path:
+        (path := self.scratch / name).write_text(text, encoding="utf-8")
+        return path
+
+
+def _check(path: Path, jobs: int = 1, cache: Path | None = None) -> Run:
+    caching = ["--cache-dir", str(cache)] if cache else ["--no-cache"]
+    options = ["--format", "json", "--quick", "-j", str(jobs), *caching]
+    return measure([sys.executable, "-m", "checker", "check", *options, str(path)], allowed=(0, 1))
+
+
+def _times(*runs: Run) -> str:
+    return ", ".join(f"{run.seconds:.2f} s" for run in runs)
+
+
+def _times_and_steps(*runs: Run) -> str:
+    return ", ".join(f"{run.seconds:.2f} s ({run.verified} verified)" for run in runs)
+
+
+def _sameness(same: bool) -> str:
+    return "same report" if same else "DIFFERENT REPORT"
+
+
+@click.command()
+@click.argument("notes", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("source_note", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--math-verify", metavar="COMMAND", help="math-verify behind stepcheck's command line.")
+@click.option("--latex2sympy2", metavar="COMMAND", help="latex2sympy2 behind stepcheck's command line.")
+@click.option("--only", type=click.Choice(MEASURES), multiple=True, help="Take only these measures.")
+@click.option("--repeats", type=click.IntRange(min=1), default=3, help="Runs of stepcheck a median is of.")
+def main(
+    notes: Path,
+    source_note: Path,
+    math_verify: str | None,
+    latex2sympy2: str | None,
+    only: tuple[str, ...],
+    repeats: int,
+) -> None:
+    """Time stepcheck on the folder NOTES, on SOURCE_NOTE and on generated notes.
+
+    A peer's COMMAND is run as `COMMAND check --format json PATH`, and must print the JSON report.
+    The scalar and folder measures need a peer. Exits with 1 if a target is missed.
+    """
+    commands = {"math-verify": math_verify, "latex2sympy2": latex2sympy2}
+    peers = {name: shlex.split(command) for name, command in commands.items() if command}
+    for package in (checker, sympy):
+        compileall.compile_dir(package.__path__[0], quiet=2)
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} processors\n")
+    print("| Measure, compared with | Times | Result | Target | Met |\n| --- | --- | --- | --- | --- |")
+    missed = False
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(notes, source_note, peers, repeats, Path(scratch))
+        for name in only or MEASURES:
+            for *cells, met in getattr(benchmark, name)():
+                print("|", " | ".join([*cells, {True: "yes", False: "NO", None: ""}[met]]), "|", flush=True)
+                missed |= met is False
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from checker.findings import Edit, Place, Remark
+from checker.running.config import Settings
+from checker.running.errors import SetupError
+from checker.running.judging import Judge
+from tests.running.samples import report, step
+
+BASELINE = Path("baseline.json")
+LOOSE = Remark("loose", "a scalar added to a matrix")
+
+
+@pytest.fixture(autouse=True)
+def files(tree):
+    tree({"note.md": "", "sub/other.md": ""})
+
+
+def judge(*reports, ignore=(), **options):
+    return Judge(**options).judge(reports, Settings(ignore=frozenset(ignore)))
+
+
+def accept(*reports, **options):
+    return judge(*reports, baseline=BASELINE, write_baseline=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("found", "lenient", "strict"),
+    [
+        (report(step("proved"), step("tested"), step("given")), 0, 0),
+        (report(step("wrong")), 1, 1),
+        (report(step("conditional")), 0, 1),
+        (report(step("unchecked")), 0, 1),
+        (report(step("tested", warnings=(LOOSE,))), 0, 1),
+        (report(warnings=(LOOSE,)), 0, 1),
+        (report(error="unreadable"), 2, 2),
+    ],
+)
+def test_status_before_and_after_a_baseline(found, lenient, strict):
+    assert (judge(found).status, judge(found, strict=True).status) == (lenient, strict)
+    accept(found, strict=True)
+    assert judge(found, strict=True, baseline=BASELINE).status == (2 if found.error else 0)
+
+
+def test_an_ignored_mistake_takes_its_repair_and_its_trail_with_it():
+    repair = {"fix": "a - b", "edits": (Edit(2, 3, "-"),)}
+    found = report(step(**repair), step("tested", line=2, carries=Place(1, 1), warnings=(LOOSE,), **repair))
+    mistake, later = judge(found, ignore=["sign", "loose"]).reports[0].steps
+    assert (mistake.verdict, mistake.code, mistake.fix, mistake.edits) == ("given", "ignored", None, ())
+    assert (later.verdict, later.carries, later.edits, later.warnings) == ("tested", None, (), ())
+
+
+def test_silencing_does_not_raise_the_share_verified():
+    found = report(step("tested"), step("given"), step("unchecked", code="unread"))
+    assert judge(found, fail_under=50).status == 0
+    outcome = judge(found, fail_under=51, ignore=["unread"])
+    assert (outcome.status, outcome.notes) == (1, ["50% of the claims are verified, below --fail-under 51"])
+
+
+def test_an_entry_survives_a_move_new_spacing_and_a_new_diagnosis():
+    accept(report(step()))
+    outcome = judge(report(step(after="a+b", line=40, code="term")), baseline=BASELINE)
+    [old] = outcome.reports[0].steps
+    assert (outcome.status, outcome.baselined, old.verdict, old.code) == (0, 1, "given", "baseline")
+
+
+def test_an_entry_expires_with_its_formula():
+    accept(report(step()))
+    outcome = judge(report(step(after="a + 2b")), baseline=BASELINE)
+    assert outcome.status == 1
+    assert "match nothing now: 1" in outcome.notes[0]
+
+
+@pytest.mark.parametrize("copied", [report(step(), step(line=2)), report(step(), path="sub/other.md")])
+def test_a_copy_of_an_old_mistake_is_new(copied):
+    accept(report(step()))
+    assert judge(copied, baseline=BASELINE).status == 1
+
+
+def test_a_step_accepted_as_unchecked_fails_when_it_turns_out_wrong():
+    accept(report(step("unchecked")), strict=True)
+    assert judge(report(step("wrong")), baseline=BASELINE).status == 1
+
+
+def test_a_warning_about_a_file_survives_a_move():
+    def warned(line):
+        remark = Remark("include", f"line {line}", Place(line, 1))
+        return report(warnings=(remark,), sources={None: "\n" * (line - 1) + r"\input{x}"})
+
+    accept(warned(1), strict=True)
+    assert judge(warned(3), strict=True, baseline=BASELINE).status == 0
+
+
+def test_a_baseline_serves_any_working_directory(monkeypatch):
+    accept(report(step()))
+    monkeypatch.chdir("sub")
+    assert judge(report(step(), path="../note.md"), baseline=".." / BASELINE).status == 0
+
+
+def test_writing_keeps_the_entries_of_other_files_while_they_exist():
+    def paths():
+        return [entry["path"] for entry in json.loads(BASELINE.read_text())["findings"]]
+
+    accept(report(step(), path="sub/other.md"), report(step(), step("unchecked")))
+    assert paths() == ["note.md", "sub/other.md"]
+    accept(report())
+    assert paths() == ["sub/other.md"]
+    Path("sub/other.md").unlink()
+    accept(report())
+    assert paths() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"version": 2, "findings": []}', "format 2"),
+        ('{"version": 1, "findings": [{}]}', "not a stepcheck baseline"),
+        ("[]", "not a stepcheck baseline"),
+        ("<<<<<<< HEAD", "not a stepcheck baseline"),
+    ],
+)
+def test_an_unusable_baseline_is_refused(text, message):
+    BASELINE.write_text(text)
+    with pytest.raises(SetupError, match=message):
+        Judge(baseline=BASELINE)
