@@ -14,6 +14,8 @@ from pathlib import Path
 from msgspec import MsgspecError, msgpack
 from platformdirs import user_cache_path
 
+from checker.documents import format_of
+from checker.documents.limits import FOLDERS_ABOVE
 from checker.findings import FileReport
 from checker.options import Options
 from checker.running.output import write_atomically
@@ -70,8 +72,10 @@ class Cache:
                     neighbour.unlink()
 
     def _key(self, path: str, options: Options) -> str:
-        # The place counts too: it decides the format, and where includes are looked for.
-        parts = (self._checker, path, os.path.realpath(path), options, self._state(path))
+        # The place counts too: it decides the format, and where includes and a root file are looked for.
+        real = Path(os.path.realpath(path))
+        above = real.parents[: FOLDERS_ABOVE + 1] if format_of(Path(path)) == "latex" else ()
+        parts = (self._checker, path, str(real), options, *map(self._state, (path, *map(str, above))))
         return sha256(ascii(parts).encode()).hexdigest()
 
     def _place(self, key: str) -> Path:
@@ -109,9 +113,9 @@ def _content(path: Path) -> str:
 
 
 def _state(name: str) -> str:
-    """A file's content, or the names in a folder that was searched."""
+    """A file's content or, for a folder, the LaTeX files in it: any of them may be a chapter's root."""
     with suppress(OSError, ValueError):
-        return sha256(ascii(sorted(entry.name for entry in Path(name).iterdir())).encode()).hexdigest()
+        return ascii(sorted(entry.name for entry in Path(name).iterdir() if format_of(entry) == "latex"))
     return _content(Path(name))
 
 

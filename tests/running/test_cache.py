@@ -59,6 +59,14 @@ def test_other_options_are_a_miss(options):
     assert fetch(**options) is None
 
 
+def test_a_new_root_file_above_a_chapter_is_a_miss():
+    store(report(path="searched/a.tex"))
+    Path("report.json").touch()
+    assert fetch("searched/a.tex")
+    Path("book.tex").touch()
+    assert fetch("searched/a.tex") is None
+
+
 def test_another_checker_is_a_miss(monkeypatch):
     store()
     monkeypatch.setattr(cache_module, "fingerprint", lambda package: "other")
