@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from checker.documents.macros import Macros
-from checker.documents.tokens import Token
+from checker.documents.tokens import TEX, Spelling, Token
 from checker.findings import Place, Remark
 
 
@@ -25,6 +25,10 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
 
+    def line_start(self, index: int) -> int:
+        """The offset of a line counted from 0, or the end of the text if there are fewer lines."""
+        return self._line_starts[index] if index < len(self._line_starts) else len(self.text)
+
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)
         return Place(line, offset - self._line_starts[line - 1] + 1, self.cell)
@@ -41,6 +45,7 @@ class Formula:
     macros: Macros
     # A label given outside the formula, as in MyST and reStructuredText.
     label: str | None = None
+    spelling: Spelling = TEX
 
     def tokens(self) -> list[Token]:
         """The formula with its macros expanded. Raises `ExpansionError` past a limit."""
@@ -48,7 +53,7 @@ class Formula:
 
     def retokenize(self, text: str, offset: int) -> list[Token]:
         """Read `text`, such as an edited part of this formula, as if it stood at `offset`."""
-        return self.macros.expand(text, offset)
+        return self.macros.expand(text, offset, self.spelling)
 
 
 @dataclass(frozen=True, eq=False)
