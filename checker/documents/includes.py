@@ -205,9 +205,8 @@ class MacroLoader:
             self._load_file(path)
         elif Path(name).is_absolute():
             self._warn("missing-include", f"{name} was not read: only relative paths are followed")
-        elif "/" in name or (suffix == ".tex" and Path(name).stem not in _SYSTEM_INPUTS):
-            if Path(name).suffix.lower() in ("", *_TEX_SUFFIXES):
-                self._warn("missing-include", f"{name} was not found, so any macros in it are unknown")
+        elif _is_local_tex(name, suffix):
+            self._warn("missing-include", f"{name} was not found, so any macros in it are unknown")
 
     def _path_macro(self, found: re.Match[str]) -> str:
         macro = self._builder.macros.lookup(found[0])
@@ -253,6 +252,12 @@ class MacroLoader:
         if not self._past_preamble:
             including = self._open[-1:] if self._in_root or len(self._open) > 1 else []
             self._warnings.append((code, "".join(f"in {path.name}: " for path in including) + message))
+
+
+def _is_local_tex(name: str, suffix: str) -> bool:
+    """False for what a TeX installation provides, and for a drawing or a table of data."""
+    local = "/" in name or (suffix == ".tex" and Path(name).stem not in _SYSTEM_INPUTS)
+    return local and Path(name).suffix.lower() in ("", *_TEX_SUFFIXES)
 
 
 def _tex_files_near(chapter: Path) -> list[Path]:

@@ -41,16 +41,17 @@ _NOT_TEXT = re.compile(rf"{VERBATIM}|tikzpicture|picture|pspicture|thebibliograp
 _REFERENCES = frozenset({r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\vref"})
 # Commands and environments, with the number of their arguments that are not prose.
 _SETTINGS = {
-    **dict.fromkeys(
-        [r"\label", r"\cite", r"\citep", r"\citet", r"\pageref", r"\url", r"\href", r"\includegraphics", r"\vspace", r"\hspace", r"\color", r"\textcolor", r"\colorbox", r"\index", r"\bibliography", r"\bibliographystyle", r"\pagestyle", r"\thispagestyle", r"\refstepcounter", r"\stepcounter", r"\newcounter", r"\tikzset", r"\lstset", r"\hypersetup", r"\usetikzlibrary", r"\graphicspath", r"\scalebox", r"\raisebox", r"\parbox", r"\lstinputlisting", r"\cline", r"minipage", r"tabular", r"longtable", r"column", r"multicols"],
-        1,
-    ),
-    **dict.fromkeys(
-        [r"\setlength", r"\addtolength", r"\setcounter", r"\addtocounter", r"\newtheorem", r"\resizebox", r"\rule", r"\fontsize", r"\multicolumn", r"\multirow", r"wrapfigure", r"tabularx"],
-        2,
-    ),
-    r"\definecolor": 3,
-    r"\addcontentsline": 3,
+    name: count
+    for count, names in (
+        (1, r"\label \cite \citep \citet \pageref \url \href \includegraphics \lstinputlisting \index"),
+        (1, r"\vspace \hspace \color \textcolor \colorbox \scalebox \raisebox \parbox \cline \graphicspath"),
+        (1, r"\bibliography \bibliographystyle \pagestyle \thispagestyle \tikzset \lstset \hypersetup"),
+        (1, r"\refstepcounter \stepcounter \newcounter minipage tabular longtable column multicols"),
+        (2, r"\setlength \addtolength \setcounter \addtocounter \newtheorem \resizebox \rule \fontsize"),
+        (2, r"\multicolumn \multirow wrapfigure tabularx"),
+        (3, r"\definecolor \addcontentsline"),
+    )
+    for name in names.split()
 }
 _WORDS = {
     **dict.fromkeys((r"\item", r"\par", r"\question", r"\framebreak", r"\newpage"), PARAGRAPH),

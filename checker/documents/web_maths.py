@@ -62,7 +62,7 @@ class WebMaths:
             start, end = found.start(), closer[1]
         elif opener == "$" and end - start > 2 and text[start] == text[end - 1] == "`":
             start, end = start + 1, end - 1
-        elif opener == "$" and is_money(text, start, end) or opener != "$$" and opener != "$" and self._is_bracket(found, end, closer[1]):
+        elif self._is_prose(found, end, closer[1]):
             return False
         cursor.position = closer[1]
         label = None if inline else _LABEL.match(text, closer[1])
@@ -106,8 +106,10 @@ class WebMaths:
             re.search(r"[^\W\d_]", _NOT_WORDS.sub("", side)) for side in (self._line_before(start), after)
         )
 
-    def _is_bracket(self, found: re.Match[str], end: int, after: int) -> bool:
-        """In Markdown, `\\[1\\]` and `\\(see below\\)` are escaped brackets."""
+    def _is_prose(self, found: re.Match[str], end: int, after: int) -> bool:
+        """Dollars may be prices, and in Markdown `\\[1\\]` and `\\(see below\\)` are escaped brackets."""
+        if found[0].startswith("$"):
+            return found[0] == "$" and is_money(self._source.text, found.end(), end)
         if not self._markdown or end - found.end() > _LINE_REACH:
             return False
         inside = self._source.text[found.end() : end]

@@ -1,0 +1,63 @@
+"""Writing a file so that nothing else about it changes."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from checker.documents.decoding import BYTE_ORDER_MARK
+
+# Decoding with these hides the byte-order mark, and encoding would write another one.
+_EXPLICIT_CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+class FixError(Exception):
+    """The file was left alone. The message says why."""
+
+
+def encode_like(original: bytes, text: str, corrected: str, encoding: str) -> bytes:
+    """Encode `corrected` in just the way that gives `original` for `text`."""
+    for codec in (encoding, *_EXPLICIT_CODECS):
+        for mark in ("", BYTE_ORDER_MARK):
+            if (mark + text).encode(codec, "replace") == original:
+                try:
+                    return (mark + corrected).encode(codec)
+                except UnicodeError:
+                    raise FixError(f"the repair holds a character that {encoding} cannot encode") from None
+    raise FixError(f"saving the file as {encoding} would change bytes outside the repair")
+
+
+def write_atomically(path: Path, data: bytes, *, like: Path, expected: bytes | None = None) -> None:
+    """A new file takes the permissions of `like`. With `expected`, the file must still hold that."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".stepcheck-{secrets.token_hex(6)}.tmp")
+    try:
+        if path.exists() and not path.is_file():
+            # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
+            path.write_bytes(data)
+            return
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FixError(f"cannot write {path}: it is read-only")
+        with draft.open("xb") as file:
+            _copy_permissions(target if target.exists() else like, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if expected is not None and (not target.exists() or target.read_bytes() != expected):
+            raise FixError("the file changed after it was read; run the command again")
+        draft.replace(target)
+    except OSError as error:
+        raise FixError(f"cannot write {path}: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _copy_permissions(model: Path, draft: Path) -> None:
+    # Only a privileged user may keep another's ownership, and Windows has no `chown`.
+    with contextlib.suppress(OSError, AttributeError):
+        status = model.stat()
+        os.chown(draft, status.st_uid, status.st_gid)
+    with contextlib.suppress(FileNotFoundError):
+        shutil.copymode(model, draft)

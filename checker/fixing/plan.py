@@ -1,0 +1,139 @@
+"""Which repairs to make in a file, and the bytes that result."""
+
+import difflib
+import re
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from checker.api import check_file
+from checker.documents import format_of, read_text
+from checker.documents.decoding import decode, read_bytes
+from checker.documents.model import DocumentError
+from checker.findings import FileReport, Place, Step, Verdict
+from checker.fixing.files import FixError, encode_like, write_atomically
+from checker.fixing.marking import colour_package, marks
+from checker.fixing.splicing import edits_of, moved, overlap, splice
+from checker.options import Options
+
+
+@dataclass(frozen=True)
+class FixPlan:
+    """A correction that has been checked. Nothing is written until a method says so."""
+
+    report: FileReport
+    original: bytes
+    corrected: bytes
+    repaired: tuple[Step, ...]
+    # Wrong steps, and steps that carry a mistake, that stay as they are.
+    left: tuple[Step, ...]
+    # Those of `left` that had edits, which did not pass the second check.
+    refused: tuple[Step, ...] = ()
+    encoding: str = "utf-8"
+
+    @property
+    def changed(self) -> bool:
+        return self.corrected != self.original
+
+    def diff(self) -> str:
+        old, new = (
+            re.findall(r"[^\n]*\n|[^\n]+", data.decode(self.encoding))
+            for data in (self.original, self.corrected)
+        )
+        lines = difflib.unified_diff(old, new, self.report.path, self.report.path)
+        return "".join(
+            line if line[-1] == "\n" else line + "\n\\ No newline at end of file\n" for line in lines
+        )
+
+    def write(self) -> None:
+        """Correct the file in place, unless it has changed since it was read."""
+        if self.changed:
+            path = Path(self.report.path)
+            write_atomically(path, self.corrected, like=path, expected=self.original)
+
+    def write_to(self, out: Path) -> None:
+        """Write a corrected copy, even if nothing changed."""
+        path = Path(self.report.path)
+        if out.exists() and path.exists() and out.samefile(path):
+            self.write()
+        else:
+            write_atomically(out, self.corrected, like=path)
+
+
+def plan_fix(path: str | PathLike[str], options: Options | None = None, mark: bool = False) -> FixPlan:
+    """Check a file and work out its correction. With `mark`, each change is coloured."""
+    options = options or Options()
+    try:
+        original = read_bytes(Path(path))
+        text = decode(original, options.encoding)
+        report = check_file(path, options)
+        if report.error:
+            raise FixError(report.error)
+        if read_bytes(Path(path)) != original:
+            raise FixError("the file changed while it was checked; run the command again")
+        faulty = [step for step in report.steps if step.verdict is Verdict.WRONG or step.carries]
+        draft = _Draft(Path(path), text, options, faulty)
+        repaired = draft.sound_repairs()
+        corrected = original
+        if repaired:
+            new_text = draft.marked(repaired) if mark else splice(text, edits_of(repaired))
+            corrected = encode_like(original, text, new_text, options.encoding)
+    except DocumentError as error:
+        raise FixError(str(error)) from None
+    left = tuple(step for step in faulty if step not in repaired)
+    refused = tuple(step for step in left if step.edits)
+    return FixPlan(report, original, corrected, repaired, left, refused, options.encoding)
+
+
+@dataclass(frozen=True)
+class _Draft:
+    path: Path
+    text: str
+    options: Options
+    faulty: list[Step]
+
+    def sound_repairs(self) -> tuple[Step, ...]:
+        """All the repairs if they hold together, or else those mistakes' repairs that do."""
+        offered = [step for step in self.faulty if step.edits]
+        if not offered or self._hold(offered):
+            return tuple(offered)
+        by_mistake: dict[Place, list[Step]] = {}
+        for step in offered:
+            by_mistake.setdefault(step.carries or step.place, []).append(step)
+        kept: list[Step] = []
+        for steps in by_mistake.values():
+            if len(steps) < len(offered) and self._hold(kept + steps):
+                kept += steps
+        return tuple(step for step in offered if step in kept)
+
+    def marked(self, repaired: tuple[Step, ...]) -> str:
+        edits = edits_of(repaired)
+        corrected = splice(self.text, edits)
+        changes = {
+            cell: [moved(edit.start, edit.end, found) for edit in found] for cell, found in edits.items()
+        }
+        colours = marks(read_text(corrected, format_of(self.path), self.options, self.path), changes)
+        if format_of(self.path) == "latex":
+            colours = {None: [*colour_package(corrected), *colours.get(None, ())]}
+        return splice(corrected, colours)
+
+    def _hold(self, repairs: list[Step]) -> bool:
+        """Whether, with these made, the only wrong steps are those that were left alone."""
+        # Imported late, as in the API.
+        from checker.engine import check_document
+
+        edits = edits_of(repairs)
+        if overlap(edits):
+            return False
+        document = read_text(splice(self.text, edits), format_of(self.path), self.options, self.path)
+        steps, _ = check_document(document, replace(self.options, quick=True))
+        excused = [
+            (step.cell, *moved(step.offset, step.offset + len(step.after), edits.get(step.cell, ())))
+            for step in self.faulty
+            if step not in repairs
+        ]
+        return all(
+            any(step.cell == cell and start <= step.offset < end for cell, start, end in excused)
+            for step in steps
+            if step.verdict is Verdict.WRONG
+        )
