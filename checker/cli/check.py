@@ -17,7 +17,7 @@ from checker.running.config import Settings
 from checker.running.discovery import find_documents, repository_root
 from checker.running.errors import SetupError
 from checker.running.judging import Judge, Outcome
-from checker.running.output import write_atomically
+from checker.running.output import save
 from checker.running.runner import Runner
 
 
@@ -83,7 +83,7 @@ class _Check(Selection):
         view = View(self.verbose, self.strict, repository_root(Path.cwd()) or Path.cwd(), outcome.baselined)
         if self.output:
             write_report(self.format, outcome.reports, view, text := io.StringIO())
-            write_atomically(self.output, text.getvalue().encode(errors="backslashreplace"))
+            save(self.output, text.getvalue().encode(errors="backslashreplace"))
         else:
             with writing(sys.stdout, verbatim=self.format != "text") as stream:
                 write_report(self.format, outcome.reports, view, stream)

@@ -33,11 +33,15 @@ def writing(stream: TextIO, *, verbatim: bool = False) -> Iterator[TextIO]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def printable(text: str) -> str:
+    """Control characters are shown, not obeyed."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
 def tell(message: str) -> None:
-    """One line on standard error. It may quote a file, so control characters are shown, not obeyed."""
-    plain = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in message)
+    """One line on standard error."""
     with writing(sys.stderr) as stream:
-        print(f"stepcheck: {plain}", file=stream)
+        print(f"stepcheck: {printable(message)}", file=stream)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from checker.findings import FileReport, Remark, Step
 from checker.running.errors import SetupError
 from checker.running.gate import fails
-from checker.running.output import write_atomically
+from checker.running.output import save
 from checker.running.patterns import absolute
 from checker.running.silencing import silence
 
@@ -87,10 +87,10 @@ class Baseline:
             for finding, text in found:
                 self._add(_entry(name, finding, text), " ".join(text.split())[-_EXCERPT_LENGTH:])
 
-    def save(self) -> None:
+    def write(self) -> None:
         findings = [{**e._asdict(), "formula": self.excerpts[e]} for e in sorted(self.entries.elements())]
         text = json.dumps({"version": VERSION, "findings": findings}, indent=2, ensure_ascii=False)
-        write_atomically(self.file, f"{text}\n".encode(errors="backslashreplace"))
+        save(self.file, f"{text}\n".encode(errors="backslashreplace"))
 
     def _add(self, entry: Entry, excerpt: str) -> None:
         self.entries[entry] += 1

@@ -18,7 +18,8 @@ from checker.documents import format_of
 from checker.documents.limits import FOLDERS_ABOVE
 from checker.findings import FileReport
 from checker.options import Options
-from checker.running.output import write_atomically
+from checker.running.errors import SetupError
+from checker.running.output import save
 
 _LIBRARIES = ("sympy", "python-flint", "markdown-it-py")
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -62,11 +63,10 @@ class Cache:
             return
         key = self._key(report.path, options)
         place = self._place(key)
-        with suppress(OSError, ValueError, TypeError, MsgspecError):
+        with suppress(OSError, SetupError, ValueError, TypeError, MsgspecError):
             payload = msgpack.encode(({name: self._state(name) for name in report.dependencies}, report))
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            place.parent.mkdir(exist_ok=True)
-            write_atomically(place, _checksum(key, payload) + payload)
+            save(place, _checksum(key, payload) + payload)
             for neighbour in place.parent.iterdir():
                 if neighbour.lstat().st_mtime < self._started - _KEPT_SECONDS:
                     neighbour.unlink()

@@ -44,7 +44,7 @@ class Judge:
         if baseline := self._baseline:
             if self._write_baseline:
                 baseline.record(reports, self._strict)
-                baseline.save()
+                baseline.write()
                 notes.append(f"wrote {baseline.file} (findings accepted: {baseline.entries.total()})")
             filtered = baseline.filter(reports)
             reports, hidden = filtered.reports, filtered.hidden

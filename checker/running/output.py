@@ -1,23 +1,17 @@
-"""Write a file whole or not at all."""
+"""Write a report, a baseline or a cache entry, whole or not at all."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
+from checker.running.errors import SetupError
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Follows a link and keeps permissions. A device or a pipe, which cannot be replaced, is written to."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)
-        return
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".stepcheck-{os.urandom(8).hex()}.tmp")
+
+def save(path: Path, content: bytes) -> None:
+    from checker.fixing.files import FixError, write_atomically
+
+    with suppress(OSError):  # The write then fails, and says why.
+        path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-        with suppress(FileNotFoundError):
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        write_atomically(path, content, like=path)
+    except FixError as error:
+        raise SetupError(str(error)) from None
