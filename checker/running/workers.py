@@ -3,13 +3,14 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Generator, Iterator, Mapping
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing import parent_process
+from multiprocessing import active_children, parent_process
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
@@ -28,6 +29,8 @@ Result = TypeVar("Result")
 # The pool notices a stop only this often, and its default would add 0.1 s to every run.
 pebble.CONSTS.sleep_unit = 0.01
 _GRACE_SECONDS = 10
+# A worker that dies between two tasks can break the pool; what was waiting then gets a new one.
+_POOLS_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -40,27 +43,38 @@ def run_tasks(
 ) -> Generator[tuple[str, Result | Failure], None, None]:
     """Start the tasks in order and yield each as it ends. Closing the generator kills the workers."""
     left = dict(tasks)
-    # A worker that dies between two tasks breaks the pool; what was waiting gets a new one.
-    for last_try in (False, True):
-        if not left:
-            return
-        pool = pebble.ProcessPool(min(jobs or _processors(), len(left)), context=_WorkerContext())
-        try:
-            names: dict[Future[Result | Failure], str] = {}
-            with suppress(RuntimeError):  # Raised by a pool that has broken already.
-                for name, task in left.items():
-                    names[pool.schedule(_guarded, (task,), timeout=timeout)] = name
-            while names and (ended := wait(names, timeout + _GRACE_SECONDS, FIRST_COMPLETED).done):
-                for future in ended:
-                    name = names.pop(future)
-                    if not isinstance(future.exception(), BrokenProcessPool):
-                        del left[name]
-                        yield name, _outcome(future, timeout)
-        finally:
-            pool.stop()  # type: ignore[no-untyped-call]
-            pool.join()
-        if last_try:
-            yield from ((name, Failure("the process that was checking it was lost")) for name in left)
+    for _ in range(_POOLS_TRIED):
+        if left:
+            yield from _run_in_pool(left, min(jobs or _processors(), len(left)), timeout)
+    for name in left:
+        yield name, Failure("the process that was checking it was lost")
+
+
+def _run_in_pool(
+    left: dict[str, Callable[[], Result]], jobs: int, timeout: float
+) -> Iterator[tuple[str, Result | Failure]]:
+    """Removes from `left` each task that ends. Some stay if the pool breaks or stalls."""
+    pool = pebble.ProcessPool(jobs, context=_WorkerContext())
+    names: dict[Future[Result | Failure], str] = {}
+    ended: SimpleQueue[Future[Result | Failure]] = SimpleQueue()
+    try:
+        with suppress(RuntimeError):  # Raised by a pool that has broken already.
+            for name, task in left.items():
+                names[scheduled := pool.schedule(_guarded, (task,), timeout=timeout)] = name
+                scheduled.add_done_callback(ended.put)
+        with suppress(Empty):
+            while names:
+                name = names.pop(future := ended.get(timeout=timeout + _GRACE_SECONDS))
+                if not isinstance(future.exception(), BrokenProcessPool):
+                    del left[name]
+                    yield name, _outcome(future, timeout)
+    finally:
+        pool.stop()  # type: ignore[no-untyped-call]
+        for child in active_children():
+            if isinstance(child, _Worker):
+                child.terminate()
+    # Not after Ctrl-C, which may have left a lock held that the pool's threads wait for.
+    pool.join()
 
 
 def _processors() -> int:
