@@ -5,12 +5,8 @@ from pathlib import Path
 from checker.documents import limits
 from checker.documents.builder import Builder
 from checker.documents.decoding import BYTE_ORDER_MARK, decode, read_bytes
-from checker.documents.latex import read_latex
-from checker.documents.markdown import read_markdown
 from checker.documents.model import Document, DocumentError, Source
-from checker.documents.notebook import notebook_file_position, read_notebook
-from checker.documents.plain import read_plain
-from checker.documents.rst import read_rst
+from checker.documents.notebook_positions import notebook_file_position
 from checker.options import Options
 
 __all__ = ["SUFFIXES", "format_of", "notebook_file_position", "read_file", "read_text"]
@@ -23,7 +19,6 @@ SUFFIXES = {
     ".rst": "rst",
     ".ipynb": "notebook",
 }
-_READERS = {"markdown": read_markdown, "text": read_plain, "rst": read_rst}
 
 
 def format_of(path: Path) -> str:
@@ -38,15 +33,35 @@ def read_file(path: Path, options: Options) -> Document:
 def read_text(text: str, format: str, options: Options, path: Path | None = None) -> Document:
     """Includes are followed only if `path` says where the text lies."""
     source, builder = Source(text.removeprefix(BYTE_ORDER_MARK)), Builder(options)
-    if format == "notebook":
-        return builder.finish(read_notebook(source.text, builder))
-    if len(text) > limits.FILE_BYTES:
+    if len(text) > limits.FILE_BYTES and format != "notebook":
         raise DocumentError(f"the text is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB")
-    if format == "latex":
-        read_latex(source, builder, path, options.encoding)
-    elif format in _READERS:
-        _READERS[format](source, builder)
-    else:
-        known = ", ".join(sorted(set(SUFFIXES.values())))
-        raise DocumentError(f"unknown format {format!r}; the formats are {known}")
+    # Each reader is imported when it is needed: compiling its patterns takes longer than reading a note.
+    if path and format in ("markdown", "notebook", "rst"):
+        from checker.documents.web_macros import learn_site_macros
+
+        learn_site_macros(path, builder)
+    match format:
+        case "notebook":
+            from checker.documents.notebook import read_notebook
+
+            return builder.finish(read_notebook(source.text, builder))
+        case "latex":
+            from checker.documents.latex import read_latex
+
+            read_latex(source, builder, path, options.encoding)
+        case "markdown":
+            from checker.documents.markdown import read_markdown
+
+            read_markdown(source, builder)
+        case "rst":
+            from checker.documents.rst import read_rst
+
+            read_rst(source, builder)
+        case "text":
+            from checker.documents.plain import read_plain
+
+            read_plain(source, builder)
+        case _:
+            known = ", ".join(sorted(set(SUFFIXES.values())))
+            raise DocumentError(f"unknown format {format!r}; the formats are {known}")
     return builder.finish((source,))

@@ -20,8 +20,8 @@ _CLOSERS = {
     r"\\(": r"\\\\\)",
     r"\\[": r"\\\\\]",
 }
-_OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag|intertext)\*?\s*\{(?:[^{}]|\{[^{}]*\})*+\Z")
-_DOLLARS_IN_TEXT = 64
+_OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag|intertext)\*?\s*\{(?:[^{}]++|\{[^{}]*+\})*+\Z")
+_DOLLARS_IN_TEXT = 24
 _BRACED = re.compile(r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}|%[^\r\n]*")
 _SENTENCE = re.compile(
     r"(?<![\\\w])(?:[^\W\d_]{2,}+[,:]?\s+(?:a\s+)?){3}[^\W\d_]{2}|[\u3040-\u9fff]{6}|^#+ ", re.M
@@ -86,6 +86,8 @@ def is_money(text: str, start: int, end: int) -> bool:
     if text[max(start - 2, 0) : start - 1].isdigit() and inside[-1].isdigit() and not inside[0].isalnum():
         return True
     # A closing dollar that looks like an opening one.
+    if inside[-1].isspace() and text.startswith("\\", end + 1) and _WORD.search(inside):
+        return True
     reopens = inside[-1] in " \t\r\n(/" and not inside[0].isspace()
     if reopens and (_WORD.search(inside) or (inside[0].isdigit() and text[end + 1 : end + 2].strip())):
         return True

@@ -10,6 +10,7 @@ from checker.documents.conditions import CHOICES, conditional_test
 from checker.documents.cursor import Cursor
 from checker.documents.decoding import read_bytes
 from checker.documents.definitions import DEFINER, DEFINERS, Macro, flag
+from checker.documents.folders import folders_above
 from checker.documents.model import DocumentError
 from checker.documents.stream import Stream
 from checker.documents.tokens import tokenize
@@ -150,7 +151,7 @@ class MacroLoader:
     def _is_styling(self, name: str, macro: Macro) -> bool:
         in_package = bool(self._open) and self._open[-1].suffix in (".sty", ".cls")
         internal = re.search(r"\\[A-Za-z]*@", macro.body) and r"\@ifstar" not in macro.body
-        return bool(in_package and internal or (internal or macro.primitive) and _STANDARD.fullmatch(name))
+        return bool(internal and (in_package or _STANDARD.fullmatch(name)))
 
     def _skip_branch(self, cursor: Cursor, ends: tuple[str, ...]) -> None:
         depth = 0
@@ -225,10 +226,10 @@ class MacroLoader:
         return None
 
     def _load_file(self, path: Path) -> None:
-        if self._in_root and self._path and path.resolve() == self._path.resolve():
+        if self._in_root and self._path and _same_file(path, self._path):
             raise _ChapterReached
         self._includes += 1
-        if path.resolve() in (opened.resolve() for opened in self._open):
+        if any(_same_file(path, opened) for opened in self._open):
             self._warn("include-limit", f"{path.name} includes itself; it was read once")
         elif len(self._open) > limits.NESTING or self._includes > limits.INCLUDES:
             limit = f"{limits.NESTING} deep and {limits.INCLUDES:,} in all"
@@ -261,11 +262,9 @@ def _is_local_tex(name: str, suffix: str) -> bool:
 
 
 def _tex_files_near(chapter: Path) -> list[Path]:
-    """Those beside it and in the folders above, nearest first, within its repository."""
-    chapter = chapter.resolve()
-    files: list[Path] = []
-    for folder in chapter.parents[: limits.FOLDERS_ABOVE + 1]:
-        files += sorted(path for path in folder.glob("*.[tT][eE][xX]") if path != chapter)
-        if os.path.exists(folder / ".git"):  # noqa: PTH110
-            break
-    return files[: limits.INCLUDES]
+    files = [path for folder in folders_above(chapter) for path in sorted(folder.glob("*.[tT][eE][xX]"))]
+    return [path for path in files[: limits.INCLUDES] if not _same_file(path, chapter)]
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    return os.path.realpath(first) == os.path.realpath(second)

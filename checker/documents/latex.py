@@ -73,7 +73,7 @@ def read_latex(source: Source, builder: Builder, path: Path | None, encoding: st
     loader.load_root(source.text)
     loader.report(source.place(0))
     reader = _Reader(source, builder, loader)
-    if preamble := re.search(r"^[ \t]*\\begin\s*\{document\}", source.text, re.M):
+    if preamble := re.search(r"(?<![^\r\n])[ \t]*\\begin\s*\{document\}", source.text):
         reader.prose_starts = preamble.start()
     reader.read(Cursor(source.text))
 
@@ -104,7 +104,7 @@ class _Reader:
                 if not self._depth:
                     self._builder.comment(self._source, *found.span("comment"))
             elif found["chunk"]:
-                self._skip_to(cursor, r"(?m)^@")
+                self._skip_to(cursor, r"[\r\n]@")
             elif found[0] not in "{}":
                 self._command(found[0], found.start(), cursor)
             if self._loader.has_warnings and not self._depth:

@@ -25,6 +25,8 @@ _BUILT_IN = {
     **dict.fromkeys((r"\xspace", r"\relax", r"\protect", r"\delimsize", r"\expandafter"), Macro("")),
 }
 _CONTROL = frozenset({*CONDITIONALS, *CHOICES, r"\else", r"\fi"})
+# Authors redefine these only to change their looks.
+_STRUCTURAL = frozenset({r"\begin", r"\end", r"\left", r"\right", r"\sqrt", r"\label", r"\tag"})
 _FRACTIONS = frozenset({r"\frac", r"\dfrac", r"\tfrac", r"\binom"})
 # These take a macro whole as their argument, so its expansion needs braces.
 _TAKE_ARGUMENT = _FRACTIONS | {r"\sqrt", r"\overline", r"\mathbf", r"\boldsymbol", r"\bm", r"\mathrm"}
@@ -46,7 +48,7 @@ class MacroTable:
         return self.current.lookup(name)
 
     def define(self, name: str, macro: Macro) -> None:
-        if len(name) < 2 or not name.startswith("\\") or name in _CONTROL or name in (r"\begin", r"\end"):
+        if len(name) < 2 or not name.startswith("\\") or name in _CONTROL or name in _STRUCTURAL:
             return
         self._version += 1
         self._history.setdefault(name, []).append((self._version, macro))

@@ -18,7 +18,7 @@ _FRONT_MATTER = re.compile(
     r"(?:---|\+\+\+)[ \t]*[\r\n]+(?=[\w#\"'-]).*?[\r\n](?:---|\.\.\.|\+\+\+)[ \t]*(?![^\r\n])", re.S
 )
 _EVENT = re.compile(
-    r"(?=[$\\<`{:\[\]!@h^])(?:"
+    r"(?=[$\\<`{:\[\]!@h%])(?:"
     + "|".join(
         [
             OPENER,
@@ -30,12 +30,14 @@ _EVENT = re.compile(
             r"(?P<colons>:{3,}+)[ \t]*(?P<directive>[^\r\n]*)",
             r"(?P<ticks>`++)",
             r"(?P<comment><!--)",
+            r"(?<![^\r\n])%(?P<myst_comment> [^\r\n]*)",
             r"<(?P<element>pre|code|script|style)\b(?P<attributes>[^<>]*)>",
             r"\{%-?\s*(?P<liquid>highlight|comment)\b[^{}]*%\}",
             r"<h(?P<level>[1-6])[^<>]*>(?P<title>[^\r\n$]{0,300}?)</h[1-6]>",
             r"\\(?P<escaped>[!-/:-@\[-`{-~])",
             # Link targets, images and addresses, in which a dollar means nothing.
-            r"!?\[(?=[^\[\]]{0,300}\][(\[])|\]\((?:[^()\s]|\([^()\s]*\)){0,2000}+(?: +\"[^\"\n]*\")?\)"
+            r"!?\[(?=[^\[\]]{0,300}\][(\[])|\]\("
+            r"(?:\{[%{][^{}]*[%}]\}|[^()\s]|\([^()\s]*\)){0,2000}+(?: +\"[^\"\n]*\")?\)"
             r"|\]\[[\w -]*\]|https?://[^\s<>)\u3000-\uffff]+|:(?:label|cite[pt]?):`[^`\r\n]*`|\{[\w:-]+\}(?=`)",
         ]
     )
@@ -162,6 +164,8 @@ class _Reader:
         elif found["comment"]:
             if end := self._skip_to("-->"):
                 builder.comment(self._source, found.end(), end, self._maths.spelling(found.end(), end))
+        elif found["myst_comment"]:
+            builder.comment(self._source, *found.span("myst_comment"))
         elif found["element"]:
             self._element(found)
         elif found["liquid"]:

@@ -93,7 +93,7 @@ class _Reader:
             self._default_role = first.text
         elif name == "exercise":
             self._builder.heading(FRAME_LEVEL, first.text or "Exercise")
-        elif first.text and name not in ("figure", "include", "index", "highlight", "only"):
+        elif first.text and name not in ("figure", "include", "index", "highlight", "only", "contents"):
             self._lines[index] = first
             return self._paragraph(index)
         return index + 1
@@ -119,6 +119,8 @@ class _Reader:
     def _paragraph(self, index: int) -> int:
         first, end = self._lines[index], index + 1
         while (following := self._text(end)) and not following.startswith(".. "):
+            if _OPTION.fullmatch(following):
+                break
             # A wrapped formula may continue with `+ `, which is no bullet.
             if (
                 _BULLET.match(following)

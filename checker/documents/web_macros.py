@@ -1,16 +1,34 @@
-"""Macros in front matter or in a page's MathJax or KaTeX settings."""
+"""Macros in front matter, in a page's MathJax or KaTeX settings, or in the settings of its site."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
+from checker.documents.builder import Builder
+from checker.documents.decoding import read_bytes
 from checker.documents.definitions import plain_macro
+from checker.documents.folders import folders_above
 from checker.documents.macros import MacroTable
+from checker.documents.model import DocumentError
 
+# Sphinx; Jupyter Book and Jekyll; MyST.
+_SITE_SETTINGS = ("conf.py", "_config.yml", "myst.yml")
 _SECTION = re.compile(r"(?:[Mm]acros|\bmath)[\"']?\s*[:=]")
 # YAML and JavaScript write an entry alike: `'\R': '\mathbb{R}'`, `norm: ["\\|#1\\|", 1]`.
 _ENTRY = re.compile(
     r"""(?<![\w\\])\\{0,2}(?P<name>[A-Za-z]++)["']?[ \t]*:[ \t]*(?:\[\s*)?"""
-    r"""(?:(?P<quote>["'])(?P<quoted>[^\r\n]*?)(?P=quote)(?=[ \t]*(?:[,\]}\r\n]|\Z))|(?P<bare>\\[^\r\n]*))"""
+    r"""(?:r?(?P<quote>["'])(?P<quoted>[^\r\n]*?)(?P=quote)(?=[ \t]*(?:[,\]}\r\n]|\Z))"""
+    r"""|(?P<bare>\\[^\r\n]*))"""
 )
+
+
+def learn_site_macros(page: Path, builder: Builder) -> None:
+    """The nearest settings file is searched as text. It is never run."""
+    for path in (folder / name for folder in folders_above(page) for name in _SITE_SETTINGS):
+        builder.dependencies[str(path)] = None
+        with suppress(DocumentError):
+            learn_configured_macros(read_bytes(path).decode("utf-8", "replace"), builder.macros)
+            return
 
 
 def learn_configured_macros(settings: str, macros: MacroTable) -> None:

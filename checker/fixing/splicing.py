@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from checker.documents.notebook import cell_character_spans
+from checker.documents.notebook_positions import cell_character_spans
 from checker.findings import Edit, Step
 
 # By notebook cell; any other file has the one key None. Each list is in order.
