@@ -24,7 +24,7 @@ def count_verdicts(reports: Iterable[FileReport]) -> dict[Verdict, int]:
 
 
 def count_warnings(reports: Iterable[FileReport]) -> int:
-    return sum(len(owner.warnings) for report in reports for owner in (report, *report.steps))
+    return sum(len(report.warnings) + sum(len(step.warnings) for step in report.steps) for report in reports)
 
 
 def coverage(counts: Mapping[Verdict, int]) -> str:
@@ -63,3 +63,18 @@ def carriers(report: FileReport) -> dict[Place, list[Step]]:
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" + ("" if count == 1 else "s")
+
+
+def totals(reports: Sequence[FileReport], baselined: int) -> list[str]:
+    """The count of every verdict, then what was checked, then whatever else there is to count."""
+    counts = count_verdicts(reports)
+    extras = (
+        (count_warnings(reports), "warning", ""),
+        (sum(report.error is not None for report in reports), "file", " could not be checked"),
+        (baselined, "old finding", " hidden by the baseline"),
+    )
+    return [
+        ", ".join(f"{count} {verdict}" for verdict, count in counts.items()),
+        f"{plural(sum(counts.values()), 'step')} in {plural(len(reports), 'file')}: {coverage(counts)}",
+        *(plural(count, noun) + rest for count, noun, rest in extras if count),
+    ]

@@ -1,0 +1,109 @@
+"""The part of a source, or of a corrected formula, that a reader needs to see."""
+
+import re
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from checker.findings import FileReport, Place, Step
+from checker.reports.safety import visible
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[0-9]+|.", re.S)
+_CUT = "..."
+_MOST_LINES = 4
+
+
+class Marked(NamedTuple):
+    """One line of text in three parts."""
+
+    left: str
+    mark: str
+    right: str
+
+
+def offset_of(source: str, place: Place) -> int:
+    starts = [line.start() for line in _LINE.finditer(source)]
+    return starts[min(place.line, len(starts)) - 1] + place.column - 1
+
+
+def fault_in_step(step: Step) -> tuple[int, int]:
+    """The faulty part as offsets in `after`: all of it, when no part is singled out."""
+    start, end = step.fault or (step.offset, step.offset + len(step.after))
+    return max(start - step.offset, 0), max(end - step.offset, 0)
+
+
+def source_lines(report: FileReport, step: Step, width: int) -> Iterator[tuple[int | None, Marked]]:
+    """The numbered lines that hold the fault, trimmed to `width` cells. None numbers lines left out."""
+    source = report.sources.get(step.cell, "")
+    if source.startswith(step.after, step.offset):
+        start, end = step.fault or (step.offset, step.offset + len(step.after))
+        own = (step.offset, step.offset + len(step.after))
+        first = step.line - len(re.findall(r"\r\n?|\n", source[: step.offset]))
+    else:
+        source, (start, end), own, first = step.after, fault_in_step(step), (0, len(step.after)), step.line
+    rows: list[tuple[int | None, Marked]] = []
+    for number, line in enumerate(_LINE.finditer(source), first):
+        low, high = line.span(1)
+        if high < line.end() <= start:
+            continue
+        if rows and low >= end:
+            break
+        begin, stop = max(start, low), max(min(end, high), start)
+        parts = Marked(source[low:begin], source[begin:stop], source[stop:high])
+        rows.append((number, fit(_shown(parts), width, max(begin - own[0], 0), max(own[1] - stop, 0))))
+    if len(rows) > _MOST_LINES:
+        rows[_MOST_LINES - 2 : -1] = [(None, Marked("", "", ""))]
+    yield from rows
+
+
+def _shown(parts: Marked) -> Marked:
+    left, mark, right = (visible(part).replace("\t", " ") for part in parts)
+    indented = mark.lstrip() if not left.strip() else mark
+    return Marked(left.lstrip(), indented, right.rstrip())
+
+
+def fit(parts: Marked, width: int, wanted_left: int = 0, wanted_right: int = 0) -> Marked:
+    """Trim around the mark. The wanted characters on each side are the last to go."""
+    left, mark, right = parts
+    if cell_len(left + mark + right) <= width:
+        return parts
+    edges = min(cell_len(left), len(_CUT)) + min(cell_len(right), len(_CUT))
+    if cell_len(mark) + edges > width:
+        half = max(width - edges - len(_CUT), 2) // 2
+        mark = _prefix(mark, half) + _CUT + _prefix(mark[::-1], half)[::-1]
+    room = max(width - cell_len(mark), edges)
+    wanted = _share(
+        room,
+        *(min(cell_len(side), n + 2 * len(_CUT)) for side, n in ((left, wanted_left), (right, wanted_right))),
+    )
+    spare = _share(room - sum(wanted), cell_len(left) - wanted[0], cell_len(right) - wanted[1])
+    return Marked(_trim(left[::-1], wanted[0] + spare[0])[::-1], mark, _trim(right, wanted[1] + spare[1]))
+
+
+def _share(room: int, left: int, right: int) -> tuple[int, int]:
+    """Halves, except that what one side does not need goes to the other."""
+    given = min(left, max(room // 2, room - right))
+    return given, min(right, room - given)
+
+
+def _trim(text: str, cells: int) -> str:
+    return text if cell_len(text) <= cells else _prefix(text, cells - len(_CUT)) + _CUT
+
+
+def _prefix(text: str, cells: int) -> str:
+    for index, character in enumerate(text):
+        cells -= cell_len(character)
+        if cells < 0:
+            return text[:index]
+    return text
+
+
+def changed_part(old: str, new: str) -> Marked:
+    """`new`, marked from the first to the last LaTeX token that differs from `old`."""
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    start = len(commonprefix([before, after]))
+    end = len(after) - len(commonprefix([before[start:][::-1], after[start:][::-1]]))
+    return Marked("".join(after[:start]), "".join(after[start:end]), "".join(after[end:]))

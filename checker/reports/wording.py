@@ -1,0 +1,71 @@
+"""What every format says about a step, and which steps it shows."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from checker.findings import FileReport, Place, Step, Verdict
+from checker.reports.view import View
+
+_COMMENTS = {"latex": "% stepcheck: {}", "rst": ".. stepcheck: {}"}
+_MOST_PLACES = 6
+
+
+def fails(verdict: Verdict, view: View) -> bool:
+    return verdict is Verdict.WRONG or (view.strict and verdict in (Verdict.CONDITIONAL, Verdict.UNCHECKED))
+
+
+def is_finding(step: Step, view: View) -> bool:
+    return step.verdict is Verdict.CONDITIONAL or fails(step.verdict, view)
+
+
+def label(path: str, place: Place | None) -> str:
+    if place is None:
+        return path
+    cell = "" if place.cell is None else f":cell {place.cell}"
+    return f"{path}{cell}:{place.line}:{place.column}"
+
+
+def short_label(place: Place) -> str:
+    return ("" if place.cell is None else f"cell {place.cell} ") + f"{place.line}:{place.column}"
+
+
+def relative_path(path: str, root: Path) -> str:
+    """A file outside the repository keeps its absolute path. A linked file keeps its own name."""
+    if path.startswith("<") and path.endswith(">"):
+        return path
+    absolute = Path(path).parent.resolve() / Path(path).name
+    top = root.resolve()
+    return (absolute.relative_to(top) if absolute.is_relative_to(top) else absolute).as_posix()
+
+
+def declaration_comment(path: str, declaration: str) -> str:
+    from checker.documents import format_of
+
+    return _COMMENTS.get(format_of(Path(path)), "<!-- stepcheck: {} -->").format(declaration)
+
+
+def headline(step: Step) -> str:
+    return step.message or step.code.replace("-", " ")
+
+
+def details(report: FileReport, step: Step, spoiled: Sequence[Step]) -> Iterator[tuple[str, str]]:
+    """Labelled lines that follow a step's message."""
+    if step.fix is not None:
+        yield "should be", step.fix
+    for number, alternative in enumerate(step.alternatives):
+        yield "or" if number else "either", alternative
+    if step.counterexample:
+        yield "counterexample", step.counterexample
+    if step.declaration:
+        yield "to state it", declaration_comment(report.path, step.declaration)
+    if step.carries:
+        yield "carries", f"the mistake at {short_label(step.carries)}"
+    if spoiled:
+        yield "spoils", _places(spoiled)
+
+
+def _places(steps: Sequence[Step]) -> str:
+    places = [short_label(step.place) for step in steps]
+    if len(places) > _MOST_PLACES:
+        places[_MOST_PLACES - 1 : -1] = ["..."]
+    return f"{len(steps)} later step{'s' if len(steps) > 1 else ''}, at {', '.join(places)}"
