@@ -24,7 +24,7 @@ _OPEN_TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|tag|intertext)\*?\s*\{(?:[^{}
 _DOLLARS_IN_TEXT = 24
 _BRACED = re.compile(r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}|%[^\r\n]*")
 _SENTENCE = re.compile(
-    r"(?<![\\\w])(?:[^\W\d_]{2,}+[,:]?\s+(?:a\s+)?){3}[^\W\d_]{2}|[\u3040-\u9fff]{6}|^#+ ", re.M
+    r"(?<![\\\w])(?:[^\W\d_]{2,}+[,:]?\s+(?:a\s+)?){3}[^\W\d_]{2}|[\u3040-\u9fff]{4}[，。：]|^#+ ", re.M
 )
 _WORD = re.compile(r"(?<![^\s/])[A-Za-z]{2,}+(?![^\s.,;:])|[\u3040-\u9fff]")
 _MATHS_SIGN = re.compile(r"[\\^_={]")
@@ -74,24 +74,19 @@ def swallows_prose(cursor: Cursor, start: int, end: int) -> bool:
 
 
 def is_money(text: str, start: int, end: int) -> bool:
-    """Whether the dollars around `start:end` are those of prices or shell variables."""
-    inside = text[start:end]
+    """Whether the dollars around `start:end` are those of prices or shell variables, or a stray one."""
+    inside, following = text[start:end], text[end + 1 : end + 2]
     if not inside.strip():
         return True
+    # The closing dollar looks like an opening one.
+    reopens = inside[-1] in " \t\r\n(/" and (following.isalnum() or following == "\\")
+    if inside[0].isdigit() and "\\" not in inside and reopens:
+        return True
     if _MATHS_SIGN.search(inside):
-        amount = inside[0].isdigit() and inside[-1] in " \n(" and "\\" not in inside
-        return (amount and bool(_WORD.search(inside))) or (inside[-1] == " " and _is_sentence(inside))
-    if inside[0].isdigit() and text[end + 1 : end + 2].isdigit():
-        return True
-    if text[max(start - 2, 0) : start - 1].isdigit() and inside[-1].isdigit() and not inside[0].isalnum():
-        return True
-    # A closing dollar that looks like an opening one.
-    if inside[-1].isspace() and text.startswith("\\", end + 1) and _WORD.search(inside):
-        return True
-    reopens = inside[-1] in " \t\r\n(/" and not inside[0].isspace()
-    if reopens and (_WORD.search(inside) or (inside[0].isdigit() and text[end + 1 : end + 2].strip())):
-        return True
-    return _is_sentence(inside)
+        return reopens and _is_sentence(inside)
+    before_amounts = inside[0].isdigit() and following.isdigit()
+    after_amounts = text[start - 2 : start - 1].isdigit() and inside[-1].isdigit() and not inside[0].isalnum()
+    return before_amounts or after_amounts or (reopens and bool(_WORD.search(inside))) or _is_sentence(inside)
 
 
 def _is_sentence(text: str) -> bool:

@@ -43,7 +43,7 @@ _REFERENCES = frozenset({r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"
 _SETTINGS = {
     name: count
     for count, names in (
-        (1, r"\label \cite \citep \citet \pageref \url \href \includegraphics \lstinputlisting \index"),
+        (1, r"\label \cite \citep \citet \pageref \includegraphics \lstinputlisting \index"),
         (1, r"\vspace \hspace \color \textcolor \colorbox \scalebox \raisebox \parbox \cline \graphicspath"),
         (1, r"\bibliography \bibliographystyle \pagestyle \thispagestyle \tikzset \lstset \hypersetup"),
         (1, r"\refstepcounter \stepcounter \newcounter minipage tabular longtable column multicols"),
@@ -142,6 +142,9 @@ class _Reader:
             )
         elif name in (r"\verb", r"\lstinline", r"\mintinline"):
             cursor.take(r"\*?(?:\[[^\]\n]*\])?(?:(?:\{[^}\n]*\}){1,2}|(\S)[^\r\n]{0,500}?\1)")
+        elif name in (r"\url", r"\href"):
+            # In an address, `%` starts no comment.
+            cursor.take(r"\{[^{}\r\n]*\}")
         elif name == r"\ensuremath":
             if span := cursor.group_span():
                 self._formula(cursor, *span, display=False)
@@ -231,7 +234,7 @@ class _Reader:
         self._read_expansion(title)
         words, self._title = "".join(self._title), None
         self._builder.heading(level, words)
-        if span and "$" in title:
+        if span and _HOLDS_MATHS.search(title):
             cursor.position = span[0]
 
     def _macro(self, macro: Macro, start: int, cursor: Cursor) -> None:

@@ -82,7 +82,8 @@ class _Reader:
     def read(self) -> None:
         cursor, offset = self._cursor, self._source.line_start
         front = _FRONT_MATTER.match(self._text)
-        if front and re.search(r"[\w\"'] ?[:=]", front[0]) and "$$" not in front[0].partition(":")[0]:
+        # Two rules with text between them are not front matter.
+        if front and re.search(r"[\w\"'] ?[:=]", front[0]) and not re.search(r"[\r\n]\$\$", front[0]):
             learn_configured_macros(front[0], self._builder.macros)
             cursor.position = front.end()
         line = self._source.place(cursor.position).line - 1

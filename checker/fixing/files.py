@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
+import stat
 from pathlib import Path
 
 from checker.documents.decoding import BYTE_ORDER_MARK
@@ -29,7 +30,7 @@ def encode_like(original: bytes, text: str, corrected: str, encoding: str) -> by
 
 
 def write_atomically(path: Path, data: bytes, *, like: Path, expected: bytes | None = None) -> None:
-    """A new file takes the permissions of `like`. With `expected`, the file must still hold that."""
+    """A new file has the permissions of `like`, made writable. The file must still hold any `expected`."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".stepcheck-{secrets.token_hex(6)}.tmp")
     try:
@@ -41,6 +42,8 @@ def write_atomically(path: Path, data: bytes, *, like: Path, expected: bytes | N
             raise FixError(f"cannot write {path}: it is read-only")
         with draft.open("xb") as file:
             _copy_permissions(target if target.exists() else like, draft)
+            if not target.exists():
+                draft.chmod(draft.stat().st_mode | stat.S_IWUSR)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -60,8 +61,17 @@ class FixPlan:
             write_atomically(out, self.corrected, like=path)
 
 
-def plan_fix(path: str | PathLike[str], options: Options | None = None, mark: bool = False) -> FixPlan:
-    """Check a file and work out its correction. With `mark`, each change is coloured."""
+def plan_fix(
+    path: str | PathLike[str],
+    options: Options | None = None,
+    mark: bool = False,
+    *,
+    silence: Callable[[FileReport], FileReport] = lambda report: report,
+) -> FixPlan:
+    """Check a file and work out its correction. With `mark`, each change is coloured.
+
+    A mistake that `silence` takes out of the report is neither repaired nor counted as left.
+    """
     options = options or Options()
     try:
         original = read_bytes(Path(path))
@@ -71,7 +81,9 @@ def plan_fix(path: str | PathLike[str], options: Options | None = None, mark: bo
             raise FixError(report.error)
         if read_bytes(Path(path)) != original:
             raise FixError("the file changed while it was checked; run the command again")
-        faulty = [step for step in report.steps if step.verdict is Verdict.WRONG or step.carries]
+        found, report = _faulty(report), silence(report)
+        wanted = {step.place for step in _faulty(report)}
+        faulty = [step if step.place in wanted else replace(step, edits=()) for step in found]
         draft = _Draft(Path(path), text, options, faulty)
         repaired = draft.sound_repairs()
         corrected = original
@@ -80,9 +92,13 @@ def plan_fix(path: str | PathLike[str], options: Options | None = None, mark: bo
             corrected = encode_like(original, text, new_text, options.encoding)
     except DocumentError as error:
         raise FixError(str(error)) from None
-    left = tuple(step for step in faulty if step not in repaired)
+    left = tuple(step for step in faulty if step.place in wanted and step not in repaired)
     refused = tuple(step for step in left if step.edits)
     return FixPlan(report, original, corrected, repaired, left, refused, options.encoding)
+
+
+def _faulty(report: FileReport) -> list[Step]:
+    return [step for step in report.steps if step.verdict is Verdict.WRONG or step.carries]
 
 
 @dataclass(frozen=True)

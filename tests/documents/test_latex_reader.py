@@ -3,6 +3,7 @@ import pytest
 from tests.documents.outline import outline, outline_of, read_tree
 
 CASES = [
+    (r"\href{a%20b}{see} $c$", "see <<c>>"),
     (r"Let $x$, \(y\): \[a\] $$b$$", "Let <<x>>, <<y>>: [[a]] [[b]]"),
     ("\\begin{align*}a\n%\\end{align*}\nb\\end{align*}", r"[[\begin{align*}a b\end{align*}]]"),
     ("$a % $\nb$ 5\\% \\$3 % $c$", "<<a b>> 5% $3"),

@@ -5,6 +5,8 @@ from checker.options import Options
 from tests.documents.outline import outline, outline_of, read_tree
 
 CASES = [
+    ("$ab + cd $ and $2n $.", "<<ab + cd>> and <<2n>>."),
+    ("---\nNote:\n$$a$$\n\n---", "Note: [[a]]"),
     ("Let $x$ be\nreal.\n\n$$\na = b\n$$", "Let <<x>> be real.¶[[a = b]]"),
     ("$ x $ and $a$$b$", "<<x>> and <<a>><<b>>"),
     ("so $`a_1`$\n\n```math\na = b\n```", "so <<a_1>>¶[[a = b]]"),
@@ -62,7 +64,15 @@ def test_markdown(text, expected, line_end):
 
 @pytest.mark.parametrize(
     "text",
-    ["$5 or $10", "$5-$10", "5$ and 6$", "takings of $400, costs = $350", "$HOME and $PATH", "$a\n\nb$"],
+    [
+        "$5 or $10",
+        "$5-$10",
+        "$4 - $1.50 = $2.50",
+        "5$ and 6$",
+        "takings of $400, costs = $350",
+        "$HOME and $PATH",
+        "$a\n\nb$",
+    ],
 )
 def test_dollars_that_open_no_formula(text):
     assert outline(text) == text.replace("\n\n", "¶")

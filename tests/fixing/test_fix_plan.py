@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -66,6 +67,12 @@ def test_a_repair_that_is_still_wrong_is_refused_and_the_others_made(note, slips
     plan = plan_fix(note)
     assert plan.corrected == b"$c$ $a+b$"
     assert [step.after for step in plan.left] == [step.after for step in plan.refused] == ["c"]
+
+
+def test_a_silenced_mistake_is_spared(note):
+    note.write_text("$a-b$ $a-b$")
+    plan = plan_fix(note, silence=lambda report: replace(report, steps=report.steps[1:]))
+    assert (plan.corrected, plan.left) == (b"$a-b$ $a+b$", ())
 
 
 def test_overlapping_edits_are_refused(note, slips):
