@@ -101,9 +101,15 @@ def _prefix(text: str, cells: int) -> str:
     return text
 
 
+def shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    """How many items the two share at the start, and how many more at the end."""
+    head = len(commonprefix([old, new]))
+    return head, len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+
+
 def changed_part(old: str, new: str) -> Marked:
     """`new`, marked from the first to the last LaTeX token that differs from `old`."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    start = len(commonprefix([before, after]))
-    end = len(after) - len(commonprefix([before[start:][::-1], after[start:][::-1]]))
+    start, tail = shared_ends(before, after)
+    end = len(after) - tail
     return Marked("".join(after[:start]), "".join(after[start:end]), "".join(after[end:]))

@@ -52,7 +52,7 @@ def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
 
 
 def _text(text: str) -> str:
-    return escape(visible(text))
+    return escape(visible(text)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _titled(title: str, opening: str, items: Sequence[str]) -> str:
@@ -152,7 +152,7 @@ class _FileSection:
         words = ", ".join(f"{count} {verdict}" for verdict, count in present.items()) or "no steps"
         return (
             f'<a href="#{self._id}">{_text(self._path)}</a><span class=bar aria-hidden=true>{bar}</span>'
-            f"<span>{'could not be checked' if self._report.error else coverage(counts)}</span>"
+            f"<span>{'could not be checked' if self._report.error else coverage([self._report])}</span>"
             f"<span class=quiet>{words}</span>"
         )
 

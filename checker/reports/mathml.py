@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
-from checker.reports.safety import visible
+from checker.reports.excerpt import shared_ends
+from checker.reports.safety import one_line
 
 _LEAVES = frozenset({"mi", "mn", "mo", "mtext", "mspace"})
 _TAGS = _LEAVES | {
@@ -40,7 +41,7 @@ def typeset(latex: str, *, unlike: str | None = None) -> str:
         return ""
     tree, other = _convert(latex), _convert(unlike) if unlike else None
     if tree is None:
-        return f"<code>{escape(visible(latex))}</code>"
+        return f"<code>{escape(one_line(latex))}</code>"
     changed = _changed_leaves(tree, other) if other is not None else set()
     # Browsers do not break a formula, so each term is one of its own and a line can end between them.
     return "<wbr>".join(
@@ -77,12 +78,15 @@ def _terms(row: Element) -> Iterator[list[Element]]:
 
 def _changed_leaves(tree: Element, other: Element) -> set[Element]:
     ours, theirs = ([node for node in each.iter() if node.text] for each in (tree, other))
-    matcher = SequenceMatcher(None, [n.text for n in ours], [n.text for n in theirs], autojunk=False)
+    old, new = ([node.text or "" for node in nodes] for nodes in (ours, theirs))
+    # The matcher alone may pair a symbol with its twin further on.
+    head, tail = shared_ends(old, new)
+    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], autojunk=False)
     changed: set[Element] = set()
     for operation, start, end, _, _ in matcher.get_opcodes():
         if operation != "equal":
             # Where something is missing, point at what it belongs beside.
-            changed.update(ours[start:end] or ours[start : start + 1] or ours[-1:])
+            changed.update(ours[head + start : head + max(end, start + 1)] or ours[-1:])
     return changed
 
 
@@ -99,7 +103,7 @@ def _markup(node: Element, changed: set[Element]) -> str:
 
 def _text(node: Element) -> str:
     """The library leaves character references in its text."""
-    return visible(_REFERENCE.sub(lambda found: chr(int(found[1], 16)), node.text or ""))
+    return one_line(_REFERENCE.sub(lambda found: chr(int(found[1], 16)), node.text or ""))
 
 
 def _styled(text: str, variant: str) -> str:

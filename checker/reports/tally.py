@@ -1,7 +1,7 @@
 """The figures that end a report, and the links from a mistake to what it spoils."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from checker.findings import VERIFIED, FileReport, Place, Step, Verdict
@@ -27,10 +27,15 @@ def count_warnings(reports: Iterable[FileReport]) -> int:
     return sum(len(report.warnings) + sum(len(step.warnings) for step in report.steps) for report in reports)
 
 
-def coverage(counts: Mapping[Verdict, int]) -> str:
-    """A `given` step claims nothing, so it counts on neither side."""
+def _count_code(reports: Sequence[FileReport], code: str) -> int:
+    return sum(step.code == code for report in reports for step in report.steps)
+
+
+def coverage(reports: Sequence[FileReport]) -> str:
+    """A `given` step claims nothing, unless it is a finding that the baseline hid."""
+    counts = count_verdicts(reports)
     verified = sum(counts[verdict] for verdict in VERIFIED)
-    claims = sum(counts.values()) - counts[Verdict.GIVEN]
+    claims = sum(counts.values()) - counts[Verdict.GIVEN] + _count_code(reports, "baseline")
     if not claims:
         return "nothing was verified"
     return f"{verified} of {plural(claims, 'claim')} verified ({100 * verified // claims}%)"
@@ -71,10 +76,11 @@ def totals(reports: Sequence[FileReport], baselined: int) -> list[str]:
     extras = (
         (count_warnings(reports), "warning", ""),
         (sum(report.error is not None for report in reports), "file", " could not be checked"),
+        (_count_code(reports, "ignored"), "step", " ignored"),
         (baselined, "old finding", " hidden by the baseline"),
     )
     return [
         ", ".join(f"{count} {verdict}" for verdict, count in counts.items()),
-        f"{plural(sum(counts.values()), 'step')} in {plural(len(reports), 'file')}: {coverage(counts)}",
+        f"{plural(sum(counts.values()), 'step')} in {plural(len(reports), 'file')}: {coverage(reports)}",
         *(plural(count, noun) + rest for count, noun, rest in extras if count),
     ]

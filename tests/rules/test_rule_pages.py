@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+
+from checker import Options, check_file, check_text
+from checker.findings import VERIFIED
+from checker.rules import RULES, manual, page
+
+EXAMPLES = [code for code, rule in RULES.items() if rule.example]
+
+
+@pytest.mark.parametrize("code", EXAMPLES)
+def test_the_example_gives_its_code(code, tmp_path):
+    rule = RULES[code]
+    if rule.format == "latex":  # Includes are looked for only beside a file.
+        (path := tmp_path / "note.tex").write_text(rule.example)
+        report = check_file(path, Options(quick=True))
+    else:
+        report = check_text(rule.example, rule.format, Options(quick=True))
+    found = {("verified" if step.verdict in VERIFIED else step.verdict, step.code) for step in report.steps}
+    found |= {("warning", warning.code) for owner in (report, *report.steps) for warning in owner.warnings}
+    assert (rule.kind, code) in found
+
+
+def test_only_codes_that_no_note_can_give_lack_an_example():
+    assert set(RULES) - set(EXAMPLES) == {"baseline", "internal", "proof-disagrees"}
+
+
+def test_a_page_says_what_why_and_how_to_silence():
+    text = page("sign")
+    for part in ("# sign", RULES["sign"].what, RULES["sign"].why, RULES["sign"].example, 'ignore = ["sign"]'):
+        assert part in text
+
+
+def test_the_manual_is_current():
+    written = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+    assert written == manual(), "run: python -m checker.rules > docs/rules.md"
