@@ -1,0 +1,1 @@
+"""What the text says: shapes, properties, definitions and distributions, and where each holds."""

@@ -1,0 +1,143 @@
+"""What is known at one point of a document. Every fact keeps the place that it came from."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+
+from checker.findings import Place
+from checker.terms.term import Term
+
+# A name and its number of subscripts: `x` and `x_i` are different things.
+Key = tuple[str, int]
+
+
+def key_of(term: Term) -> Key:
+    return (f"{term.name}()", 0) if term.op == "call" else (term.name, len(term.indices))
+
+
+class Kind(StrEnum):
+    SCALAR = "scalar"
+    COLUMN = "column"
+    ROW = "row"
+    MATRIX = "matrix"
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    text: str
+    # None for a fact from the configuration.
+    place: Place | None
+    section: int = 0
+    # How many displays came before it.
+    age: int = 0
+    declared: bool = False
+
+
+@dataclass(frozen=True)
+class Version:
+    """One line, as written and as it should be. They differ when it holds or repeats `mistake`."""
+
+    written: Term
+    mended: Term
+    mistake: Place | None = None
+
+    def term(self, mended: bool) -> Term:
+        return self.mended if mended else self.written
+
+
+class Role(StrEnum):
+    DEFINITION = "definition"
+    # The root of an equation: it must not hold under a derivative in its own unknown.
+    SOLUTION = "solution"
+    # `y = f(x) + noise`, where a derivative holds `y` fixed.
+    MODEL = "model"
+    # An earlier result about a compound expression.
+    RESULT = "result"
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    head: Term
+    # The symbols of `head` that stand for anything.
+    parameters: tuple[Term, ...]
+    # The successive right sides of its chain.
+    versions: tuple[Version, ...]
+    origin: Origin
+    role: Role = Role.DEFINITION
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    left: Version
+    right: Version
+    origin: Origin
+    labels: tuple[str, ...] = ()
+    # It comes from setting a derivative to zero.
+    stationary: bool = False
+
+    @property
+    def mistake(self) -> Place | None:
+        return self.left.mistake or self.right.mistake
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    kind: Kind
+    rows: Term | None
+    columns: Term | None
+    origin: Origin
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    """What is known of the distribution of `variable`."""
+
+    variable: Term
+    origin: Origin
+    mean: Term | None = None
+    variance: Term | None = None
+    # In terms of `variable`, with the domain to integrate or sum it over.
+    density: Term | None = None
+    support: Term | None = None
+
+
+@dataclass
+class Facts:
+    # Newest last, by `index_of` the head.
+    definitions: dict[tuple[str, str], list[Definition]] = field(default_factory=dict)
+    equations: list[Equation] = field(default_factory=list)
+    shapes: dict[Key, Shape] = field(default_factory=dict)
+    # The kinds that earlier derivations were read with.
+    kinds: dict[Key, Kind] = field(default_factory=dict)
+    # Such as "symmetric", "not symmetric", "random" or "arbitrary".
+    traits: dict[Key, dict[str, Origin]] = field(default_factory=dict)
+    bounds: dict[Key, tuple[Fraction | None, Fraction | None, Origin]] = field(default_factory=dict)
+    restrictions: list[tuple[Term, Origin]] = field(default_factory=list)
+    laws: dict[str, Law] = field(default_factory=dict)
+    # `perp` terms: (left, right, given).
+    independences: list[tuple[Term, Origin]] = field(default_factory=list)
+    # Whether the columns, not the rows, of a matrix are its family of vectors, by the names' stem.
+    by_columns: dict[str, bool] = field(default_factory=dict)
+    section: int = 0
+    age: int = 0
+    # Every fact that some step was checked with.
+    used: set[Origin] = field(default_factory=set)
+
+    def define(self, definition: Definition) -> None:
+        known = self.definitions.setdefault(index_of(definition.head), [])
+        known[:] = [*(old for old in known[-11:] if old.head is not definition.head), definition]
+
+    def defines(self, name: str, op: str = "symbol") -> bool:
+        return bool(self.definitions.get((op, name)))
+
+    def give(self, key: Key, trait: str, origin: Origin) -> None:
+        traits = self.traits.setdefault(key, {})
+        traits.pop(trait[4:] if trait.startswith("not ") else f"not {trait}", None)
+        traits[trait] = origin
+
+    def has(self, key: Key, trait: str) -> bool:
+        return trait in self.traits.get(key, ())
+
+
+def index_of(term: Term) -> tuple[str, str]:
+    return term.op, term.name

@@ -1,0 +1,1 @@
+"""Syntax trees and facts to typed terms."""

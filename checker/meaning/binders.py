@@ -1,0 +1,106 @@
+"""Typing the operators that bind a variable, and derivatives."""
+
+from typing import TYPE_CHECKING
+
+from checker.context.facts import key_of
+from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.variables import Typed
+from checker.terms.term import INFINITY, NOTHING, ONE, Term, find, make, mul, neg
+
+if TYPE_CHECKING:
+    from checker.meaning.typer import Typer
+
+_REAL_LINE = make("interval", neg(INFINITY), INFINITY)
+
+
+def bound(typer: "Typer", term: Term) -> Typed:
+    variable, domain, body = term.args
+    if variable.op != "symbol":
+        raise Unreadable("an optimum over several variables")
+    op, dimensions, variables = term.op, typer.dimensions, typer.variables
+    weighted = False
+    if op == "integral":
+        op, domain, weighted = _integration(typer, term)
+    shape = variables.shape(key_of(variable))
+    outer, random = typer.scope, typer.random
+    typer.scope = {known: values for known, values in outer.items() if known is not variable}
+    if domain is NOTHING:
+        counts = key_of(variable) in variables.counters or op in ("each", "mean")
+        values = dimensions.axis() if counts else variables.values_of(variable)
+        if op in ("maximum", "minimum", "argmax", "argmin") and not counts:
+            typed_domain = NOTHING
+        else:
+            dimensions[values].summed = True
+            dimensions[values].shape = dimensions[values].shape or shape
+            typed_domain = make("domain", name=str(values))
+        if counts:
+            dimensions.wish(values, dimensions.named(("index", key_of(variable))))
+    else:
+        typer.scope = outer
+        typed_domain, at_shape = typer.visit(domain)
+        values = _values(typer, domain, typed_domain)
+        if op in ("let", "slope", "limit") and at_shape != SCALAR:
+            for ours, theirs in zip(shape, at_shape, strict=True):
+                dimensions.require(ours, theirs, "a function's argument")
+    typer.scope, typer.random = outer | {variable: values}, random - {variable.name}
+    typed_variable, _ = variables.plain(variable)
+    typed_body, body_shape = typer.visit(body)
+    typer.scope, typer.random = outer, random
+    if weighted:
+        ends = [typer.scalar(end, "a limit of integration") for end in term.args[1].args]
+        labels = [end if "infinity" not in end.ops else make("number", name=str(7 + end.size)) for end in ends]
+        weight = make("function", ONE, ONE, typed_variable, *labels, name="#measure", tags=frozenset({"positive"}))
+        typed_body = mul(weight, typed_body)
+    if op == "mean":
+        total = make("sum", typed_variable, typed_domain, typed_body)
+        return make("div", total, dimensions.term(values)), body_shape
+    if op == "product" and body_shape != SCALAR:
+        dimensions.require(*body_shape, "a product")
+    typed = make(op, typed_variable, typed_domain, typed_body, name=term.name)
+    return typed, shape if op.startswith("arg") else body_shape
+
+
+def _values(typer: "Typer", domain: Term, typed: Term) -> int:
+    dimensions = typer.dimensions
+    is_open = domain.free.isdisjoint(known.name for known in typer.scope) and "infinity" not in domain.ops
+    if domain.op == "range" and is_open and domain.args[0] is ONE and "named" not in domain.ops:
+        return dimensions.sized(domain.args[1]) if domain.args[1] is not ONE else dimensions.axis()
+    if domain.op in ("range", "values") and is_open:
+        return dimensions.fresh(span=typed, counts=True)
+    return dimensions.fresh(counts=domain.op == "range")
+
+
+def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
+    """The operator and domain that stand for an integral, and whether to weight it.
+
+    Against an abstract density it is a sum over the variable's values. Otherwise it is a weighted sum,
+    which obeys every rule that holds for all measures, unless the plan is to compute it.
+    """
+    variable, domain, body = term.args
+    abstract = any(variable.name in part.free for part in find("probability", body))
+    limits = {part.args[1] for part in find("integral", *typer.terms) if part.args[0] is variable} - {NOTHING}
+    if abstract and not domain.free and len(limits) <= 1:
+        return "sum", NOTHING, False
+    if typer.plan.explicit and not abstract and typer.variables.shape(key_of(variable)) == SCALAR:
+        return "integral", _REAL_LINE if domain is NOTHING else domain, False
+    if not domain.free.isdisjoint(typer.varying):
+        raise Unreadable("an integral whose limits are differentiated")
+    return "sum", NOTHING, True
+
+
+def derivative(typer: "Typer", term: Term) -> Typed:
+    """A gradient has its variable's shape and a Jacobian has a row for each output; other layouts transpose."""
+    raw_variable, raw_body = term.args
+    body, shape = typer.visit(raw_body)
+    variable, along = typer.variables.whole(raw_variable) or typer.variables.plain(raw_variable)
+    typed = make("derivative", variable, body)
+    if along == SCALAR:
+        return typed, shape
+    if shape == SCALAR:
+        transposed = term.name == "partial" and typer.decide("numerator", False)
+        return (make("transpose", typed), along[::-1]) if transposed else (typed, along)
+    if UNIT not in shape or UNIT not in along:
+        raise ShapeError("the derivative of a matrix by an array has more than two axes")
+    jacobian = (max(shape), max(along))
+    return (make("transpose", typed), jacobian[::-1]) if typer.decide("denominator", False) else (typed, jacobian)

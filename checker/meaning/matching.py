@@ -1,0 +1,76 @@
+"""Finding the definition that a term is a use of."""
+
+from collections.abc import Iterator
+
+from checker.context.facts import Definition, Facts, Role, index_of
+from checker.terms.names import is_capital, letter
+from checker.terms.term import Term, integer, offset_form, shifted, walk
+
+Bindings = dict[Term, Term]
+
+
+def definitions_for(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
+    """Newest first."""
+    for definition in reversed(facts.definitions.get(index_of(term), ())):
+        bindings: Bindings = {}
+        if term.op == "probability":
+            fits = _match_probability(definition.head, term, bindings)
+        else:
+            fits = _match(definition.head, term, definition.parameters, bindings)
+        if fits:
+            yield definition, bindings
+    if term.op == "symbol":
+        # `\ell` for `\ell(\theta)`.
+        for definition in reversed(facts.definitions.get(("call", term.name + "_" * len(term.args)), ())):
+            if all(argument.op == "symbol" for argument in definition.head.args):
+                yield definition, dict(zip(definition.head.args, term.args, strict=False))
+    elif term.op == "call" and all(argument.op == "symbol" for argument in term.args):
+        # `L(w)` for `L`.
+        for definition in reversed(facts.definitions.get(("symbol", term.name), ())):
+            if not definition.head.args and definition.role is Role.DEFINITION:
+                yield definition, {}
+
+
+def _match(pattern: Term, term: Term, parameters: tuple[Term, ...], bindings: Bindings) -> bool:
+    base, shift = offset_form(pattern)
+    if base in parameters and (not shift or integer(term) is not None or offset_form(term)[0].op == "symbol"):
+        value = shifted(term, -shift) if shift else term
+        return bindings.setdefault(base, value) is value
+    if (pattern.op, pattern.name, len(pattern.args)) != (term.op, term.name, len(term.args)):
+        return False
+    return all(_match(one, other, parameters, bindings) for one, other in zip(pattern.args, term.args, strict=True))
+
+
+def _label(item: Term) -> str:
+    """Which variable an item of `p(...)` is about, whatever its accents and indices."""
+    if item.op != "takes":
+        return next((letter(part.name) for part in walk(item) if part.op == "symbol"), "")
+    value = item.args[1]
+    return letter(item.args[0].name[1:]) + "!" * (value.op == "symbol" and is_capital(value.name))
+
+
+def _match_probability(pattern: Term, term: Term, bindings: Bindings) -> bool:
+    """Parameters may be left out, and may stand before or after the semicolon."""
+    parameters = tuple(part for part in walk(pattern) if part.op == "symbol" and not part.args)
+
+    def labelled(items: tuple[Term, ...]) -> dict[str, list[Term]]:
+        groups: dict[str, list[Term]] = {}
+        for item in items:
+            groups.setdefault(_label(item), []).append(item.args[1] if item.op == "takes" else item)
+        return groups
+
+    outcomes, found = labelled(pattern.args[0].args), labelled(term.args[0].args)
+    if outcomes.keys() != found.keys():
+        return False
+    conditions, given = labelled(pattern.args[1].args), labelled(term.args[1].args)
+    optional, passed = labelled(pattern.args[2:]), labelled(term.args[2:])
+    if not conditions.keys() <= (given | passed).keys() or not given.keys() <= (conditions | optional).keys():
+        return False
+    for wanted, offered in ((outcomes, found), (conditions | optional, given | passed)):
+        for label in wanted.keys() & offered.keys():
+            if len(wanted[label]) != len(offered[label]):
+                return False
+            pairs = zip(wanted[label], offered[label], strict=True)
+            if not all(_match(one, other, parameters, bindings) for one, other in pairs):
+                return False
+    return True

@@ -1,0 +1,166 @@
+"""A step, its context and a plan, to the claim that is put to the test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.context.facts import Facts, Key, Kind, Origin, key_of
+from checker.findings import Place, Remark
+from checker.meaning import conventions, kinds
+from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.meaning.linear import agree, is_zero
+from checker.meaning.plan import Plan
+from checker.meaning.randomness import Randomness, without_extra_conditions
+from checker.meaning.typer import Typer
+from checker.meaning.unfolding import unfold
+from checker.terms.claim import Claim
+from checker.terms.names import is_internal
+from checker.terms.term import NOTHING, Term, find, make, walk
+
+Equation = tuple[Term, Term]
+LAYOUT = Remark("layout", "a row vector turns into a column, or the reverse")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """In raw terms."""
+
+    left: Term
+    relation: str
+    right: Term
+    # The equation that this one is derived from.
+    source: Equation | None = None
+    # Earlier equations, which hold for all values of their indices.
+    assumed: tuple[Equation, ...] = ()
+    focus: tuple[str, ...] = ()
+
+
+@dataclass
+class Setting:
+    """What the derivation round a step says about how to read it."""
+
+    facts: Facts
+    flipped: frozenset[str] = frozenset()
+    doubts: dict[str, None] = field(default_factory=dict)
+    kinds: dict[Key, Kind] = field(default_factory=dict)
+    # Names that its derivatives vary: what solved for them earlier does not hold here.
+    held: frozenset[str] = frozenset()
+    outside: set[str] = field(default_factory=set)
+    averaged: set[str] = field(default_factory=set)
+    has_derivative: bool = False
+
+    def decide(self, doubt: str, default: bool) -> bool:
+        self.doubts[doubt] = None
+        return default != (doubt in self.flipped)
+
+    @property
+    def layout(self) -> str:
+        return "numerator" if "numerator" in self.flipped else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Posed:
+    claim: Claim
+    kinds: dict[Key, Kind]
+    used: tuple[Origin, ...]
+    warnings: tuple[Remark, ...]
+    # A mistake in a definition that was unfolded.
+    mistake: Place | None
+    # Matrices that only the new line needs to be square.
+    squared: tuple[str, ...]
+
+
+def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind] | None = None) -> Posed:
+    """Raises `ShapeError`, `Unreadable` or `TooLarge`. `fixed` skips the search for kinds."""
+    facts = setting.facts
+    raw = [*(question.source or ()), question.left, question.right]
+    sides = len(raw)
+    raw += [side for equation in question.assumed for side in equation]
+    held = setting.held | {f"={name}" for name in question.focus} | set(question.focus)
+    if question.source:
+        held |= question.source[0].free | question.source[1].free
+    unfolded = unfold(raw, facts, plan, held, sides)
+    used, mistake = [definition.origin for definition in unfolded.used], unfolded.mistake
+    terms = conventions.sample_means(unfolded.terms)
+    if plan.supposes("irrelevant"):
+        terms = without_extra_conditions(terms)
+    randomness = Randomness(facts, plan, setting.outside, setting.averaged, used)
+    settled = randomness.settle(terms)
+    if plan.depth and set(find("probability", *settled)) - set(find("probability", *terms)):
+        again = unfold(settled, facts, plan, held, sides)
+        settled, mistake = again.terms, mistake or again.mistake
+        used += [definition.origin for definition in again.used]
+    terms = conventions.differentials(conventions.hidden_dependence(settled))
+    pairs = [terms[at : at + 2] for at in range(0, len(terms), 2)]
+    chosen = kinds.infer(pairs, facts, setting.kinds, setting.layout, firm=True) if fixed is None else fixed
+    names = set().union(*(term.free for term in terms))
+    limits = [pair for pair in facts.restrictions[-20:] if pair[0].free <= names]
+    limits = [pair for pair in limits if all(chosen.get(key_of(s), Kind.SCALAR) is Kind.SCALAR for s in find("symbol", pair[0]))]
+    try:
+        typer, claim, squared = _typed(question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True)
+    except ShapeError:
+        if all(shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))):
+            raise
+        typer, claim, squared = _typed(question, terms, [test for test, _ in limits], setting, plan, chosen, stated=False)
+    used += [*typer.used, *(origin for _, origin in limits)]
+    return Posed(claim, chosen, tuple(dict.fromkeys(used)), tuple(typer.warnings), mistake, squared)
+
+
+def _typed(
+    question: Question, terms: list[Term], limits: list[Term], setting: Setting, plan: Plan, chosen: dict[Key, Kind], stated: bool
+) -> tuple[Typer, Claim, tuple[str, ...]]:
+    count = 4 if question.source else 2
+    assumed = [_for_all(terms[at], terms[at + 1]) for at in range(count, len(terms), 2)]
+    typer = Typer([*terms[:count], *(side for pair in assumed for side in pair), *limits], setting.facts, plan, chosen, setting.decide, stated)
+    premises = [_equation(typer, *pair, loose=True) for pair in assumed]
+    if question.source:
+        premises.append(_equation(typer, terms[0], terms[1], loose=True))
+    else:
+        typer.visit(terms[0])
+    oblong = _oblong(typer, terms[: count // 2])
+    left, right = _equation(typer, *terms[count - 2 : count], loose=setting.has_derivative)
+    squared = tuple(name for name in oblong if name not in _oblong(typer, terms[: count // 2]))
+    tests = [typer.visit(test)[0] for test in limits]
+    typer.dimensions.grant_wishes()
+    resolve = typer.variables.resolve
+    claim = Claim(
+        resolve(left),
+        question.relation,
+        resolve(right),
+        tuple((resolve(one), resolve(other)) for one, other in premises),
+        tuple(map(resolve, tests)),
+        question.focus,
+    )
+    inverted = {part.args[0].name for part in find("inverse", claim.left, claim.right) for part in (part, *part.args) if part.args}
+    return typer, claim, tuple(name for name in squared if name in inverted)
+
+
+def _oblong(typer: Typer, before: Sequence[Term]) -> list[str]:
+    """The matrices that the earlier line transposes and does not need to be square."""
+    transposed = [key_of(part.args[0]) for part in find("transpose", *before) if part.args[0].op == "symbol"]
+    shapes = {key: typer.variables.shape(key) for key in transposed if not typer.facts.has(key, "orthonormal")}
+    root = typer.dimensions.root
+    return [key[0] for key, (rows, columns) in shapes.items() if UNIT not in (rows, columns) and root(rows) != root(columns)]
+
+
+def _equation(typer: Typer, left: Term, right: Term, loose: bool) -> Equation:
+    (one, shape), (other, other_shape) = typer.visit(left), typer.visit(right)
+    while left.op == "each":
+        left, right = left.args[2], right.args[2]
+    if is_zero(left) and shape == SCALAR or is_zero(right) and other_shape == SCALAR:
+        return one, other
+    crossed = shape != SCALAR != other_shape and (shape[0] == other_shape[1] == UNIT or shape[1] == other_shape[0] == UNIT)
+    if crossed and (loose or "tuple" in (left.op, right.op)) and other.op != "each":
+        if not {"derivative", "tuple"} & (left.ops | right.ops):
+            typer.warnings[LAYOUT] = None
+        other, other_shape = make("transpose", other), other_shape[::-1]
+    agree(typer, shape, other_shape, "the two sides")
+    return one, other
+
+
+def _for_all(left: Term, right: Term) -> Equation:
+    indices = {index for part in find("symbol", left, right) for index in part.args if index.op == "symbol"}
+    limits = {part for span in find("range", left, right) for part in walk(span)}
+    for index in sorted(indices - limits, key=lambda part: part.name):
+        if index.name in left.free | right.free and not index.args and not is_internal(index.name):
+            left, right = (make("each", index, NOTHING, side) for side in (left, right))
+    return left, right

@@ -1,0 +1,1 @@
+"""Syntax trees to raw terms: every ambiguity of notation is settled here."""

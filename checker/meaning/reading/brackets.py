@@ -1,0 +1,137 @@
+"""Brackets with a meaning: norms, lists, matrices, cases, averages and evaluation."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from checker.meaning.reading import probability, series, symbols
+from checker.meaning.reading.cursor import Unreadable
+from checker.syntax.tree import Node, outline, split
+from checker.terms.names import is_capital
+from checker.terms.term import TRUE, Term, apply, make, mul, sub, symbol
+
+if TYPE_CHECKING:
+    from checker.meaning.reading.reader import Reader
+
+_ROUNDING = {"\\lfloor": "floor", "\\lceil": "ceil"}
+
+
+def read(reader: "Reader", node: Node) -> Term:
+    inner = node.children
+    if node.kind == "cases":
+        return _cases(reader, inner)
+    if node.kind == "matrix":
+        term = _matrix(reader, inner)
+        return symbols.scripted(reader, make("det", term) if node.text == "|" else term, node)
+    if node.text == "\\|":
+        return symbols.raised(reader, _norm(reader, node), node)
+    if node.text == "\\langle":
+        return symbols.raised(reader, _angled(reader, node), node)
+    if node.text == "|":
+        term = make("bars", reader.expression(inner))
+    elif node.text in _ROUNDING:
+        term = apply(_ROUNDING[node.text], reader.expression(inner))
+    elif any(part.kind == "relation" for part in inner):
+        if node.text == "\\{" and any(part.kind == "separator" for part in inner):
+            raise Unreadable("a set")
+        term = make("indicator", probability.condition(reader, inner))
+    elif any(part.is_("separator", ",") for part in inner):
+        if node.text == "\\{":
+            raise Unreadable("a set")
+        term = make("tuple", *listed(reader, inner))
+    elif node.text == "[" and node.sub and node.sup and outline(node.sup.children) not in ("2", "T", "\\top"):
+        return evaluated(reader, reader.expression(inner), node)
+    elif node.text != "{" and _is_spaced_list(inner):
+        term = make("row", *series.list_of([_item(reader, [part]) for part in inner]))
+    else:
+        term = reader.expression(inner)
+    return symbols.scripted(reader, term, node)
+
+
+def _is_spaced_list(nodes: Sequence[Node]) -> bool:
+    """`(u_1 \\; u_2 \\dots u_n)`, a matrix by its columns."""
+    vectors = [node for node in nodes if node.kind == "symbol" and node.sub and node.sup is None]
+    bold = all("mathbf" in node.text and not is_capital(node.text) for node in vectors)
+    return len(vectors) > 1 and bold and all(node in vectors or node.kind == "dots" for node in nodes)
+
+
+def _item(reader: "Reader", nodes: Sequence[Node]) -> Term:
+    return series.DOTS if len(nodes) == 1 and nodes[0].kind == "dots" else reader.expression(nodes)
+
+
+def comma_parts(nodes: Sequence[Node]) -> list[Sequence[Node]]:
+    """The items of a list, where the commas beside the dots may be missing."""
+    parts: list[Sequence[Node]] = []
+    for part in split(nodes, "separator", ",", ";"):
+        if len(part) > 1 and part[0].kind == "dots":
+            parts += [part[:1], part[1:]]
+        elif len(part) > 1 and part[-1].kind == "dots" and part[-2].kind != "operator":
+            parts += [part[:-1], part[-1:]]
+        else:
+            parts.append(part)
+    return parts
+
+
+def listed(reader: "Reader", nodes: Sequence[Node]) -> list[Term]:
+    return series.list_of([_item(reader, part) for part in comma_parts(nodes)])
+
+
+def _matrix(reader: "Reader", rows: Sequence[Node]) -> Term:
+    lines = []
+    for row in rows:
+        cells = [cell.children for cell in row.children if cell.children]
+        cells = [cell[:-1] if cell[1:] and cell[-1].kind == "separator" else cell for cell in cells]
+        if all(len(cell) == 1 and cell[0].kind == "dots" for cell in cells):
+            lines.append(series.DOTS)
+        else:
+            items = listed(reader, cells[0]) if len(cells) == 1 else [_item(reader, cell) for cell in cells]
+            lines.append(make("row", *series.list_of(items)))
+    return lines[0] if len(lines) == 1 else make("column", *series.list_of(lines))
+
+
+def _cases(reader: "Reader", rows: Sequence[Node]) -> Term:
+    branches = []
+    for row in rows:
+        nodes = [node for cell in row.children for node in (*cell.children, Node("separator", ",", 0, 0))]
+        cut = next(at for at, node in enumerate(nodes) if node.is_("separator", ",") or node.is_("word", "if", "for"))
+        test = [node for node in nodes[cut:] if node.kind != "word" or not node.bare]
+        while test and test[0].kind == "separator":
+            test.pop(0)
+        while test and test[-1].kind == "separator":
+            test.pop()
+        if not test and row is not rows[-1]:
+            raise Unreadable("a case given in words")
+        branches += [reader.expression(nodes[:cut]), probability.condition(reader, test) if test else TRUE]
+    return make("cases", *branches)
+
+
+def _norm(reader: "Reader", node: Node) -> Term:
+    kind = outline(node.sub.children) if node.sub else "2"
+    body = reader.expression(node.children)
+    if kind in ("1", "2", "F", "\\infty"):
+        return make("norm", body, name=kind)
+    if node.sub and is_capital(node.sub.children[0].text if node.sub.children else ""):
+        return apply("sqrt", mul(make("transpose", body), reader.expression(node.sub.children), body))
+    return make("call", body, name=f"?norm {kind}")
+
+
+def _angled(reader: "Reader", node: Node) -> Term:
+    parts = split(node.children, "separator", ",")
+    if len(parts) == 2 and node.sub is None:
+        return make("inner", *map(reader.expression, parts))
+    return probability.expectation(reader, node.sub, node.children)
+
+
+def evaluated(reader: "Reader", body: Term, node: Node) -> Term:
+    """`[F]_a^b`, or `f |_{x = a}`."""
+    variables = [symbol(name) for name in sorted(reader.local.differentiated & body.free)]
+    values = []
+    for script in (node.sup, node.sub):
+        parts = split(script.children, "relation", "=") if script else []
+        if len(parts) == 2:
+            variables = [reader.expression(parts[0])]
+        values += [reader.expression(parts[-1])] if parts else []
+    variables = variables or [symbol(name) for name in "xtzuy" if name in body.free][:1]
+    if len(variables) != 1 or variables[0].op != "symbol":
+        raise Unreadable("an evaluation that does not name its variable")
+    ends = [make("limit" if "infinity" in value.ops else "let", variables[0], value, body) for value in values]
+    return sub(*ends) if len(ends) == 2 else ends[0]

@@ -1,0 +1,36 @@
+"""A place in a row of nodes."""
+
+from collections.abc import Sequence
+
+from checker.syntax.tree import Node
+
+END = Node("end", "", 0, 0)
+
+
+class Unreadable(Exception):
+    """The notation parses but is not understood. The message names it."""
+
+
+class Cursor:
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.nodes, self.at = nodes, 0
+
+    @property
+    def more(self) -> bool:
+        return self.at < len(self.nodes)
+
+    @property
+    def rest(self) -> Sequence[Node]:
+        return self.nodes[self.at :]
+
+    def peek(self, ahead: int = 0) -> Node:
+        return self.nodes[self.at + ahead] if self.at + ahead < len(self.nodes) else END
+
+    def take(self) -> Node:
+        if not self.more:
+            raise Unreadable("an operator with nothing after it")
+        self.at += 1
+        return self.nodes[self.at - 1]
+
+    def at_sign(self) -> bool:
+        return self.peek().is_("operator", "+", "-", "+-")

@@ -1,0 +1,172 @@
+"""Derivatives, gradients and differentials, in all their spellings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from checker.context.usage import is_transpose
+from checker.meaning.reading import brackets, symbols
+from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.syntax.tree import Node, split
+from checker.terms.term import TWO, Term, integer, make, mul, symbol
+
+if TYPE_CHECKING:
+    from checker.meaning.reading.reader import Reader
+
+MAX_ORDER = 4
+# The derivative was written as `dy/dx`, which says that y depends on x.
+OF_A_NAME = frozenset({"of a name"})
+POINT = symbol("#point")
+
+
+class OrderTooHigh(Unreadable):
+    def __init__(self) -> None:
+        super().__init__(f"a derivative of order above {MAX_ORDER}")
+
+
+def starts(node: Node) -> bool:
+    if node.kind != "frac":
+        return node.is_("symbol", "\\nabla", "\\partial")
+    above, below = (part.children for part in node.children)
+    if not above or not below:
+        return False
+    straight = above[0].is_("symbol", "d") and below[0].is_("symbol", "d") and len(below) > 1 and below[0].bare
+    return above[0].is_("symbol", "\\partial") or straight and below[1].kind in ("symbol", "group")
+
+
+def read(reader: "Reader", cursor: Cursor) -> Term | None:
+    node = cursor.peek()
+    if node.is_("symbol", "d") and node.bare and cursor.peek(1).kind in ("symbol", "word", "group"):
+        if _slashed(cursor):
+            return _quotient(reader, cursor)
+        if reader.local.has_differential_side:
+            cursor.take()
+            return make("differential", reader.factor(cursor))
+    if not starts(node):
+        return None
+    if node.kind == "frac":
+        cursor.take()
+        above, below = (part.children for part in node.children)
+        return symbols.scripted(reader, _fraction(reader, above, below, cursor), node)
+    if node.sub is None and node.text == "\\partial":
+        if not _slashed(cursor):
+            raise Unreadable("a partial sign that names no variable")
+        return _quotient(reader, cursor)
+    return _gradient(reader, cursor.take(), cursor)
+
+
+def _slashed(cursor: Cursor) -> int:
+    """Where the slash is in `dy/dx`, or 0."""
+    for ahead in (2, 3, 4):
+        if cursor.peek(ahead).is_("operator", "/") and cursor.peek(ahead + 1).text == cursor.peek().text:
+            return ahead if cursor.peek(ahead + 2).kind == "symbol" else 0
+    return 0
+
+
+def _quotient(reader: "Reader", cursor: Cursor) -> Term:
+    rest, slash = cursor.rest, _slashed(cursor)
+    cursor.at += slash + 3
+    return _fraction(reader, rest[:slash], rest[slash + 1 : slash + 3], cursor)
+
+
+def _order(reader: "Reader", script: Node | None) -> int:
+    if script is None or is_transpose(script):
+        return 1
+    order = integer(reader.expression(script.children))
+    if order is None or order < 1:
+        raise Unreadable("a derivative of symbolic order")
+    if order > MAX_ORDER:
+        raise OrderTooHigh
+    return order
+
+
+def _fraction(reader: "Reader", above: Sequence[Node], below: Sequence[Node], cursor: Cursor) -> Term:
+    order = _order(reader, above[0].sup)
+    variables: list[Term] = []
+    for part in filter(None, split(below, "symbol", above[0].text)):
+        if len(part) == 1 and is_transpose(part[0].sup):
+            part = [replace(part[0], sup=None)]
+        variable = reader.expression(part)
+        if variable.op == "power" and order > 1 and (times := integer(variable.args[1])):
+            variables += [variable.args[0]] * min(times, MAX_ORDER + 1)
+        else:
+            variables.append(variable)
+    if len(variables) != order and (order > 1 or not 0 < len(variables) <= MAX_ORDER):
+        raise Unreadable("a derivative whose order and variables disagree")
+    argument = cursor.peek()
+    if len(above) == 2 and argument.is_("group", "(") and _is_applied(reader, above[1], argument):
+        cursor.take()
+        points = brackets.listed(reader, argument.children)
+        body = reader.expression([above[1], argument])
+        if len(points) == 1 and body.op == "call":
+            return slope(body, order)
+        if not all(variable in points for variable in variables):
+            raise Unreadable("a partial derivative at a point")
+    else:
+        body = reader.expression(above[1:]) if above[1:] else _operand(reader, cursor)
+    for variable in reversed(variables):
+        body = _derivative(variable, body, "partial", of_a_name=len(above) > 1)
+    return body
+
+
+def _is_applied(reader: "Reader", name: Node, argument: Node) -> bool:
+    return name.text in reader.local.called and name.kind == "symbol" and argument.bare
+
+
+def slope(call: Term, order: int) -> Term:
+    """`f'(a)`: the derivative in the last argument."""
+    if order > MAX_ORDER:
+        raise OrderTooHigh
+    body = call.with_args([*call.args[:-1], POINT])
+    for _ in range(order - 1):
+        body = make("slope", POINT, POINT, body)
+    return make("slope", POINT, call.args[-1], body)
+
+
+def _derivative(variable: Term, body: Term, name: str, of_a_name: bool) -> Term:
+    if variable.op == "power" and variable.args[1] is TWO and variable.args[0].op == "symbol":
+        root = variable.args[0]
+        return make("div", _derivative(root, body, name, of_a_name), mul(TWO, root))
+    if variable.op != "symbol":
+        raise Unreadable("a derivative by a compound variable")
+    return make("derivative", variable, body, name=name, tags=OF_A_NAME if of_a_name else frozenset())
+
+
+def _operand(reader: "Reader", cursor: Cursor) -> Term:
+    def stops(at: Cursor) -> bool:
+        ahead = at.peek(1) if at.peek().is_("operator", "*", "times") else at.peek()
+        closed = at.peek().kind == "operator" and at.nodes[at.at - 1].kind == "group"
+        return starts(ahead) or not reader.decide("wide-derivative", not closed)
+
+    return reader.signed(cursor, lambda at: reader.product(at, stops))
+
+
+def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    order, pending, point = _order(reader, node.sup), None, None
+    name, argument = cursor.peek(), cursor.peek(1)
+    is_call = name.kind in ("symbol", "word") and argument.is_("group", "(") and name.text in reader.local.called
+    if is_call and (node.sub is None or is_transpose(argument.sup)):
+        cursor.at += 2
+        body, pending = reader.expression([name, replace(argument, sup=None)]), argument
+    elif node.sub is None and name.kind in ("symbol", "word") and name.text in reader.document.called:
+        cursor.take()
+        body, pending = reader.expression([replace(name, sup=None), reader.document.called[name.text]]), name
+    else:
+        body = _operand(reader, cursor)
+    if node.sub:
+        variable = reader.expression(node.sub.children)
+        if variable.op == "symbol" and variable.name not in body.free and symbols.is_index(reader, variable.name):
+            raise Unreadable("a derivative by a numbered coordinate")
+    elif body.op == "call" and len(body.args) == 1:
+        variable = body.args[0]
+        if variable.op != "symbol":
+            variable, point, body = POINT, variable, body.with_args([POINT])
+    else:
+        raise Unreadable("a gradient that does not name its variable")
+    for _ in range(order):
+        body = _derivative(variable, body, "gradient", of_a_name=True)
+    if point:
+        body = make("let", POINT, point, body)
+    if is_transpose(node.sup):
+        body = make("transpose", body)
+    return symbols.raised(reader, body, pending) if pending else body

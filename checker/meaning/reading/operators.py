@@ -1,0 +1,244 @@
+"""Sums, products, integrals, limits and optima: their variables, ranges and reach."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from checker.meaning.reading import brackets, probability, symbols
+from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.syntax.tree import Node, descend, outline, split
+from checker.terms.names import letter
+from checker.terms.term import NOTHING, ONE, TRUE, ZERO, Term, apply, make, mul, symbol, walk
+
+if TYPE_CHECKING:
+    from checker.meaning.reading.reader import Reader
+
+OPTIMA = {"max": "maximum", "sup": "maximum", "min": "minimum", "inf": "minimum"}
+OPTIMA |= {"argmax": "argmax", "argmin": "argmin"}
+Binding = tuple[Term, Term]
+
+
+def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    if node.text == "integral":
+        return _integral(reader, node, cursor)
+    if node.text == "lim":
+        return _limit(reader, node, cursor)
+    if node.sub is None and node.text in ("max", "min") and cursor.peek().kind == "group":
+        group = cursor.take()
+        result, *others = brackets.listed(reader, group.children)
+        for other in others:
+            result = apply(node.text, result, other)
+        if not others or "each" in result.ops:
+            result = make("call", result, name=f"?{node.text}")
+        return symbols.scripted(reader, result, group)
+    depth = len(reader.bound)
+    try:
+        return _bound(reader, node, cursor)
+    finally:
+        del reader.bound[depth:]
+
+
+def _bound(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    bindings, condition = _bindings(reader, node) if node.sub else ([], TRUE)
+    variables = [variable for variable, _ in bindings]
+    op = OPTIMA.get(node.text, node.text)
+    if node.kind == "word":
+        body = reader.sum(cursor, lambda term: op not in term.ops)
+    else:
+        body = _summand(reader, node, cursor, variables)
+    if not bindings:
+        bindings = [(_implied_variable(reader, body), NOTHING)]
+    if condition is not TRUE:
+        if node.kind == "word":
+            return make("call", body, condition, name=f"?{op}")
+        body = make("cases", body, condition, ZERO if op == "sum" else ONE, TRUE)
+    if op.startswith("arg") and len(bindings) > 1:
+        return make(op, make("tuple", *variables), NOTHING, body)
+    for variable, domain in reversed(bindings):
+        body = make(op, variable, domain, body)
+    return body
+
+
+def _summand(reader: "Reader", node: Node, cursor: Cursor, variables: list[Term]) -> Term:
+    """The bound variable is the best guide to how far a sum or a product reaches."""
+    names = {variable.name for variable in variables}
+    letters = {name.rstrip("'") for name in names}
+
+    def mentioned(nodes: Sequence[Node]) -> bool:
+        return any(part.kind == "symbol" and part.text in letters for part in descend(nodes))
+
+    def rebinds(other: Node) -> bool:
+        lower = other.sub.children if other.kind == "big" and other.sub else ()
+        return bool(lower and node.sub and outline(lower[:1]) == outline(node.sub.children[:1]))
+
+    def stops(at: Cursor) -> bool:
+        if rebinds(at.peek(1) if at.peek().is_("operator", "*", "times") else at.peek()):
+            return at.nodes[at.at - 1].kind != "big"
+        if node.text != "product" or not names:
+            return False
+        rest = split(at.rest, "operator", "+", "-")[0]
+        if mentioned(rest) or at.peek().is_("operator", "/"):
+            return False
+        return reader.decide("short-product", at.peek().kind in ("operator", "big"))
+
+    first = reader.signed(cursor, lambda at: reader.product(at, stops))
+    if not cursor.at_sign() or node.text == "product":
+        return first
+    terms = [first]
+    while cursor.at_sign():
+        ahead = cursor.nodes[cursor.at + 1 :]
+        reach = next((at for at, part in enumerate(ahead) if rebinds(part)), len(ahead))
+        if not mentioned(ahead[:reach]):
+            break
+        mark, pending = cursor.at, [reader.signed(cursor)]
+        # `x_i + 1 - y_i`: a constant between two terms of the sum is inside it too.
+        if pending[0].op == "number" and cursor.at_sign():
+            pending.append(reader.signed(cursor))
+        if not any(_occurs_free(variable, pending[-1]) for variable in variables):
+            cursor.at = mark
+            break
+        terms += pending
+    return make("add", *terms) if terms[1:] else first
+
+
+def _occurs_free(variable: Term, term: Term) -> bool:
+    rebinds = any(part.op in ("sum", "product") and part.args[0] is variable for part in walk(term))
+    return variable.name in term.free and (not variable.args or variable in walk(term) and not rebinds)
+
+
+def _implied_variable(reader: "Reader", body: Term) -> Term:
+    indices = {index for part in walk(body) if part.op == "symbol" for index in part.args}
+    free = [index for index in indices if index.op == "symbol" and index.name in body.free]
+    free = [index for index in free if index.name not in reader.bound]
+    if len(free) != 1:
+        raise Unreadable("a sum, product or optimum that does not name its variable")
+    return free[0]
+
+
+def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
+    assert node.sub is not None
+    bindings: list[Binding] = []
+    conditions = []
+    upper = reader.expression(node.sup.children) if node.sup else None
+    declared, *tests = split(node.sub.children, "separator", ":", "|")
+    for part in split(declared, "separator", ","):
+        sides = split(part, "relation")
+        relations = [item.text for item in part if item.kind == "relation"]
+        if relations == ["<=", "<="]:
+            variable, domain = _variable(reader, sides[1]), make("range", *map(reader.expression, sides[::2]))
+            bindings.append((variable, domain))
+            continue
+        for name in split(part[0].children, "separator") if part and part[0].kind == "group" else sides[:1]:
+            variable = _variable(reader, name)
+            domain = make("range", ONE, upper) if upper else NOTHING
+            if relations == ["="] and upper:
+                domain = make("range", reader.expression(sides[1]), upper)
+                bindings = [(old, domain if known.args[-1:] == (upper,) else known) for old, known in bindings]
+            elif relations == ["in"]:
+                domain, member = _set(reader, variable, sides[1])
+                conditions += [member] if member else []
+            elif relations == ["="] and sides[1] and sides[1][0].kind == "number":
+                domain = NOTHING if sides[1][0].text == "1" else make("unknown")
+            elif relations:
+                conditions.append(probability.condition(reader, part))
+            if domain.op == "unknown":
+                raise Unreadable("a sum with a lower limit and no upper one")
+            if variable not in dict(bindings):
+                bindings.append((variable, domain))
+    conditions += [probability.condition(reader, test) for test in tests if test]
+    return bindings, make("and", *conditions)
+
+
+def _variable(reader: "Reader", nodes: Sequence[Node]) -> Term:
+    if len(nodes) != 1 or nodes[0].kind != "symbol":
+        raise Unreadable("a range that is not a variable and its limits")
+    variable, _ = symbols.named(reader, nodes[0])
+    if not variable.args:
+        reader.bound.append(nodes[0].text)
+    return variable
+
+
+def _set(reader: "Reader", variable: Term, nodes: Sequence[Node]) -> tuple[Term, Term | None]:
+    if len(nodes) == 1 and nodes[0].is_("group", "\\{") and nodes[0].bare:
+        items = brackets.listed(reader, nodes[0].children)
+        if len(items) == 1 and items[0].op == "each" and items[0].args[2] is items[0].args[0]:
+            return items[0].args[1], None
+        if all(item.op != "each" for item in items):
+            return make("values", *items), None
+    text = outline(nodes)
+    whole = letter(text).lower() == letter(variable.name).lower() or text.startswith(("Val", "\\mathbb", "\\Omega"))
+    if whole or not reader.decide("subsets", not text.startswith("\\mathcal{Y")):
+        return NOTHING, None
+    return NOTHING, probability.membership(reader, variable, nodes)
+
+
+def _limit(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    parts = split(node.sub.children, "relation", "->") if node.sub else []
+    if len(parts) != 2 or not parts[1]:
+        raise Unreadable("a limit that does not name its variable")
+    variable, target = reader.expression(parts[0]), parts[1][-1]
+    side = outline(target.sup.children) if target.sup else ""
+    if side in ("+", "-"):
+        target = Node(target.kind, target.text, target.start, target.end, target.children, target.sub)
+    point = reader.expression([*parts[1][:-1], target])
+
+    def stops(at: Cursor) -> bool:
+        return at.peek().is_("word", "lim") or at.peek(1).is_("word", "lim")
+
+    terms = [reader.signed(cursor, lambda at: reader.product(at, stops))]
+    while cursor.at_sign():
+        mark, term = cursor.at, reader.signed(cursor)
+        if variable.name not in term.free:
+            cursor.at = mark
+            break
+        terms.append(term)
+    if variable.op != "symbol":
+        raise Unreadable("a limit in a compound variable")
+    body = make("add", *terms) if terms[1:] else terms[0]
+    return make("limit", variable, point, body, name=side if side in ("+", "-") else "")
+
+
+def _is_differential(nodes: Sequence[Node], at: int) -> bool:
+    follows = at + 1 < len(nodes) and (nodes[at + 1].kind == "symbol" or nodes[at + 1].is_("group", "("))
+    return follows and nodes[at].is_("symbol", "d") and nodes[at].bare
+
+
+def _integral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    rest, depth, at = cursor.rest, 1, 0
+    while at < len(rest) and depth:
+        depth += rest[at].is_("big", "integral") - _is_differential(rest, at)
+        at += 1
+    domain = NOTHING
+    if node.sub and node.sup:
+        domain = make("interval", reader.expression(node.sub.children), reader.expression(node.sup.children))
+    if depth:
+        if node.sup or not node.sub:
+            raise Unreadable("an integral with no differential")
+        variables = brackets.listed(reader, node.sub.children)
+        body = reader.signed(cursor)
+    else:
+        body = reader.expression(rest[: at - 1]) if at > 1 else ONE
+        variables, at = [], at - 1
+        while _is_differential(rest, at):
+            variable = reader.expression([rest[at + 1]])
+            if variable.op != "symbol":
+                variable, body = _substituted(variable, body)
+            variables.append(variable)
+            at += 2
+        if at < len(rest) and (rest[at].kind == "dots" or rest[at].is_("group", "(") and len(variables) == 1):
+            raise Unreadable("an integral over many variables or against a measure")
+        cursor.at += at
+        if body is ONE and cursor.peek().kind in ("symbol", "word", "frac", "group"):
+            body = reader.product(cursor)
+    for variable in variables:
+        if variable.op != "symbol":
+            raise Unreadable("an integral over many variables or against a measure")
+        body = make("integral", variable, domain, body)
+    return body
+
+
+def _substituted(measure: Term, body: Term) -> tuple[Term, Term]:
+    """`d(z + \\mu)` is `dz` times its slope."""
+    variable = next((symbol(name) for name in "xztuyv" if name in measure.free), None)
+    if variable is None:
+        raise Unreadable("an integral over many variables or against a measure")
+    return variable, mul(body, make("derivative", variable, measure, name="partial"))

@@ -1,0 +1,329 @@
+"""Probabilities, events, expectations, and the quantities that are built from them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from checker.meaning.reading import brackets, calls, distributions, series, symbols
+from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.syntax.tree import Node, descend, outline, split
+from checker.terms.names import is_bold, is_capital, letter, stem, unbolded
+from checker.terms.term import NOTHING, TRUE, Term, apply, find, make, mul, neg, rewrite, sub, symbol, walk
+
+if TYPE_CHECKING:
+    from checker.meaning.reading.reader import Reader
+
+PROBABILITIES = frozenset({"p", "P", "Pr", "Prob", "\\mathbb{P}", "\\mathbf{P}"})
+EXPECTATIONS = frozenset({"E", "\\mathbb{E}", "\\mathbf{E}"})
+MOMENTS = {"var": "variance", "\\mathbb{v}": "variance", "cov": "covariance", "corr": "correlation"}
+MOMENTS |= {"sd": "deviation", "std": "deviation"}
+INDICATORS = frozenset({"\\mathbb{I}", "\\mathbb{1}", "\\mathbf{1}", "\\mathbf{I}", "I", "1", "\\delta"})
+_COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
+# A sum against a weight that stands for an expectation, so an integral if the weight is a density.
+AVERAGE = frozenset({"average"})
+
+
+def read(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
+    name, group = node.text, cursor.peek()
+    bracketed = group.is_("group", "(", "[", "\\{", "{") and bool(group.children)
+    if name in INDICATORS and (term := indicator(reader, node, cursor)):
+        return term
+    if name in EXPECTATIONS and _is_expectation(reader, node, group):
+        if not bracketed:
+            return _averaged(reader, node.sub, reader.product(cursor), TRUE)
+        term = expectation(reader, node.sub, group.children)
+    elif not bracketed:
+        return None
+    elif name.lower() in MOMENTS:
+        term = _moment(reader, MOMENTS[name.lower()], node.sub, group.children)
+    elif found := _information(reader, node, group.children):
+        term = found
+    elif _is_distribution(reader, node, group):
+        try:
+            term = probability(reader, node, group.children)
+        except Unreadable:
+            term = calls.opaque(reader, outline([node]), group.children)
+    else:
+        return None
+    cursor.take()
+    if node.sup and outline(node.sup.children) == "2":
+        term = symbols.raised(reader, term, node)
+    return symbols.scripted(reader, term, group)
+
+
+def indicator(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
+    below = node.sub.children if node.sub else ()
+    inside = below[0].children if len(below) == 1 and below[0].kind == "group" else below
+    if any(part.kind == "relation" for part in inside):
+        return make("indicator", condition(reader, inside))
+    if cursor.peek().kind == "group" and any(part.kind == "relation" for part in cursor.peek().children):
+        return make("indicator", condition(reader, cursor.take().children))
+    return None
+
+
+def _is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
+    if node.text == "\\mathbb{E}":
+        return group.kind not in ("end", "separator") and not group.is_("operator", "+", "*")
+    if not group.is_("group", "(", "[", "\\{") or node.sup and outline(node.sup.children) != "2":
+        return False
+    is_function = reader.facts.defines("E", "call") or node.text in reader.local.differentiated
+    return reader.decide("expectation", group.text == "[" or not (is_function or node.text in reader.local.operands))
+
+
+def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
+    name, inner = node.text, group.children
+    if distributions.lookup(node) or node.primes or group.text == "{":
+        return False
+    if any(part.is_("separator", "|") for part in inner):
+        return letter(name) not in ("L", "\\ell", "Q", "H", "h", "l") and node.kind == "symbol" or name == "Pr"
+    if letter(name) not in ("p", "P", "q", "Pr", "Prob") and not (name == "f" and _subscript_names(node)):
+        return name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
+    if any(part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup") for part in inner):
+        return True
+    lone = len(inner) == 1 and inner[0].kind in ("symbol", "word")
+    return lone and group.text == "(" and not reader.facts.defines(name, "call") or name == "Pr"
+
+
+def _subscript_names(node: Node) -> list[Node]:
+    """The variables that `p_{X \\mid Y}` names."""
+    below = node.sub.children if node.sub else ()
+    names = [part for part in below if part.kind == "symbol"]
+    return names if names and all(len(part.text) == 1 and part.text in "XYZUVW" for part in names) else []
+
+
+def is_parameter_list(reader: "Reader", nodes: Sequence[Node]) -> bool:
+    names = [node for node in nodes if node.kind != "separator"]
+    return bool(names) and all(
+        node.kind == "symbol"
+        and not symbols.is_index(reader, node.text)
+        and (is_bold(node.text) or letter(node.text).startswith("\\") or node.text == "w")
+        for node in names
+    )
+
+
+def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
+    parameters: list[Term] = []
+    named = _subscript_names(node)
+    below = node.sub.children if node.sub else ()
+    if named or len(below) == 1 and below[0].text in {part.text for part in inner}:
+        node = replace(node, sub=None, text="p" if node.text == "f" else node.text)
+    elif is_parameter_list(reader, below):
+        parameters, node = brackets.listed(reader, below), replace(node, sub=None)
+    head, _ = symbols.named(reader, node)
+    parts: dict[str, list[Node]] = {"": [], "|": [], ";": []}
+    role = ""
+    for item in inner:
+        if item.is_("separator", "|", ";"):
+            role, item = item.text, replace(item, text=",")
+        if parts[role] or item.kind != "separator":
+            parts[role].append(item)
+    if any(item.kind == "relation" for item in parts[";"]):
+        parts[""] += [Node("separator", ",", 0, 0), *parts.pop(";")]
+    elif parts[";"] and reader.decide("parameters-condition", False):
+        parts["|"] += [Node("separator", ",", 0, 0), *parts.pop(";")][not parts["|"] :]
+    elif parts[";"]:
+        parameters += brackets.listed(reader, parts[";"])
+    outcome, given = event(reader, parts[""]), event(reader, parts["|"])
+    if len(named) == len(outcome.args) == 1 and outcome.args[0].op == "takes":
+        value = outcome.args[0].args[1]
+        if value.op != "symbol" or stem(value.name) != stem(named[0].text):
+            outcome = make("and", make("takes", cell(symbol(named[0].text)), value))
+    if parameters and not reader.decide("parameters", True):
+        parameters = []
+    model = "p" if head.name in PROBABILITIES else head.name
+    return make("probability", outcome, given, *head.args, *parameters, name=model)
+
+
+def cell(variable: Term) -> Term:
+    """The random variable that a value such as `x_i` or `X_i` belongs to."""
+    return make("cell", *variable.args, name=f"~{stem(variable.name)}")
+
+
+def event(reader: "Reader", nodes: Sequence[Node]) -> Term:
+    if not nodes:
+        return TRUE
+    pieces = [piece for part in brackets.comma_parts(nodes) for piece in split(part, "operator", "cap")]
+    items = series.list_of([_outcome(reader, piece) for piece in pieces])
+    taken = [item.args[0] for item in items if item.op == "takes"]
+
+    def unprimed(term: Term) -> Term | None:
+        plain = make("cell", *term.args, name=term.name.replace("'", "")) if term.op == "cell" else None
+        return plain if plain and plain not in taken else None
+
+    return make("and", *(rewrite(item, unprimed) for item in items))
+
+
+def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
+    if len(nodes) == 1 and nodes[0].kind == "dots":
+        return series.DOTS
+    if len(options := split(nodes, "operator", "cup")) > 1:
+        return make("or", *(event(reader, option) for option in options))
+    if len(nodes) == 1 and nodes[0].is_("group", "(", "\\{") and nodes[0].bare:
+        return event(reader, nodes[0].children)
+    if len(nodes) == 1 and nodes[0].sup and outline(nodes[0].sup.children) in ("c", "C"):
+        return make("not", _outcome(reader, [replace(nodes[0], sup=None)]))
+    if any(node.kind == "relation" for node in nodes):
+        test = condition(reader, nodes)
+        if test.op == "compare" and test.name == "=" and test.args[0].op == "symbol":
+            return make("takes", cell(test.args[0]), test.args[1])
+        return test
+    value = reader.expression(nodes)
+    if value.op == "each" and value.args[2].op == "symbol":
+        return value.with_args([*value.args[:2], make("takes", cell(value.args[2]), value.args[2])])
+    owner = next((part for part in walk(value) if part.op == "symbol"), None)
+    if owner is None:
+        raise Unreadable("a probability of a value that names no variable")
+    return make("takes", cell(owner), value)
+
+
+def condition(reader: "Reader", nodes: Sequence[Node]) -> Term:
+    tests = []
+    for part in split(nodes, "separator", ","):
+        sides, signs = split(part, "relation"), [node.text for node in part if node.kind == "relation"]
+        if signs == ["in"]:
+            tests.append(membership(reader, reader.expression(sides[0]), sides[1]))
+        elif signs and all(sign in _COMPARISONS for sign in signs):
+            terms = [reader.expression(side) for side in sides]
+            tests += [make("compare", *terms[at : at + 2], name=sign) for at, sign in enumerate(signs)]
+        else:
+            raise Unreadable("a condition that is not a comparison")
+    return tests[0] if len(tests) == 1 else make("and", *tests)
+
+
+def membership(reader: "Reader", value: Term, nodes: Sequence[Node]) -> Term:
+    ends = split(nodes[0].children, "separator", ",") if len(nodes) == 1 and nodes[0].is_("group", "[", "(") else []
+    if len(ends) == 2:
+        low, high = map(reader.expression, ends)
+        return make("and", make("compare", low, value, name="<="), make("compare", value, high, name="<="))
+    inner = calls.opaque(reader, "in", nodes)
+    indices = [part for part in inner.args if symbols.is_index(reader, part.name)]
+    return make("member", value, *indices, name=inner.name)
+
+
+def expectation(reader: "Reader", below: Node | None, inner: Sequence[Node]) -> Term:
+    body, *given = split(inner, "separator", "|")
+    return _averaged(reader, below, reader.expression(body), event(reader, given[0]) if given else TRUE)
+
+
+def _averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> Term:
+    if below is None:
+        return make("expect", body, given)
+    *drawn, law = split(below.children, "relation", "sim")
+    weight = _weight(reader, law, drawn[0] if drawn else ())
+    if weight is None or drawn and (given is not TRUE or not reader.decide("named-measure", True)):
+        names, *conditions = split(drawn[0] if drawn else law, "separator", "|")
+        if all(node.kind == "symbol" and node.bare for node in names):
+            variables = [reader.expression([node]) for node in names]
+        else:
+            variables = brackets.listed(reader, names)
+        if any(variable.op != "symbol" for variable in variables):
+            raise Unreadable("an expectation over something that is not a variable")
+        both = make("and", *given.args, *(event(reader, conditions[0]).args if conditions else ()))
+        return make("expect", body, both, *variables)
+    return weighted(weight, body)
+
+
+def weighted(weight: Term, body: Term) -> Term:
+    variables = outcome_variables(weight)
+
+    def same_case(term: Term) -> Term | None:
+        # `E_{X \sim p}` binds `x` as well as `X`.
+        match = [v for v in variables if term.op == "symbol" and (v.name.lower(), v.args) == (term.name.lower(), term.args)]
+        return match[0] if match else None
+
+    total = mul(weight, rewrite(body, same_case))
+    for variable in variables:
+        total = make("sum", variable, NOTHING, total, tags=AVERAGE)
+    return total
+
+
+def outcome_variables(weight: Term) -> list[Term]:
+    densities = find("probability", weight) or find("normal", weight) or find("density", weight)
+    values = [
+        item.args[1] if item.op == "takes" else item
+        for term in densities
+        for item in (term.args[0].args if term.op == "probability" else term.args[:1])
+    ]
+    if not values or any(value.op != "symbol" for value in values):
+        raise Unreadable("an expectation over something that is not a variable")
+    return list(dict.fromkeys(values))
+
+
+def _weight(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> Term | None:
+    """The density that `q`, `q(z)` or `p(z \\mid x)` stands for below an expectation sign."""
+    if not law or law[0].kind not in ("symbol", "word"):
+        return None
+    if law[1:] and law[1].kind == "group":
+        if drawn and (known := distributions.law(reader, law)):
+            variable = reader.expression(drawn)
+            return make("density", variable, known.density_at(variable))
+        term = reader.expression(law)
+        return term if "probability" in term.ops or "normal" in term.ops else None
+    if len(law) > 1 or letter(law[0].text) not in ("p", "q", "P", "Q", "\\pi"):
+        return None
+    usual = reader.local.called.get(law[0].text) or reader.document.called.get(law[0].text)
+    if drawn:
+        lowered = [replace(node, text=node.text.lower()) if len(node.text) == 1 else node for node in drawn]
+        matches = usual and unbolded(outline(split(usual.children, "separator", "|")[0])) == outline(lowered)
+        fits = matches and law[0].text != "p" and law[0].text in reader.local.called
+        return probability(reader, law[0], usual.children if usual and fits else lowered)
+    return probability(reader, law[0], usual.children if usual else [Node("symbol", "x", 0, 0)])
+
+
+def _moment(reader: "Reader", kind: str, below: Node | None, inner: Sequence[Node]) -> Term:
+    listed, *conditions = split(inner, "separator", "|")
+    given = event(reader, conditions[0]) if conditions else TRUE
+    terms = brackets.listed(reader, listed)
+    if len(terms) > 2:
+        raise Unreadable("a covariance of more than two things")
+
+    def covariance(left: Term, right: Term) -> Term:
+        centred = [sub(term, _averaged(reader, below, term, given)) for term in (left, right)]
+        return _averaged(reader, below, make("outer", *centred), given)
+
+    first, last = terms[0], terms[-1]
+    if kind == "correlation":
+        return make("div", covariance(first, last), apply("sqrt", mul(covariance(first, first), covariance(last, last))))
+    return apply("sqrt", covariance(first, last)) if kind == "deviation" else covariance(first, last)
+
+
+def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
+    """Entropy, cross-entropy, KL divergence and mutual information."""
+    label = node.text + (outline(node.sub.children) if node.sub else "")
+    divergence = "KL" in label or label == "D" and any(part.is_("separator", "\\|") for part in inner)
+    if not divergence and (letter(node.text) not in ("H", "h", "I") or not node.bare):
+        return None
+    parts = split(inner, "separator", "\\|", ",")
+    laws = [part for part in parts if part and letter(part[0].text) in ("p", "q", "P", "Q", "Pr")]
+    if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
+        if letter(node.text) == "I" or not reader.decide("information", True):
+            return None
+        first = _weight(reader, laws[0], ())
+        if first is None:
+            return None
+        values = [Node("symbol", v.name, 0, 0) for v in outcome_variables(first)]
+        last = _weight(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ()) if laws[1:] else first
+        if last is None:
+            return None
+        ratio = make("div", first, last) if divergence else last
+        average = weighted(first, calls.logarithm(reader, ratio, None))
+        return average if divergence else neg(average)
+    names = [part for part in descend(inner) if part.kind == "symbol"]
+    if divergence or not names or not is_capital(names[0].text) or any(part.kind == "operator" for part in inner):
+        return None
+    if (letter(node.text) == "I") != any(part.is_("separator", ";") for part in inner):
+        return None
+    if not reader.decide("information", True):
+        return None
+    listed, *conditions = split(inner, "separator", "|")
+    given = event(reader, conditions[0]) if conditions else TRUE
+    first_event, *others = (event(reader, part) for part in split(listed, "separator", ";"))
+    entropy = _entropy(reader, first_event, given)
+    return sub(entropy, _entropy(reader, first_event, make("and", *others[0].args, *given.args))) if others else entropy
+
+
+def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:
+    free = [item for item in given.args if item.op == "takes" and is_capital(item.args[1].name)]
+    fixed = make("and", *(item for item in given.args if item not in free))
+    joint = make("probability", make("and", *outcome.args, *free), fixed, name="p")
+    return neg(weighted(joint, calls.logarithm(reader, make("probability", outcome, given, name="p"), None)))

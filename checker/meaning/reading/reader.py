@@ -1,0 +1,147 @@
+"""Sums, products and factors. The other modules of this package each read one family of notation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from checker.context.facts import Facts
+from checker.context.usage import Usage
+from checker.meaning.reading import brackets, calls, derivatives, operators, series, symbols
+from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.syntax.tree import Node
+from checker.terms.term import ONE, Term, apply, make, mul, neg, number
+
+_DOTTED = frozenset({"dotted"})
+
+
+@dataclass
+class Reader:
+    # How names are used in the whole document, and in the derivation at hand.
+    document: Usage
+    local: Usage
+    facts: Facts
+    # The doubts that are settled against the default.
+    flipped: frozenset[str] = frozenset()
+    # Every doubt met so far, in order.
+    doubts: dict[str, None] = field(default_factory=dict)
+    bound: list[str] = field(default_factory=list)
+
+    def decide(self, doubt: str, default: bool) -> bool:
+        self.doubts[doubt] = None
+        return default != (doubt in self.flipped)
+
+    def expression(self, nodes: Sequence[Node]) -> Term:
+        if not nodes:
+            raise Unreadable("empty brackets")
+        cursor = Cursor(nodes)
+        term = self.sum(cursor)
+        if cursor.more:
+            node = cursor.peek()
+            if node.is_("separator", "|") and not node.bare and not cursor.rest[1:]:
+                return brackets.evaluated(self, term, node)
+            raise Unreadable("a list or a relation where a value belongs")
+        return term
+
+    def sum(self, cursor: Cursor, goes_on: Callable[[Term], bool] | None = None) -> Term:
+        """Terms, for as long as `goes_on` accepts the next one."""
+        terms = [self.signed(cursor)]
+        while cursor.at_sign() or cursor.peek().kind == "dots":
+            mark = cursor.at
+            term = self.signed(cursor)
+            if goes_on and not goes_on(term):
+                cursor.at = mark
+                break
+            terms.append(term)
+        return series.sum_of(terms)
+
+    def signed(self, cursor: Cursor, read: Callable[[Cursor], Term] | None = None) -> Term:
+        negative = False
+        while cursor.at_sign():
+            sign = cursor.take().text
+            if sign == "+-":
+                raise Unreadable("a plus-or-minus sign")
+            negative ^= sign == "-"
+        if cursor.peek().kind == "dots" and not read:
+            cursor.take()
+            return series.DOTS
+        term = (read or self.product)(cursor)
+        return neg(term) if negative else term
+
+    def product(self, cursor: Cursor, until: Callable[[Cursor], bool] | None = None) -> Term:
+        factors = [self.factor(cursor)]
+        dotted = False
+        while cursor.more and not cursor.at_sign() and not (until and until(cursor)):
+            node = cursor.peek()
+            if node.kind in ("separator", "relation") or node.is_("operator", "cap", "cup"):
+                break
+            if node.kind == "dots":
+                if cursor.peek(1).is_("operator", "+", "-") or cursor.peek(1).kind == "end":
+                    break
+                factors.append(self.signed(cursor))
+            elif node.is_("operator", "*", "times"):
+                cursor.take()
+                dotted = True
+                if cursor.peek().kind != "dots":
+                    factors.append(self.signed(cursor, self.factor))
+            elif node.is_("operator", "/"):
+                cursor.take()
+                factors = [make("div", series.product_of(factors), self.signed(cursor, self.divisor))]
+            elif node.is_("operator", "odot"):
+                cursor.take()
+                right = self.product(cursor, lambda at: at.peek().kind == "operator")
+                factors = [make("hadamard", series.product_of(factors), right)]
+            else:
+                factors.append(self.factor(cursor))
+        product = series.product_of(factors)
+        return make("mul", *product.args, tags=_DOTTED) if dotted and product.op == "mul" else product
+
+    def divisor(self, cursor: Cursor) -> Term:
+        """In `p^2/2m` all that follows the slash is below it."""
+        mark = cursor.at
+        first = self.factor(cursor)
+        if not cursor.more or ends_run(cursor):
+            return first
+        between_numbers = first.op == "number" and mark > 1 and cursor.nodes[mark - 2].kind == "number"
+        if not self.decide("wide-slash", not between_numbers or cursor.peek().text == "\\pi"):
+            return first
+        return mul(first, self.product(cursor, ends_run))
+
+    def factor(self, cursor: Cursor) -> Term:
+        term = self.primary(cursor)
+        while (node := cursor.peek()).is_("operator", "!", "%"):
+            cursor.take()
+            term = apply("factorial", term) if node.text == "!" else make("div", term, number(100))
+            term = symbols.scripted(self, term, node)
+        return term
+
+    def primary(self, cursor: Cursor) -> Term:
+        if (derivative := derivatives.read(self, cursor)) is not None:
+            return derivative
+        node = cursor.take()
+        if node.kind == "big" or node.is_("word", *operators.OPTIMA, "lim"):
+            return operators.read(self, node, cursor)
+        if node.kind in ("symbol", "word"):
+            return calls.read(self, node, cursor)
+        if node.kind == "number":
+            return symbols.numeral(self, node, cursor)
+        if node.kind in ("group", "matrix", "cases"):
+            return brackets.read(self, node)
+        if node.kind not in ("frac", "binom", "root", "accent"):
+            raise Unreadable(f"`{node.text}` where a value belongs")
+        parts = [self.expression(part.children) for part in node.children]
+        if node.kind == "frac":
+            term = make("div", *parts)
+        elif node.kind == "binom":
+            term = apply("binomial", *parts)
+        elif node.kind == "root":
+            term = make("power", parts[0], make("div", ONE, parts[1])) if parts[1:] else apply("sqrt", parts[0])
+        else:
+            term = make("call", *parts, name=f"?{node.text}")
+        return symbols.scripted(self, term, node)
+
+
+def ends_run(cursor: Cursor) -> bool:
+    """Whether a run of plain juxtaposed factors stops here."""
+    node = cursor.peek()
+    if node.kind == "word":
+        return calls.is_function_word(node.text)
+    return node.kind in ("operator", "big", "separator", "relation", "dots") or derivatives.starts(node)

@@ -1,0 +1,171 @@
+"""Putting definitions in place of the names that they define."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from checker.context.facts import Definition, Facts, Role
+from checker.findings import Place
+from checker.meaning.matching import Bindings, definitions_for
+from checker.meaning.plan import EVERYTHING, Plan
+from checker.terms.names import estimated, stem
+from checker.terms.substitution import substitute
+from checker.terms.term import BINDERS, NOTHING, Term, find, integer, make, symbol, walk
+
+MAX_SIZE = 20_000
+_MAX_DEPTH = 25
+
+
+class TooLarge(Exception):
+    """The message names the limit."""
+
+
+@dataclass
+class Unfolded:
+    terms: list[Term] = field(default_factory=list)
+    # Each definition used, with the names that it brought in.
+    used: dict[Definition, frozenset[str]] = field(default_factory=dict)
+    mistake: Place | None = None
+
+
+def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str], sides: int = 2) -> Unfolded:
+    """The names in `held` are never unfolded. The first `sides` terms are the ones being compared."""
+    varying = {stem(part.args[0].name) for part in find("derivative", *terms)}
+    if any("differential" in term.ops for term in terms):
+        varying |= {stem(part.args[0].name) for part in find("differential", *terms)}
+    if not facts.definitions or not plan.depth and not varying:
+        return Unfolded(list(terms))
+
+    def run(allowed: Callable[[Definition], bool], among: Sequence[Term] = terms) -> Unfolded:
+        return _Unfolder(facts, plan, held, allowed).run(among)
+
+    def lopsided(chosen: set[Definition]) -> set[Definition]:
+        """The definitions that one side would use next and the other would not."""
+        met: list[set[Definition]] = []
+        for half in (terms[: sides // 2], terms[sides // 2 : sides]):
+            met.append(set())
+            run(lambda definition: met[-1].add(definition) or definition in chosen, half)  # type: ignore[func-returns-value]
+        return met[0] ^ met[1]
+
+    def is_value(definition: Definition) -> bool:
+        return not definition.versions[-1].written.free and definition.head.op == "symbol"
+
+    chosen: set[Definition] = set()
+    if varying:
+        # A derivative must see everything that depends on its variable.
+        deep = run(lambda definition: definition.role is Role.DEFINITION)
+        chosen = {
+            definition
+            for definition, names in deep.used.items()
+            if not varying.isdisjoint(map(stem, names - {definition.head.name}))
+            and (plan.depth or definition.origin.section == facts.section)
+        }
+    if plan.depth == EVERYTHING:
+        # A value such as `\lambda = 0` is a special case: it only explains why the name comes or goes.
+        values = {definition for definition in lopsided(chosen) if is_value(definition)}
+        return run(lambda definition: not is_value(definition) or definition in values or plan.models and _named(definition))
+    for _ in range(plan.depth):
+        chosen |= lopsided(chosen)
+    return run(chosen.__contains__)
+
+
+def _named(definition: Definition) -> bool:
+    return integer(definition.versions[-1].written) not in (0, 1)
+
+
+class _Unfolder:
+    def __init__(self, facts: Facts, plan: Plan, held: frozenset[str], allowed: Callable[[Definition], bool]) -> None:
+        self.facts, self.plan, self.held, self.allowed = facts, plan, held, allowed
+        self.result = Unfolded()
+        self.open: list[Definition] = []
+        self.done: dict[tuple[Term, frozenset[Term]], Term] = {}
+        self.circular: set[Definition] = set()
+
+    def run(self, terms: Sequence[Term]) -> Unfolded:
+        known = -1
+        # A circle of definitions loses its oldest member, and the work starts again.
+        while known < len(self.circular):
+            known, self.result, self.done = len(self.circular), Unfolded(), {}
+            self.result.terms = [self.visit(term, frozenset()) for term in terms]
+        return self.result
+
+    def visit(self, term: Term, bound: frozenset[Term]) -> Term:
+        if not term.free and not term.args or term.op in ("cell", "named"):
+            return term
+        result = self.done.get((term, bound))
+        if result is None:
+            result = self.done[term, bound] = self.defined(term, bound) or self.inside(term, bound)
+            if result.size > MAX_SIZE:
+                raise TooLarge(f"its definitions unfold to more than {MAX_SIZE} terms")
+        return result
+
+    def inside(self, term: Term, bound: frozenset[Term]) -> Term:
+        if term.op in BINDERS:
+            variable, domain, body = term.args
+            inner = bound | {variable, *(variable.args if variable.op == "tuple" else ())}
+            return term.with_args([variable, self.visit(domain, bound), self.visit(body, inner)])
+        if term.op == "derivative":
+            return term.with_args([term.args[0], self.visit(term.args[1], bound)])
+        if term.op == "expect":
+            inner = bound | set(term.args[2:])
+            return term.with_args([self.visit(term.args[0], inner), *term.args[1:]])
+        if term.op == "symbol":
+            return self.part_or_whole(term, bound) or term
+        if term.op == "takes" and not self.plan.models:
+            return term
+        return term.with_args([self.visit(arg, bound) for arg in term.args])
+
+    def usable(self, definition: Definition) -> bool:
+        if definition in self.circular or definition.role is Role.MODEL and not self.plan.models:
+            return False
+        if definition.role is Role.RESULT and self.plan.first:
+            return False
+        name = definition.head.name
+        if definition.role is Role.SOLUTION:
+            return name not in self.held and (estimated(name) is not None or self.facts.age - definition.origin.age < 4)
+        return f"={name}" not in self.held
+
+    def defined(self, term: Term, bound: frozenset[Term]) -> Term | None:
+        if term in bound or len(self.open) > _MAX_DEPTH:
+            return None
+        found = next((pair for pair in definitions_for(term, self.facts) if self.usable(pair[0])), None)
+        if found is None or not self.allowed(found[0]):
+            return None
+        definition, bindings = found
+        if definition in self.open:
+            circle = self.open[self.open.index(definition) :]
+            if len(circle) > 1:
+                self.circular.add(min(circle, key=lambda member: member.origin.age))
+            return None
+        version = definition.versions[0 if self.plan.first else -1]
+        values = {old: self.visit(new, bound) for old, new in bindings.items() if old is not new}
+        self.open.append(definition)
+        body = self.visit(version.term(self.plan.mended), bound | set(values))
+        self.open.pop()
+        body = _applied(body, values, definition)
+        if body is None:
+            return None
+        self.result.used[definition] = self.result.used.get(definition, body.free) | body.free
+        self.result.mistake = self.result.mistake or version.mistake
+        return make("named", body, *term.args, name=term.name) if term.op == "symbol" else body
+
+    def part_or_whole(self, term: Term, bound: frozenset[Term]) -> Term | None:
+        """`r_i` where `r` is defined, and `p` where `p_i` is."""
+        if not self.plan.models or term in bound:
+            return None
+        if term.args and all(integer(index) is None for index in term.args):
+            whole = self.defined(symbol(term.name), bound)
+            is_array = whole and not whole.ops.isdisjoint({"transpose", "tuple", "column", "row"})
+            return make("entry", whole, *term.args) if whole and is_array else None
+        counter = symbol("#entry")
+        part = None if term.args else self.defined(symbol(term.name, counter), bound | {counter})
+        return make("tuple", make("each", counter, NOTHING, part)) if part else None
+
+
+def _applied(body: Term, values: Bindings, definition: Definition) -> Term | None:
+    if not values:
+        return body
+    present = {part for part in walk(body) if part.op == "symbol"}
+    families = {old.name: new for old, new in values.items() if old not in present and not old.args}
+    # `L(w) = y^2` says nothing of `L(v)` until it is known how `y` depends on `w`.
+    hidden = definition.head.op == "call" and body.free and body.free.isdisjoint(old.name for old in values)
+    return None if hidden else substitute(body, values, families)

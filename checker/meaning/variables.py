@@ -1,0 +1,232 @@
+"""Typing the leaves: symbols, their entries, and the sets that indices and random values come from."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from checker.context.facts import Key, Kind, key_of
+from checker.meaning.dimensions import SCALAR, UNIT, Shape
+from checker.meaning.reading.probability import cell
+from checker.meaning.unfolding import TooLarge
+from checker.terms.names import is_capital, stem
+from checker.terms.term import BINDERS, ONE, ZERO, Term, find, integer, make, number, rewrite, symbol, walk
+
+if TYPE_CHECKING:
+    from checker.meaning.typer import Typer
+
+MAX_STATED_SIZE = 40
+Typed = tuple[Term, Shape]
+
+
+class Variables:
+    def __init__(self, typer: "Typer", terms: Sequence[Term]) -> None:
+        self.typer, self.dimensions = typer, typer.dimensions
+        self.shapes: dict[Key, Shape] = {}
+        self.ranks: dict[str, dict[object, int]] = {"size": {}, "pick": {}}
+        self.resolved: dict[Term, Term] = {}
+        parts = list(walk(*terms))
+        self.uses: dict[Key, list[Term]] = {}
+        for part in parts:
+            if part.op in ("symbol", "named"):
+                self.uses.setdefault(key_of(part), []).append(part)
+        counted = [part for part in parts if part.op in ("range", "identity", "ones", "zeros")]
+        stated = [typer.facts.shapes.get(key) for key in self.uses] if typer.stated else []
+        counted += [size for shape in stated if shape for size in (shape.rows, shape.columns) if size]
+        self.sizes = {key_of(part) for term in counted for part in _outer_symbols(term)}
+        subscripts = [index for part in parts if part.op in ("symbol", "named", "cell") for index in part.indices]
+        subscripts += [index for part in parts if part.op == "entry" for index in part.args[1:]]
+        subscripts += [i for part in parts if part.op == "call" for i in part.args[: len(part.name) - len(part.name.rstrip("_"))] if i.name in "ijklmn"]
+        subscripts += [side for part in parts if part.op == "compare" for side in part.args if side.name in ("i", "j", "k", "l")]
+        self.counters = {key_of(part) for index in subscripts for part in _outer_symbols(index)}
+        self.cells = {part.name for part in parts if part.op == "cell"}
+        self.cells |= {cell(v).name for part in parts if part.op == "expect" for v in part.args[2:] if v.op == "symbol"}
+        self.cells |= {cell(part.args[0]).name for part in parts if part.op in BINDERS and part.op != "let"}
+        self.taken = {part.args[1].name for part in parts if part.op == "takes"}
+        self.from_zero = {part.args[0] for part in parts if part.op in BINDERS and part.args[1].args[:1] == (ZERO,)}
+
+    def kind(self, key: Key) -> Kind:
+        return self.typer.kinds.get(key, Kind.SCALAR)
+
+    def shape(self, key: Key) -> Shape:
+        if key not in self.shapes:
+            kind, stated = self.kind(key), self.typer.facts.shapes.get(key) if self.typer.stated else None
+            sizes = (stated.rows, stated.columns) if stated and stated.kind is kind else (None, None)
+            if stated and stated.kind is kind:
+                self.typer.used.append(stated.origin)
+            if any((integer(size) or 0) > MAX_STATED_SIZE for size in sizes if size):
+                raise TooLarge(f"`{key[0]}` has more than {MAX_STATED_SIZE} rows or columns")
+            rows, columns = (self.dimensions.sized(size) if size else self.dimensions.axis() for size in sizes)
+            shape = (rows if kind in (Kind.COLUMN, Kind.MATRIX) else UNIT, columns if kind in (Kind.ROW, Kind.MATRIX) else UNIT)
+            self.shapes[key] = shape
+            if kind is Kind.MATRIX and self.is_square(key):
+                self.dimensions.unite(*shape)
+        return self.shapes[key]
+
+    def is_square(self, key: Key) -> bool:
+        traits = self.typer.traits
+        return traits.has(key, "square") or not traits.tags(key, Kind.MATRIX).isdisjoint({"symmetric", "definite", "diagonal"})
+
+    def values_of(self, term: Term) -> int:
+        """The dimension that holds the values of an index or of a random variable."""
+        if term in self.typer.scope:
+            return self.typer.scope[term]
+        if key_of(term) in self.sizes:
+            return self.dimensions.sized(term)
+        if key_of(term) in self.counters:
+            dimension = self.dimensions.named(("index", key_of(term)))
+            self.dimensions[dimension].counts = True
+            return dimension
+        return self.dimensions.named(cell(term).name.replace("'", ""))
+
+    def indices(self, indices: Sequence[Term], axes: Sequence[int]) -> list[Term]:
+        for index, axis in zip(indices, axes, strict=True):
+            if index.op == "symbol" and (index in self.typer.scope or key_of(index) not in self.sizes):
+                self.dimensions.wish(self.values_of(index), axis)
+        return [self.typer.scalar(index, "a subscript") for index in indices]
+
+    def slots(self, term: Term) -> list[Term]:
+        key = key_of(term)
+        return self.indices(term.indices, [self.dimensions.named((key, at)) for at in range(key[1])])
+
+    def plain(self, term: Term) -> Typed:
+        key = key_of(term)
+        shape = self.shape(key)
+        tags = self.typer.traits.tags(key, self.kind(key))
+        if key in self.sizes and term not in self.typer.scope:
+            tags = frozenset({"size"} if term.args else {"size", self.rank("size", key)})
+        axes = map(self.dimensions.term, shape)
+        return make("variable", *axes, *self.slots(term), name=term.name, tags=tags), shape
+
+    def rank(self, sort: str, key: object) -> str:
+        return f"rank:{self.ranks[sort].setdefault(key, len(self.ranks[sort]))}"
+
+    def read(self, term: Term) -> Typed:
+        key, typer = key_of(term), self.typer
+        if term in typer.scope:
+            return self.plain(term)
+        if term.name in typer.random:
+            return self.outcome(term)
+        if whole := self.whole(term):
+            return whole
+        variable, shape = self.plain(term)
+        if key in self.sizes:
+            return variable, shape
+        if key in self.counters or cell(term).name.replace("'", "") in self.cells or term.name in self.taken:
+            return make("free", variable, self.dimensions.term(self.values_of(term))), shape
+        if typer.traits.has(key, "normalised") and (term.args or shape != SCALAR):
+            return self.normalised(term, variable), shape
+        return variable, shape
+
+    def normalised(self, term: Term, variable: Term) -> Term:
+        positive = make("variable", *variable.args, name=f"#{term.name}", tags=frozenset({"positive"}))
+        total = make("total", positive)
+        if variable.args[:2] == (ONE, ONE):
+            counter = make("variable", ONE, ONE, name="#share")
+            span = make("domain", name=str(self.dimensions.named((key_of(term), len(term.args) - 1))))
+            self.dimensions[int(span.name)].counts = True
+            total = make("sum", counter, span, positive.with_args([*positive.args[:-1], counter]))
+        return make("named", make("div", positive, total), *variable.indices, name=term.name)
+
+    def outcome(self, term: Term) -> Typed:
+        shape = self.shape(key_of(term))
+        values = self.dimensions[self.dimensions.named(cell(term).name.replace("'", ""))]
+        values.summed, values.crowded = True, values.crowded or bool(term.args)
+        values.shape = values.shape or shape
+        for ours, theirs in zip(shape, values.shape, strict=True):
+            self.dimensions.require(ours, theirs, f"the uses of `{term.name}`")
+        if self.typer.traits.has(key_of(term), "binary"):
+            values.literals |= {0, 1}
+        outcome = make("outcome", self.cell(cell(term), term), name=cell(term).name)
+        return self.typer.as_named(term, outcome), shape
+
+    def cell(self, term: Term, owner: Term | None = None) -> Term:
+        indices = self.slots(owner) if owner else self.indices(term.args, [self.dimensions.named((term.name, at)) for at in range(len(term.args))])
+        values = make("domain", name=str(self.dimensions.named(term.name.replace("'", ""))))
+        return make("cell", values, *indices, name=term.name, tags=self.typer.independence(term))
+
+    def whole(self, term: Term) -> Typed | None:
+        """An entry, row or column of a vector or matrix that the step also uses whole."""
+        if not term.args or not self.typer.kinds or self.is_zero_based(term):
+            return None
+        kind = self.kind(key_of(term))
+        if kind is Kind.MATRIX:
+            return None
+        for key, uses in sorted(self.uses.items(), key=lambda item: (-item[0][1], item[0][0] != term.name)):
+            extra, parent_kind = len(term.args) - key[1], self.kind(key)
+            if extra < 1 or stem(key[0]) != stem(term.name) or parent_kind is Kind.SCALAR or uses[0].op != "symbol":
+                continue
+            if (parent_kind is Kind.MATRIX) + 1 != extra + (kind is not Kind.SCALAR):
+                continue
+            if is_capital(term.name) and not is_capital(key[0]) or not self.typer.decide("entries", True):
+                continue
+            parent, shape = self.read(symbol(key[0], *term.args[: key[1]]))
+            return self.part(term, parent, shape, term.args[key[1] :])
+        return None
+
+    def part(self, term: Term, parent: Term, shape: Shape, indices: Sequence[Term]) -> Typed:
+        axes = [axis for axis in shape if axis != UNIT]
+        if self.kind(key_of(term)) is Kind.SCALAR:
+            for at, axis in enumerate(axes, len(term.args) - len(axes)):
+                self.dimensions.wish(axis, self.dimensions.named((key_of(term), at)))
+            return make("entry", parent, *self.indices(indices, axes)), SCALAR
+        own = self.shape(key_of(term))
+        length = max(own)
+        by_columns = self.typer.facts.by_columns.get(stem(term.name))
+        if by_columns is None:
+            by_columns = stem(term.name) in "uvqa" and self.kind(key_of(term)) is Kind.COLUMN
+        if self.typer.decide(f"columns {stem(term.name)}", by_columns):
+            parent, axes = make("transpose", parent), axes[::-1]
+        self.dimensions.require(length, axes[1], f"`{term.name}` and its matrix")
+        row = make("row_of", parent, *self.indices(indices, axes[:1]))
+        return (make("transpose", row) if own[0] != UNIT else row), own
+
+    def is_zero_based(self, term: Term) -> bool:
+        return any(i is ZERO or i in self.from_zero for use in self.uses.get(key_of(term), ()) for i in use.indices)
+
+    def resolve(self, root: Term) -> Term:
+        """Fill in the placeholders, now that all sizes and sets are known."""
+        if root.ops.isdisjoint({"dimension", "domain", "free"}):
+            return root
+        return rewrite(root, self.resolution)
+
+    def resolution(self, term: Term) -> Term | None:
+        if term.ops.isdisjoint({"dimension", "domain", "free"}):
+            return term
+        if term.op == "free":
+            variable, values = self.resolve(term.args[0]), self.dimensions[int(term.args[1].name)]
+            if not (values.summed or values.counts) or values.counts and variable.args[:2] != (ONE, ONE):
+                return variable
+            rank = frozenset({self.rank("pick", (variable.name, variable.indices))})
+            pick = make("pick", self.domain(int(term.args[1].name)), *variable.indices, name=variable.name, tags=rank)
+            return make("named", pick, *variable.indices, name=variable.name) if variable.name in self.typer.varying else pick
+        if term.op in ("dimension", "domain"):
+            return (self.size if term.op == "dimension" else self.domain)(int(term.name))
+        return None
+
+    def size(self, dimension: int) -> Term:
+        size = self.dimensions[dimension].size
+        if size is None:
+            rank = self.rank("size", self.dimensions.root(dimension))
+            return make("variable", ONE, ONE, name=f"#size{rank[5:]}", tags=frozenset({"size", rank}))
+        return self.resolve(rewrite(size, lambda part: self.typer.scalar(part, "a size") if part.op == "symbol" else None))
+
+    def domain(self, dimension: int) -> Term:
+        values = self.dimensions[dimension]
+        if values.span and not values.size:
+            return self.resolve(values.span)
+        if values.literals and not values.size:
+            known = values.literals
+            listed = {0, 1} if known <= {0, 1} else {-1, 1} if known <= {-1, 1} else known | {1, 2, 3}
+            return make("values", *map(number, sorted(listed)))
+        if values.counts:
+            return make("range", ONE, self.size(dimension))
+        tags = frozenset({"few"} if values.crowded else ())
+        return make("points", *map(self.size, values.shape or SCALAR), name=values.name, tags=tags)
+
+
+def _outer_symbols(term: Term) -> list[Term]:
+    """Its symbols, leaving out their own subscripts."""
+    if term.op == "symbol":
+        return [term]
+    if term.op in BINDERS:
+        return [part for arg in term.args[1:] for part in _outer_symbols(arg) if part is not term.args[0]]
+    return [part for arg in (term.args[:1] if term.op == "named" else term.args) for part in _outer_symbols(arg)]

@@ -1,0 +1,1 @@
+"""Typed terms to values in random instances, in ball arithmetic."""

@@ -1,0 +1,152 @@
+"""Probabilities and expectations in one random joint distribution.
+
+The joint is a mixture: given a hidden class, each variable has its own random law. That makes every
+marginal a short sum, whatever the number of variables, and leaves no two of them independent by accident.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import TYPE_CHECKING
+
+from flint import arb
+
+from checker.numeric.frame import Frame, Place
+from checker.numeric.values import OverLimit, Unusable, Value, as_matrix, plus
+from checker.terms.term import Term
+
+if TYPE_CHECKING:
+    from checker.numeric.evaluator import Evaluator, Rule
+
+MAX_OUTCOMES = 1024
+
+
+@dataclass(slots=True)
+class Variable:
+    place: Place
+    support: list[Value]
+    tags: frozenset[str]
+
+
+Assignment = dict[Place, tuple[Variable, Value]]
+
+
+@dataclass(slots=True)
+class World:
+    """One outcome of an expectation. A variable that it lacks is noted in `met`, to be enumerated next."""
+
+    values: Assignment
+    met: list[Variable]
+
+
+def _variable(evaluator: "Evaluator", cell: Term, frame: Frame) -> Variable:
+    place = (cell.name, tuple(evaluator.count(index, frame) for index in cell.args[1:]))
+    return Variable(place, evaluator.value(cell.args[0], frame), cell.tags)
+
+
+def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into: Assignment) -> bool:
+    """False if some variable is given two different values."""
+    possible = True
+    for item in items:
+        if item.op == "each":
+            place = evaluator.place(item.args[0], frame)
+            for value in evaluator.value(item.args[1], frame):
+                possible &= _assigned(evaluator, item.args[2:], frame.binding(place, value), into)
+        elif item.op == "takes":
+            variable, value = _variable(evaluator, item.args[0], frame), evaluator.value(item.args[1], frame)
+            earlier = into.setdefault(variable.place, (variable, value))[1]
+            possible &= earlier is value or as_matrix(earlier).overlaps(as_matrix(value))
+    return possible
+
+
+def _law(evaluator: "Evaluator", key: tuple[object, ...], support: list[Value], value: Value, parameters: list[Value]) -> Value:
+    instance = evaluator.instance
+    # Values are compared by identity, and kept alive, because balls have no exact equality.
+    memo = (key, id(support), id(value), *map(id, parameters))
+    known = instance.cache.get(memo)  # type: ignore[call-overload]
+    if known is None:
+        evaluator.budget.left -= len(support)
+        weights = [(3 * instance.smooth(key, [point, *parameters])).exp() for point in (value, *support)]
+        known = (weights[0] / sum(weights[1:], arb(0)), support, value, parameters)
+        instance.cache[memo] = known  # type: ignore[index]
+    return known[0]
+
+
+_CLASSES = [arb(0), arb(1)]
+
+
+def _joint(evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value], causes: list[Value]) -> Value:
+    def hidden(variable: Variable) -> list[str]:
+        if "alone" in variable.tags or "root" in variable.tags:
+            return [] if "alone" in variable.tags else [variable.place[0]]
+        return ["", *sorted(tag[3:] for tag in variable.tags if tag.startswith("on:"))]
+
+    names = sorted({name for variable, _ in assignment.values() for name in hidden(variable)})
+    if len(names) > 6:
+        raise OverLimit("more than 5 variables are stated to be independent")
+    total = arb(0)
+    for classes in product((0, 1), repeat=len(names)):
+        chosen, chance = dict(zip(names, classes, strict=True)), arb(1)
+        for name, which in chosen.items():
+            chance *= _law(evaluator, (model, name), _CLASSES, _CLASSES[which], parameters)
+        for variable, value in assignment.values():
+            owner = variable.place[0] if "identical" in variable.tags else variable.place
+            key = (model, owner, *(chosen[name] for name in hidden(variable)))
+            chance *= _law(evaluator, key, variable.support, value, parameters + causes * ("alone" in variable.tags))
+        total += chance
+    return total
+
+
+def _causes(given: Assignment) -> list[Value]:
+    """Members of an independent family still depend on whatever they are all conditioned on."""
+    return [given[place][1] for place in sorted(given) if "alone" not in given[place][0].tags]
+
+
+def _probability(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
+    given: Assignment = {}
+    if not _assigned(evaluator, term.args[1].args, frame, given):
+        raise Unusable
+    both = dict(given)
+    if not _assigned(evaluator, term.args[0].args, frame, both):
+        return arb(0)
+    parameters, causes = [evaluator.value(arg, frame) for arg in term.args[2:]], _causes(given)
+    joint = _joint(evaluator, term.name, both, parameters, causes)
+    return joint / _joint(evaluator, term.name, given, parameters, causes) if given else joint
+
+
+def _outcome(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
+    variable, world = _variable(evaluator, term.args[0], frame), frame.worlds.get(term.name)
+    if world is None or not variable.support:
+        raise Unusable
+    if variable.place not in world.values:
+        world.met.append(variable)
+        world.values[variable.place] = (variable, variable.support[0])
+    return world.values[variable.place][1]
+
+
+def _expect(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
+    body, condition, *cells = term.args
+    names, given = frozenset(cell.name for cell in cells), Assignment()
+    if not _assigned(evaluator, condition.args, frame, given):
+        raise Unusable
+    tests = [test for test in condition.args if test.op not in ("takes", "each")]
+    met: list[Variable] = []
+    while True:
+        variables, total, mass = list(met), arb(0), arb(0)
+        for count, values in enumerate(product(*(variable.support for variable in variables))):
+            if count >= MAX_OUTCOMES:
+                raise OverLimit(f"a joint distribution has more than {MAX_OUTCOMES} outcomes")
+            world = World(given | {v.place: (v, value) for v, value in zip(variables, values, strict=True)}, met)
+            inner = frame.within(names, world)
+            value = evaluator.value(body, inner)
+            happens = all([evaluator.value(test, inner) for test in tests])  # noqa: C419 - each must be met
+            if len(met) > len(variables):
+                break
+            if happens:
+                chance = _joint(evaluator, "p", world.values, [], _causes(given))
+                total, mass = plus(total, value * chance), mass + chance
+        else:
+            return total / mass
+
+
+RULES: dict[str, "Rule"] = {"probability": _probability, "outcome": _outcome, "expect": _expect}

@@ -1,0 +1,249 @@
+"""The value of a typed term in an instance."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from flint import arb
+
+from checker.numeric import arrays, calculus, chance
+from checker.numeric.frame import Frame, Place
+from checker.numeric.instance import Instance, rank_of
+from checker.numeric.values import (
+    MAX_AXIS,
+    OverLimit,
+    Uncomputable,
+    Unusable,
+    Value,
+    array,
+    entrywise,
+    is_matrix,
+    plus,
+    power,
+    times,
+    whole,
+)
+from checker.terms.functions import FUNCTIONS
+from checker.terms.term import Term
+
+MAX_TERMS = 2_000
+_COMPARISONS: dict[str, tuple[int, ...]] = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+
+
+class Budget:
+    """Work is counted in operations, so that no verdict depends on the clock."""
+
+    def __init__(self, operations: int) -> None:
+        self.left = operations
+
+
+class Evaluator:
+    def __init__(self, instance: Instance, budget: Budget) -> None:
+        self.instance, self.budget = instance, budget
+        self.root = Frame(None, frozenset(), {}, {}, {}, instance.cache)
+
+    def __call__(self, term: Term) -> Value:
+        try:
+            return self.value(term, self.root)
+        except (ZeroDivisionError, ValueError, TypeError, IndexError, OverflowError, AttributeError) as error:
+            # python-flint's ways of refusing a singular matrix or shapes that do not fit.
+            raise Unusable from error
+
+    def value(self, term: Term, frame: Frame) -> Value:
+        free = term.free
+        while frame.parent is not None and frame.names.isdisjoint(free):
+            frame = frame.parent
+        result = frame.cache.get(term)
+        if result is None:
+            self.budget.left -= 1
+            if self.budget.left < 0:
+                raise OverLimit("computing it takes too many operations")
+            result = frame.cache[term] = _RULES[term.op](self, term, frame)
+        return result
+
+    def count(self, term: Term, frame: Frame) -> int:
+        return whole(self.value(term, frame))
+
+    def axis(self, term: Term, frame: Frame) -> int:
+        length = self.count(term, frame)
+        if length > MAX_AXIS:
+            raise OverLimit(f"a matrix has more than {MAX_AXIS} rows or columns")
+        return length
+
+    def place(self, term: Term, frame: Frame) -> Place:
+        return term.name, tuple([whole(self.value(index, frame)) for index in term.indices])
+
+    def over(self, term: Term, frame: Frame) -> list[Value]:
+        """A binder's body at each value of its domain."""
+        variable, domain, body = term.args
+        place = self.place(variable, frame)
+        values = self.value(domain, frame) if domain.op != "nothing" else self.sample(variable, frame, 4, variable.name)
+        return [self.value(body, frame.binding(place, value)) for value in values]
+
+    def sample(self, shaped: Term, frame: Frame, count: int, name: str) -> list[Value]:
+        rows, columns = (self.axis(size, frame) for size in shaped.args[:2])
+        return [self.instance.variable(f"#{name}", (at,), rows, columns, frozenset()) for at in range(count)]
+
+
+def _number(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    exact = Fraction(term.name)
+    value = arb(exact.numerator) / exact.denominator
+    for tag in term.tags:
+        value += arb(0, float(tag))
+    return value
+
+
+def _variable(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    place = evaluator.place(term, frame)
+    value = frame.bindings.get(place)
+    if value is None:
+        if "size" in term.tags:
+            value = evaluator.instance.size(*place, term.tags)
+        else:
+            rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
+            value = evaluator.instance.variable(*place, rows, columns, term.tags)
+    return frame.shifted(place, value)
+
+
+def _named(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    return frame.shifted(evaluator.place(term, frame), evaluator.value(term.args[0], frame))
+
+
+def _pick(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    instance, values = evaluator.instance, evaluator.value(term.args[0], frame)
+    indices = tuple(evaluator.count(index, frame) for index in term.args[1:])
+    if (bound := frame.bindings.get((term.name, indices))) is not None:
+        return bound
+    if not values:
+        raise Unusable
+    at = int(len(values) * instance.uniform(term.name, indices)) if indices else instance.number + rank_of(term.tags)
+    return values[((1 if instance.mode.tied and not indices else at) + instance.redrawn.get(term.name, 0)) % len(values)]
+
+
+def _function(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
+    arguments = [evaluator.value(argument, frame) for argument in term.args[2:]]
+    positions = [(row, column) for row in range(rows) for column in range(columns)]
+    return array(rows, columns, [evaluator.instance.function(term.name, at, arguments, term.tags) for at in positions])
+
+
+def _folding(combine: Callable[[Value, Value], Value]) -> "Rule":
+    def rule(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+        result = evaluator.value(term.args[0], frame)
+        for arg in term.args[1:]:
+            result = combine(result, evaluator.value(arg, frame))
+        return result
+
+    return rule
+
+
+def _reducing(combine: Callable[[Value, Value], Value], empty: int | None) -> "Rule":
+    def rule(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+        if term.op == "sum" and term.args[1].op == "range" and term.args[1].args[1].op == "infinity":
+            return calculus.series(evaluator, term, frame)
+        result, *others = evaluator.over(term, frame) or [arb(empty) if empty is not None else arb("nan")]
+        for other in others:
+            result = combine(result, other)
+        return result
+
+    return rule
+
+
+def _divide(above: Value, below: Value) -> Value:
+    return entrywise(lambda a, b: a / b, above, below) if is_matrix(below) else above / below
+
+
+def _apply(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    return entrywise(FUNCTIONS[term.name].value, *[evaluator.value(arg, frame) for arg in term.args])
+
+
+def _range(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    if "infinity" in term.ops:
+        raise Uncomputable("an infinite product, or a sum that is infinite both ways")
+    low, high = (evaluator.count(end, frame) for end in term.args)
+    if high < low - 1:
+        raise Unusable
+    if high - low >= MAX_TERMS:
+        raise OverLimit(f"a sum or product has more than {MAX_TERMS} terms")
+    return [arb(value) for value in range(low, high + 1)]
+
+
+def _points(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    length = max(evaluator.axis(size, frame) for size in term.args)
+    # Enough vectors that their covariance is invertible.
+    count = length + 1 if length > 1 else 2 if term.tags else (3, 2, 4)[evaluator.instance.number % 3]
+    return evaluator.sample(term, frame, count, term.name)
+
+
+def _let(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    variable, value, body = term.args
+    return evaluator.value(body, frame.binding(evaluator.place(variable, frame), evaluator.value(value, frame)))
+
+
+def _compare(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    left, right = (evaluator.value(side, frame) for side in term.args)
+    if is_matrix(left) or is_matrix(right):
+        return (is_matrix(left) and is_matrix(right) and left.overlaps(right)) == (term.name == "=")
+    if left.is_nan() or right.is_nan():
+        raise Unusable
+    return bool(left > right) - bool(left < right) in _COMPARISONS[term.name]
+
+
+def _cases(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    for value, test in zip(term.args[::2], term.args[1::2], strict=True):
+        if evaluator.value(test, frame):
+            return evaluator.value(value, frame)
+    raise Unusable
+
+
+def _member(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    wave = evaluator.instance.smooth((term.name,), [evaluator.value(arg, frame) for arg in term.args])
+    return bool((wave * 1000).sin() > -0.4)
+
+
+def _remainder(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    return evaluator.value(term.args[0], frame) * evaluator.instance.remainders
+
+
+def _optimiser(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    raise Uncomputable("an argmax or argmin that is not compared with another")
+
+
+Rule = Callable[[Evaluator, Term, Frame], Value]
+_RULES: dict[str, Rule] = {
+    "number": _number,
+    "pi": lambda *_: arb.pi(),
+    "infinity": lambda *_: arb.pos_inf(),
+    "variable": _variable,
+    "named": _named,
+    "pick": _pick,
+    "function": _function,
+    "add": _folding(plus),
+    "mul": _folding(times),
+    "div": _folding(_divide),
+    "power": _folding(lambda base, exponent: entrywise(power, base, exponent)),
+    "hadamard": _folding(lambda one, other: entrywise(lambda a, b: a * b, one, other)),
+    "neg": lambda evaluator, term, frame: -evaluator.value(term.args[0], frame),
+    "apply": _apply,
+    "sum": _reducing(plus, 0),
+    "product": _reducing(times, 1),
+    "maximum": _reducing(lambda one, other: one.max(other), None),
+    "minimum": _reducing(lambda one, other: one.min(other), None),
+    "argmax": _optimiser,
+    "argmin": _optimiser,
+    "each": Evaluator.over,
+    "let": _let,
+    "range": _range,
+    "points": _points,
+    "values": lambda evaluator, term, frame: [evaluator.value(arg, frame) for arg in term.args],
+    "compare": _compare,
+    "member": _member,
+    "and": lambda evaluator, term, frame: all(evaluator.value(arg, frame) for arg in term.args),
+    "or": lambda evaluator, term, frame: any(evaluator.value(arg, frame) for arg in term.args),
+    "not": lambda evaluator, term, frame: not evaluator.value(term.args[0], frame),
+    "indicator": lambda evaluator, term, frame: arb(bool(evaluator.value(term.args[0], frame))),
+    "cases": _cases,
+    "remainder": _remainder,
+    **arrays.RULES,
+    **calculus.RULES,
+    **chance.RULES,
+}

@@ -1,0 +1,164 @@
+"""One random instance: a value for every variable, drawn on demand from its name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from hashlib import blake2b
+
+from flint import arb, arb_mat
+
+from checker.numeric.values import Unusable, Value, array, entries, identity, orthonormalised
+from checker.terms.term import Term
+
+# A variable's name, its indices, and a position in it.
+Cell = tuple[str, tuple[int, ...], int, int]
+
+# Sizes by rank: distinct within an instance, and in every order across them.
+_SIZES = (
+    (3, 2, 4, 5, 6),
+    (2, 4, 3, 6, 5),
+    (4, 3, 2, 5, 6),
+    (3, 4, 2, 6, 5),
+    (4, 2, 3, 5, 6),
+    (2, 3, 4, 6, 5),
+    (5, 3, 2, 4, 6),
+    (3, 5, 4, 2, 6),
+    (4, 3, 5, 2, 6),
+)
+
+
+@dataclass(frozen=True)
+class Mode:
+    """Magnitudes are log-uniform between `low` and `high`."""
+
+    low: float
+    high: float
+    signed: bool = False
+    # Bounded variables sit close to their bounds.
+    edges: bool = False
+    # All free indices are equal, where otherwise they differ.
+    tied: bool = False
+    # Small whole numbers, for a counterexample that can be checked by hand.
+    plain: bool = False
+
+
+TAME, SMALL, LARGE = Mode(0.15, 0.85), Mode(0.02, 0.2), Mode(1.1, 4)
+MIDDLE, WIDE, SIGNED = Mode(0.4, 3), Mode(0.05, 20), Mode(0.2, 2.5, signed=True)
+TIED, PLAIN = Mode(0.15, 0.85, tied=True), Mode(1, 5, plain=True)
+EDGES, SIGNED_WIDE = Mode(0.01, 50, edges=True), Mode(0.02, 30, signed=True, edges=True)
+
+
+@dataclass(eq=False)
+class Instance:
+    number: int
+    mode: Mode
+    # Names to draw afresh, leaving all else as it is.
+    redrawn: dict[str, int] = field(default_factory=dict)
+    # Values set by solving equations, or by a test.
+    overrides: dict[Cell, Value] = field(default_factory=dict)
+    # What each `remainder` term is, as a multiple of its order.
+    remainders: bool = False
+    # Every value drawn so far; shared with the instances made from this one.
+    drawn: dict[tuple[object, ...], Value] = field(default_factory=dict)
+    # The cells read, with their tags.
+    touched: dict[Cell, tuple[Value, frozenset[str]]] = field(default_factory=dict)
+    cache: dict[Term, Value] = field(default_factory=dict)
+
+    def but(self, overrides: dict[Cell, Value] | None = None, redrawn: dict[str, int] | None = None) -> "Instance":
+        changed = self.overrides | (overrides or {})
+        return Instance(self.number, self.mode, redrawn or self.redrawn, changed, self.remainders, self.drawn)
+
+    def uniform(self, *key: object) -> float:
+        digest = blake2b(repr((self.number, key)).encode(), digest_size=6).digest()
+        return (int.from_bytes(digest) + 0.5) / 2**48
+
+    def size(self, name: str, indices: tuple[int, ...], tags: frozenset[str]) -> Value:
+        if indices:
+            return arb(2 + int(2 * self.uniform(name, indices)))
+        row = _SIZES[0 if self.mode.plain and self.number % 2 else self.number % len(_SIZES)]
+        return arb(2 if self.mode.plain and self.number % 3 == 0 else row[rank_of(tags) % len(row)])
+
+    def cell(self, cell: Cell, tags: frozenset[str]) -> Value:
+        value = self.overrides.get(cell)
+        if value is None:
+            key = (cell, tags, self.redrawn.get(cell[0], 0))
+            value = self.drawn.get(key)
+            if value is None:
+                value = self.drawn[key] = self.shaped(self.uniform(cell, key[2]), tags)
+        self.touched[cell] = value, tags
+        return value
+
+    def shaped(self, chance: float, tags: frozenset[str]) -> Value:
+        """A number from the mode's range that respects the tags."""
+        mode, other = self.mode, (chance * 1024) % 1
+        if "binary" in tags or "signs" in tags:
+            return arb(1 if chance > 0.5 else 0 if "binary" in tags else -1)
+        low, high = bounds_of(tags)
+        if low is not None and high is not None:
+            share = chance**6 / 2 if mode.edges else 0.03 + 0.94 * chance
+            share = Fraction(1 + int(3 * chance), 4) if mode.plain else Fraction(share if other > 0.5 else 1 - share)
+            exact = low + (high - low) * share
+            return arb(round(exact)) if "whole" in tags else arb(exact.numerator) / exact.denominator
+        size = mode.low * (mode.high / mode.low) ** chance
+        if mode.plain or "whole" in tags:
+            size = 1 + int(4 * chance)
+        if high is not None or low is not None:
+            return arb(float(high) - size) if high is not None else arb(float(low or 0) + size)
+        return arb(-size if mode.signed and other < 0.5 and "positive" not in tags else size)
+
+    def variable(self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]) -> Value:
+        if rows == columns == 1:
+            return self.cell((name, indices, 0, 0), tags)
+        if 1 in (rows, columns) and indices and not tags.isdisjoint({"orthonormal", "orthogonal"}):
+            return self.basis_vector(name, indices, rows, columns, tags)
+        drawn = [self.cell((name, indices, row, column), tags) for row in range(rows) for column in range(columns)]
+        matrix = array(rows, columns, drawn)
+        if "diagonal" in tags:
+            return array(rows, rows, [entry * (at % (rows + 1) == 0) for at, entry in enumerate(drawn)])
+        if "orthonormal" in tags or "unit" in tags:
+            return orthonormalised(matrix)
+        if "definite" in tags:
+            return matrix * matrix.transpose() + identity(rows) * (1 if self.mode.plain else 0.25)
+        if "symmetric" in tags:
+            matrix += matrix.transpose()
+        if rows == columns and not self.mode.signed and not self.mode.plain and not tags - {"symmetric"}:
+            # A positive determinant, so that its logarithm exists.
+            matrix += identity(rows) * (rows * self.mode.high)
+        return matrix
+
+    def basis_vector(self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]) -> Value:
+        length = rows * columns
+        if not 1 <= indices[-1] <= length:
+            raise Unusable
+        basis = self.variable(name, indices[:-1], length, length, frozenset({"orthonormal"}))
+        scale = 1 if "orthonormal" in tags else self.cell((name, indices, -1, -1), frozenset({"positive"}))
+        return arb_mat(rows, columns, [basis[at, indices[-1] - 1] * scale for at in range(length)])
+
+    def smooth(self, key: tuple[object, ...], arguments: Sequence[Value]) -> Value:
+        """A random smooth function of the arguments, between -1 and 1."""
+        inputs = entries(list(arguments))
+        weights = self.drawn.get((key, len(inputs)))
+        if weights is None:
+            weights = [arb(2 * self.uniform(key, at) - 1) for at in range(2 * len(inputs) + 3)]
+            self.drawn[key, len(inputs)] = weights
+        one, other = 3 * weights[-1], 3 * weights[-2]
+        for at, value in enumerate(inputs):
+            one += weights[2 * at] * value
+            other += weights[2 * at + 1] * value
+        return (weights[-3] + one.sin() + (2 * other).sin()) / 3
+
+    def function(self, name: str, position: tuple[int, int], arguments: Sequence[Value], tags: frozenset[str]) -> Value:
+        wave = self.smooth((name, position), arguments)
+        if self.mode.signed and "positive" not in tags:
+            return 2 * wave + self.cell((name, (), *position), tags)
+        return self.cell((name, (), *position), tags - {"binary", "signs", "whole"}) * (0.7 + 0.45 * wave)
+
+
+def rank_of(tags: frozenset[str]) -> int:
+    return next((int(tag[5:]) for tag in tags if tag.startswith("rank:")), 0)
+
+
+def bounds_of(tags: frozenset[str]) -> tuple[Fraction | None, Fraction | None]:
+    ends = dict(tag.split(":") for tag in tags if ":" in tag)
+    low, high = (Fraction(ends[end]) if end in ends else None for end in ("low", "high"))
+    return (max(low or Fraction(0), Fraction(0)) if "positive" in tags and high is not None and high > 0 else low), high

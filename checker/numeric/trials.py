@@ -1,0 +1,141 @@
+"""Put a claim to the test in several instances."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from checker.numeric.evaluator import Budget, Evaluator
+from checker.numeric.instance import EDGES, LARGE, MIDDLE, SIGNED, SIGNED_WIDE, SMALL, TAME, TIED, WIDE, Instance, Mode
+from checker.numeric.relations import TESTS, Probe, Seen
+from checker.numeric.solving import solve
+from checker.numeric.values import OverLimit, Uncomputable, Unusable
+from checker.terms.claim import Claim
+from checker.terms.term import Term, walk
+
+OPERATIONS = 150_000
+_MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE, TAME, WIDE, SMALL, LARGE)
+# Quadrature can miss a narrow peak far from the origin.
+_GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
+_SEARCH_MODES = (TAME, WIDE, SIGNED, EDGES, SIGNED_WIDE, LARGE, EDGES, SMALL, MIDDLE, WIDE)
+_PIECEWISE = frozenset({"abs", "max", "min", "sign", "relu", "floor", "ceil"})
+_MAX_CACHED = 200_000
+
+
+class Status(Enum):
+    HOLDS = "holds"
+    FAILS = "fails"
+    # It holds for positive values, and fails for some negative ones.
+    FAILS_IF_NEGATIVE = "fails if negative"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    status: Status
+    # The instances in which it held, and the one in which it failed.
+    passed: tuple[Instance, ...] = ()
+    counterexample: Instance | None = None
+    reversed: bool = False
+    # Why it is undecided: `too-large`, `notation` or `undecided`, and the cause in words.
+    reason: tuple[str, str] = ("", "")
+
+
+class Bench:
+    """The instances of one document. Terms carry their own traits, so values are shared between claims."""
+
+    def __init__(self) -> None:
+        self.instances: dict[tuple[int, Mode], Instance] = {}
+        self.solved: dict[tuple[Instance, object], Instance | None] = {}
+        self.trials: dict[Claim, Trial] = {}
+
+    def tidy(self) -> None:
+        """Between derivations, keep memory bounded."""
+        if len(self.trials) > 2000 or sum(len(i.cache) + len(i.drawn) for i in self.instances.values()) > _MAX_CACHED:
+            self.instances, self.solved, self.trials = {}, {}, {}
+
+    def instance(self, number: int, mode: Mode) -> Instance:
+        if (number, mode) not in self.instances:
+            self.instances[number, mode] = Instance(number, mode)
+        return self.instances[number, mode]
+
+    def prepared(self, claim: Claim, instance: Instance, budget: Budget) -> Instance:
+        """The instance, moved to satisfy the premises. Raises `Unusable`."""
+        if claim.premises:
+            key = (instance, claim.premises)
+            if key not in self.solved:
+                self.solved[key] = None
+                self.solved[key] = solve(instance, claim.premises, [claim.left.name], budget)
+            if (solved := self.solved[key]) is None:
+                raise Unusable
+            instance = solved
+        if not all(map(Evaluator(instance, budget), claim.restrictions)):
+            raise Unusable
+        return instance
+
+    def test(self, claim: Claim, operations: int = OPERATIONS) -> Trial:
+        if claim not in self.trials:
+            try:
+                self.trials[claim] = self.run(claim, Budget(operations))
+            except OverLimit as error:
+                return Trial(Status.UNDECIDED, reason=("too-large", str(error)))
+            except Uncomputable as error:
+                return Trial(Status.UNDECIDED, reason=("notation", str(error)))
+        return self.trials[claim]
+
+    def run(self, claim: Claim, budget: Budget) -> Trial:
+        passed: list[Instance] = []
+        idle, reversed_, negative, unusable = 0, False, None, 0
+        wanted, candidates = _schedule(claim)
+        for number, mode in candidates:
+            if len(passed) + idle // 2 >= wanted and not mode.tied or negative and mode.signed:
+                continue
+            if unusable >= 4 and claim.premises and not passed:
+                break
+            try:
+                instance = self.prepared(claim, self.instance(number, mode), budget)
+                seen = TESTS[claim.relation](Probe(claim, instance, budget))
+            except Unusable:
+                unusable += 1
+                continue
+            if seen is Seen.FAILS and not (mode.signed and passed):
+                return Trial(Status.FAILS, tuple(passed), instance)
+            negative = instance if seen is Seen.FAILS else negative
+            idle += seen is Seen.IDLE
+            reversed_ |= seen is Seen.REVERSED and not mode.signed
+            passed += [instance] if seen in (Seen.HOLDS, Seen.REVERSED) else []
+        if len(passed) + idle * _may_be_zero(claim) < max(min(wanted, 2), wanted // 4):
+            cause = "both sides are zero, or do not vary, in every instance" if idle else "no instance gives both sides a value"
+            return Trial(Status.UNDECIDED, reason=("undecided", cause))
+        return Trial(Status.FAILS_IF_NEGATIVE if negative else Status.HOLDS, tuple(passed), negative, reversed_)
+
+
+def _may_be_zero(claim: Claim) -> bool:
+    """A derivative that vanishes because nothing says what depends on what shows nothing."""
+    blind = all(not side.ops.isdisjoint({"derivative", "slope"}) for side in (claim.left, claim.right))
+    return claim.relation == "=" and not blind
+
+
+def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
+    """How many instances must hold, and the ones to try."""
+    ops = claim.left.ops | claim.right.ops
+    modes: tuple[Mode, ...] = _GENTLE_MODES if "integral" in ops else _MODES
+    wanted = 3
+    if not claim.left.free and not claim.right.free and "probability" not in ops:
+        wanted, modes = 1, modes[:1]
+    elif claim.relation[0] in "<>" and "integral" not in ops:
+        wanted, modes = 60, _SEARCH_MODES * 10
+    elif _is_piecewise(claim.left, claim.right) and "integral" not in ops:
+        wanted, modes = 10, _MODES * 2
+    elif claim.restrictions:
+        modes *= 2
+    tied = "pick" in ops and not ops.isdisjoint({"indicator", "derivative", "cases"})
+    return wanted, iter([*enumerate(modes), *([(1, TIED), (2, TIED)] if tied else ())])
+
+
+def _is_piecewise(*terms: Term) -> bool:
+    for part in walk(*terms):
+        if part.op in ("indicator", "maximum", "minimum", "member", "pick") and not (part.op == "pick" and not part.args[1:]):
+            return True
+        if part.op == "apply" and part.name in _PIECEWISE or part.op == "variable" and part.tags & {"binary", "signs"}:
+            return True
+    return False

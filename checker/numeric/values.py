@@ -1,0 +1,148 @@
+"""A value is a ball or a matrix of balls. A 1 by 1 matrix is always a ball."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from flint import arb, arb_mat, ctx
+
+Value = Any
+PRECISION = 384
+MAX_AXIS = 60
+
+
+class Unusable(Exception):
+    """This instance says nothing: a side is undefined in it."""
+
+
+class OverLimit(Exception):
+    """No instance can be computed. The message names the limit."""
+
+
+class Uncomputable(Exception):
+    """The term has no numeric model. The message names what it is."""
+
+
+@contextmanager
+def high_precision() -> Iterator[None]:
+    """python-flint's precision is global, so it is put back afterwards."""
+    earlier, ctx.prec = ctx.prec, PRECISION
+    try:
+        yield
+    finally:
+        ctx.prec = earlier
+
+
+def is_matrix(value: Value) -> bool:
+    return type(value) is arb_mat
+
+
+def shape_of(value: Value) -> tuple[int, int]:
+    return (value.nrows(), value.ncols()) if type(value) is arb_mat else (1, 1)
+
+
+def entries(value: Value) -> list[Value]:
+    if type(value) is list:
+        return [entry for part in value for entry in entries(part)]
+    return list(value.entries()) if type(value) is arb_mat else [value]
+
+
+def array(rows: int, columns: int, items: Sequence[Value]) -> Value:
+    if min(rows, columns) < 1:
+        raise Unusable
+    return items[0] if rows == columns == 1 else arb_mat(rows, columns, list(items))
+
+
+def as_matrix(value: Value) -> Value:
+    return value if type(value) is arb_mat else arb_mat(1, 1, [value])
+
+
+def entrywise(function: Callable[..., Value], *values: Value) -> Value:
+    shapes = {shape_of(value) for value in values} - {(1, 1)}
+    if not shapes:
+        return function(*values)
+    if len(shapes) > 1:
+        raise Unusable
+    rows, columns = shapes.pop()
+    spread = [value.entries() if is_matrix(value) else [value] * (rows * columns) for value in values]
+    return arb_mat(rows, columns, list(map(function, *spread)))
+
+
+def plus(one: Value, other: Value) -> Value:
+    # `arb_mat + 1` would add the identity.
+    return one + other if type(one) is type(other) else entrywise(lambda a, b: a + b, one, other)
+
+
+def times(one: Value, other: Value) -> Value:
+    product = one * other
+    return product[0, 0] if type(product) is arb_mat and product.nrows() == 1 == product.ncols() else product
+
+
+def whole(value: Value) -> int:
+    exact = value.unique_fmpz() if type(value) is arb and value.is_finite() and value.rad() < 1e-30 else None
+    if exact is None:
+        raise Unusable
+    return int(exact)
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if exponent.is_exact() and exponent.is_integer() and 0 <= exponent <= 64 and base.contains(0):
+        # `**` gives NaN for a ball round zero.
+        result = arb(1)
+        for _ in range(whole(exponent)):
+            result *= base
+        return result
+    if abs(exponent) > 1e25:
+        raise Unusable
+    return base**exponent
+
+
+def identity(size: int) -> Value:
+    return array(size, size, [arb(row == column) for row in range(size) for column in range(size)])
+
+
+def orthonormalised(matrix: Value) -> Value:
+    """Gram-Schmidt on the columns, or on the rows of a wide matrix."""
+    if matrix.nrows() < matrix.ncols():
+        return orthonormalised(matrix.transpose()).transpose()
+    basis: list[Value] = []
+    for column in matrix.transpose().tolist():
+        vector = arb_mat(len(column), 1, column)
+        for earlier in basis:
+            vector -= earlier * (earlier.transpose() * vector)[0, 0]
+        basis.append(vector / (vector.transpose() * vector)[0, 0].sqrt())
+    return arb_mat([vector.entries() for vector in basis]).transpose()
+
+
+def cholesky(matrix: Value) -> Value:
+    size = matrix.nrows()
+    lower = arb_mat(size, size)
+    for row in range(size):
+        for column in range(row + 1):
+            rest = matrix[row, column] - sum((lower[row, k] * lower[column, k] for k in range(column)), arb(0))
+            lower[row, column] = rest.sqrt() if row == column else rest / lower[column, column]
+    return lower
+
+
+def matrix_power(matrix: Value, exponent: Value) -> Value:
+    halves = whole(2 * exponent)
+    if abs(halves) > 200:
+        raise Unusable
+    if halves % 2:
+        # The Denman-Beavers iteration for the square root.
+        root, inverse = matrix, identity(matrix.nrows())
+        for _ in range(16):
+            root, inverse = ((root + inverse.inv()) / 2).mid(), ((inverse + root.inv()) / 2).mid()
+        if not all(abs(entry) < 1e-80 for entry in (root * root - matrix).entries()):
+            raise Unusable
+        matrix = entrywise(lambda entry: entry + arb(0, 1e-70), root)
+    count = halves if halves % 2 else halves // 2
+    return (matrix if count >= 0 else matrix.inv()) ** abs(count)
+
+
+def magnitude(value: Value) -> Value:
+    return max((abs(entry.mid()) for entry in entries(value)), default=arb(0))
+
+
+def is_finite(value: Value) -> bool:
+    return all(entry.is_finite() for entry in entries(value))

@@ -1,0 +1,1 @@
+"""Rows and displays to statements and their sides."""

@@ -1,0 +1,66 @@
+"""A formula as statements: each a chain of sides with a relation between every two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from checker.documents.model import Formula
+from checker.syntax.lexemes import Lexeme
+from checker.syntax.parser import Parsed, ParseError, parse
+from checker.syntax.tree import Node
+
+
+@dataclass(eq=False)
+class Side:
+    formula: Formula
+    lexemes: list[Lexeme] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return min(lexeme.start for lexeme in self.lexemes)
+
+    @property
+    def end(self) -> int:
+        return max(lexeme.end for lexeme in self.lexemes)
+
+    @property
+    def text(self) -> str:
+        return self.formula.source.text[self.start : self.end] if self.lexemes else ""
+
+    @cached_property
+    def parsed(self) -> Parsed | ParseError:
+        if not self.lexemes:
+            return ParseError("one side is empty", self.formula.start)
+        try:
+            return parse(self.lexemes)
+        except ParseError as error:
+            return error
+
+    @property
+    def nodes(self) -> Sequence[Node]:
+        """Empty when the side does not parse."""
+        return self.parsed.nodes if isinstance(self.parsed, Parsed) else ()
+
+
+@dataclass(eq=False)
+class Link:
+    """A relation sign, with the reason that is written above it or at the end of its row."""
+
+    sign: Lexeme
+    reason: str = ""
+
+    @property
+    def relation(self) -> str:
+        return self.sign.text
+
+
+@dataclass(eq=False)
+class Statement:
+    sides: list[Side]
+    links: list[Link] = field(default_factory=list)
+    # `=>` or `<=>` when one leads to this statement.
+    connective: str = ""
+    # A remark beside the derivation, such as "where x = 1": it informs the steps but is none of them.
+    aside: bool = False
+    labels: list[str] = field(default_factory=list)
+    row: int = 0

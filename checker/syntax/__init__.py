@@ -1,0 +1,1 @@
+"""Tokens to syntax trees. Nothing here guesses what notation means."""

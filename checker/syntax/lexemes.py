@@ -1,0 +1,312 @@
+"""Tokens without their decoration: spacing, sizes and colours go, and words and texts become one piece."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from checker.documents.tokens import Token
+from checker.syntax import commands
+
+_PROSE_WORDS = frozenset(
+    "and or for if where with since by so then otherwise when as thus hence i.e. s.t. else gives".split()
+)
+_BARE_WORD = re.compile("|".join(commands.BARE_WORDS))
+_SIDED = {("\\left", "|"): "\\lvert", ("\\right", "|"): "\\rvert"}
+_SIDED |= {("\\left", "\\|"): "\\lVert", ("\\right", "\\|"): "\\rVert"}
+_SIDED |= {("\\left", "<"): "\\langle", ("\\right", ">"): "\\rangle"}
+_PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">=", ("\\not", "="): "!="}
+_PAIRS |= {("perp", "perp"): "perp", ("=", "="): "=", ("\\not", "in"): "other"}
+_UNWRAPPED = {*commands.BRACKETS, *commands.CLOSERS, *commands.BARS, *commands.BIG_OPERATORS, "+", "-"}
+_MAX_NESTING = 60
+
+
+class TooDeep(Exception):
+    """Brackets or braces are nested past the limit."""
+
+    def __init__(self) -> None:
+        super().__init__(f"it is nested more than {_MAX_NESTING} levels deep")
+
+
+def check_nesting(depth: int) -> None:
+    if depth > _MAX_NESTING:
+        raise TooDeep
+
+
+class Lexeme(NamedTuple):
+    """Kinds: plain, word, text, relation, connective, gap, begin, end, label."""
+
+    text: str
+    start: int
+    end: int
+    expanded: bool = False
+    kind: str = "plain"
+    # The tokens of a text, or of what is written above a relation.
+    inner: tuple[Token, ...] = ()
+
+
+@dataclass
+class Scan:
+    lexemes: list[Lexeme] = field(default_factory=list)
+    # Each `\underbrace{part}_{name}`.
+    braced: list[tuple[list[Lexeme], list[Lexeme]]] = field(default_factory=list)
+
+
+def scan(tokens: Sequence[Token], depth: int = 0) -> Scan:
+    check_nesting(depth)
+    return _Scanner(tokens, depth).run()
+
+
+class _Scanner:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        self.tokens, self.depth, self.at = tokens, depth, 0
+        self.result = Scan()
+        self.out = self.result.lexemes
+        # Where a dropped command began, so that the next lexeme's span includes it.
+        self.pending: int | None = None
+
+    def run(self) -> Scan:
+        while self.at < len(self.tokens):
+            token = self.tokens[self.at]
+            self.at += 1
+            text = commands.ALIASES.get(token.text, token.text)
+            if text in commands.IGNORED:
+                continue
+            if text[0] == "\\":
+                self.command(token, text)
+            elif text.isalpha():
+                self.letters(token)
+            else:
+                self.plain(token, text)
+        return self.result
+
+    def emit(self, text: str, first: Token, kind: str = "plain", inner: Sequence[Token] = ()) -> None:
+        start = first.start if self.pending is None else min(self.pending, first.start)
+        self.pending = None
+        end = max(first.end, self.tokens[self.at - 1].end)
+        self.out.append(Lexeme(text, start, end, first.expanded, kind, tuple(inner)))
+
+    def peek(self) -> str:
+        at = self.at
+        while at < len(self.tokens) and self.tokens[at].text == " ":
+            at += 1
+        return self.tokens[at].text if at < len(self.tokens) else ""
+
+    def take(self) -> Sequence[Token]:
+        while self.at < len(self.tokens) and self.tokens[self.at].text == " ":
+            self.at += 1
+        self.at = min(self.at + 1, len(self.tokens) + 1)
+        taken = self.tokens[self.at - 1 : self.at]
+        self.at = min(self.at, len(self.tokens))
+        return taken
+
+    def argument(self, opener: str = "{", closer: str = "}") -> Sequence[Token]:
+        if self.peek() != opener:
+            return self.take()
+        self.take()
+        start, depth = self.at, 1
+        while self.at < len(self.tokens):
+            text = self.tokens[self.at].text
+            self.at += 1
+            depth += (text == opener) - (text == closer)
+            if not depth:
+                return self.tokens[start : self.at - 1]
+        return self.tokens[start:]
+
+    def nested(self, tokens: Sequence[Token]) -> list[Lexeme]:
+        inner = scan(tokens, self.depth + 1)
+        self.result.braced += inner.braced
+        return inner.lexemes
+
+    def group(self, first: Token, lexemes: list[Lexeme], brackets: tuple[str, str] = ("{", "}")) -> None:
+        start = first.start if self.pending is None else self.pending
+        self.pending = None
+        end = max(first.end, self.tokens[self.at - 1].end)
+        opener = Lexeme(brackets[0], start, first.end, first.expanded)
+        self.out += [opener, *lexemes, Lexeme(brackets[1], end - 1, end, first.expanded)]
+
+    def plain(self, token: Token, text: str) -> None:
+        out = self.out
+        meaning = commands.RELATIONS.get(text, text)
+        if out and (joined := _PAIRS.get((out[-1].text, meaning))):
+            out[-1] = out[-1]._replace(text=joined, end=token.end, kind="relation")
+        elif text in commands.RELATIONS:
+            self.emit(meaning, token, "relation")
+        elif text == "." and self.peek() == ".":
+            while self.peek() == ".":
+                self.take()
+            self.emit("\\dots", token)
+        elif text == "." and self.peek() in ("\\end", "\\\\") and out and out[-1].kind == "plain":
+            self.emit(",", token)
+        elif text == "}" and len(out) > 1 and out[-2].text == "{" and self.stands_alone():
+            # Converters write `(a+b{)}^2`, with the bracket alone in braces.
+            out[-2:] = [out[-1]._replace(start=out[-2].start, end=token.end)]
+        else:
+            self.emit("'" if text in "‘’" else text, token)
+
+    def stands_alone(self) -> bool:
+        if len(self.out) > 2 and self.out[-3].text in ("^", "_"):
+            return False
+        return self.out[-1].text in _UNWRAPPED or self.out[-1].kind in ("relation", "word")
+
+    def letters(self, first: Token) -> None:
+        tokens, start = self.tokens, self.at - 1
+        latin = first.text.isascii()
+        while self.at < len(tokens) and (text := tokens[self.at].text).isalpha() and text.isascii() == latin:
+            if tokens[self.at].expanded != first.expanded:
+                break
+            self.at += 1
+        stop = self.at
+        run = "".join(token.text for token in tokens[start:stop])
+        if not latin:
+            self.emit(run, first, "text")
+            return
+        self.at = start
+        # A script or an accent takes one letter only.
+        takes_one = bool(self.out) and self.out[-1].text in ("^", "_")
+        while self.at < stop:
+            token, rest = tokens[self.at], run[self.at - start :]
+            word = None if takes_one or len(rest) == 1 else _bare_word(rest, whole=self.at == start)
+            self.at += len(word) if word else 1
+            self.emit(word or token.text, token, "word" if word else "plain")
+            takes_one = False
+
+    def command(self, token: Token, text: str) -> None:
+        if text in commands.LETTERS or text in commands.FRACTIONS:
+            self.emit(text, token)
+        elif text in ("\\left", "\\right") or text in commands.SIZES:
+            self.sized(token, text)
+        elif text in commands.GAPS or text == "\\hspace":
+            if text == "\\hspace":
+                self.starred_argument()
+            self.emit("\\quad", token, "gap")
+        elif text in commands.DROPPED:
+            for _ in range(commands.DROPPED[text]):
+                self.starred_argument()
+            if self.peek() == "{" and (text == "\\textcolor" or not commands.DROPPED[text]):
+                self.pending = token.start
+        elif text in commands.TEXTS or text in commands.UPRIGHT:
+            self.words(token, self.starred_argument(), prose=text in commands.TEXTS)
+        elif text in commands.FONT_SWITCHES:
+            self.switch(token, commands.FONT_SWITCHES[text])
+        elif text in commands.WORD_COMMANDS or text in commands.CUSTOMARY:
+            self.word(commands.CUSTOMARY.get(text, text[1:]), token)
+        elif text in commands.CONNECTIVES:
+            self.emit(commands.CONNECTIVES[text], token, "connective")
+        elif text in ("\\begin", "\\end"):
+            self.environment(token, text[1:])
+        elif text in ("\\label", "\\tag"):
+            self.emit(spelled(self.starred_argument()), token, "label")
+        elif text in ("\\overset", "\\stackrel", "\\underset"):
+            self.stacked(token, below=text == "\\underset")
+        elif text in ("\\underbrace", "\\overbrace"):
+            self.braced(token)
+        elif text in commands.CUSTOMARY_BRACKETS:
+            bar = commands.CUSTOMARY_BRACKETS[text]
+            self.group(token, self.nested(self.argument()), (_SIDED["\\left", bar], _SIDED["\\right", bar]))
+        elif text in commands.CUSTOMARY_OPERATORS:
+            self.emit(commands.CUSTOMARY_OPERATORS[text], token)
+            self.emit("_", token)
+            self.group(token, self.nested(self.argument()))
+            self.group(token, self.nested(self.argument()), ("[", "]"))
+        elif text == "\\\\":
+            if re.match(r"\[-?[\d.]+[a-z]{2}\]", spelled(self.tokens[self.at : self.at + 10])):
+                self.argument("[", "]")
+            self.emit(text, token)
+        else:
+            self.plain(token, commands.CUSTOMARY_LETTERS.get(text, text))
+
+    def starred_argument(self) -> Sequence[Token]:
+        if self.peek() == "*":
+            self.take()
+        return self.argument()
+
+    def sized(self, token: Token, size: str) -> None:
+        text = commands.ALIASES.get(self.peek(), self.peek())
+        self.pending = token.start
+        side = size if size in ("\\left", "\\right") else {"l": "\\left", "r": "\\right"}.get(size[-1], "")
+        if text == "." or (side, text) in _SIDED:
+            self.take()
+            self.emit(_SIDED.get((side, text), "\\null"), token)
+
+    def word(self, text: str, token: Token) -> None:
+        if text in ("max", "min") and self.out and self.out[-1].text == "arg":
+            self.pending = self.out.pop().start
+            text = f"arg{text}"
+        self.emit(text, token, "word")
+
+    def words(self, token: Token, inner: Sequence[Token], prose: bool) -> None:
+        text = "".join(part.text for part in inner if part.text in " $" or part.text not in commands.IGNORED)
+        text = text.replace("{", "").replace("}", "").strip()
+        if re.fullmatch(r"arg ?(max|min)", text):
+            text = text.replace(" ", "")
+        if not text:
+            return
+        if len(text) == 1 and text.isascii() and (text.isalnum() or not prose):
+            self.emit(text, token)
+        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9/-]*\.?", text) and text.lower() not in _PROSE_WORDS:
+            self.word(text.rstrip("."), token)
+        elif prose or re.fullmatch(r"[^\\_^]+", text) and text.replace(" ", "").isalpha():
+            self.emit(text, token, "text", inner)
+        else:
+            self.group(token, self.nested(inner))
+
+    def switch(self, token: Token, font: str) -> None:
+        """`{\\bf x}` is `{\\mathbf{x}}`."""
+        start, depth = self.at, 0
+        while self.at < len(self.tokens) and (depth or self.tokens[self.at].text not in ("}", "&", "\\\\")):
+            depth += (self.tokens[self.at].text == "{") - (self.tokens[self.at].text == "}")
+            self.at += 1
+        inner = self.tokens[start : self.at]
+        if font == "\\mathrm":
+            self.words(token, inner, prose=False)
+        else:
+            self.out.append(Lexeme(font, token.start, token.end, token.expanded))
+            self.group(token, self.nested(inner))
+
+    def environment(self, token: Token, kind: str) -> None:
+        name = spelled(self.argument()).rstrip("*")
+        if kind == "begin":
+            if re.match(r"\[[tbclr]\]", spelled(self.tokens[self.at : self.at + 3])):
+                self.argument("[", "]")
+            if name in commands.WITH_COLUMNS:
+                self.argument()
+        self.emit(name, token, kind)
+
+    def stacked(self, token: Token, below: bool) -> None:
+        note, base = self.argument(), self.nested(self.argument())
+        if len(base) == 1 and base[0].kind in ("relation", "connective"):
+            defines = re.search(r"def|triangle|Delta", spelled(note)) and "ref" not in spelled(note)
+            self.emit(":=" if defines and base[0].text == "=" else base[0].text, token, base[0].kind, note)
+        elif below:
+            self.out += [lexeme._replace(start=token.start) for lexeme in base]
+            self.out.append(Lexeme("_", token.start, token.end, token.expanded))
+            self.group(token, self.nested(note))
+        else:
+            self.group(token, base)
+
+    def braced(self, token: Token) -> None:
+        part = self.nested(self.argument())
+        if self.peek() in ("_", "^"):
+            self.take()
+            if self.peek() in commands.TEXTS or self.peek() in commands.UPRIGHT:
+                self.take()
+            self.result.braced.append((part, self.nested(self.argument())))
+        self.group(token, part)
+
+
+def _bare_word(letters: str, whole: bool) -> str | None:
+    found = _BARE_WORD.match(letters)
+    if found and found[0] == letters:
+        return letters
+    if whole and re.fullmatch(r"[A-Za-z][a-z]{3,}", letters) and re.search("[aeiou]", letters[1:]):
+        return None if re.search("log|exp", letters) or "d" in letters[::2] else letters
+    return found[0] if found and found[0] in ("log", "exp", "tr", "sin", "cos") else None
+
+
+def spelled(tokens: Sequence[Token]) -> str:
+    """The LaTeX for some tokens."""
+    return "".join(
+        f"{token.text} " if token.text[1:].isalpha() and following.text.isalpha() else token.text
+        for token, following in zip(tokens, [*tokens[1:], Token("", 0, 0)], strict=False)
+    )

@@ -1,0 +1,271 @@
+"""Lexemes to nodes. The parser takes all of its input or says where it stopped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from checker.syntax import commands
+from checker.syntax.bars import pair_bars
+from checker.syntax.lexemes import Lexeme, TooDeep, check_nesting
+from checker.syntax.tree import Node, descend
+
+
+class ParseError(Exception):
+    def __init__(self, message: str, offset: int, code: str = "syntax", subject: str | None = None) -> None:
+        super().__init__(message)
+        self.offset, self.code, self.subject = offset, code, subject
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    nodes: Sequence[Node]
+    # Brackets that were opened or closed to no purpose, as spans.
+    strays: tuple[tuple[int, int], ...] = ()
+
+
+_LAYOUT = frozenset({"&", "\\\\", "\\null", "\\quad"})
+_SEPARATORS = frozenset(",;:")
+
+
+def parse(lexemes: Sequence[Lexeme]) -> Parsed:
+    parser = _Parser([lexeme for lexeme in lexemes if lexeme.kind != "label"])
+    try:
+        nodes = parser.row(0)
+        while parser.at < len(parser.lexemes):
+            stray = parser.lexemes[parser.at]
+            parser.at += 1
+            # Only at the very end can a stray bracket not change the meaning.
+            if stray.text not in commands.CLOSERS or parser.peek() not in (*commands.CLOSERS, ""):
+                raise ParseError(f"`{stray.text}` closes nothing", stray.start)
+            parser.strays.append((stray.start, stray.end))
+    except TooDeep as error:
+        raise ParseError(str(error), lexemes[0].start, "too-large") from None
+    return Parsed(nodes, tuple(parser.strays))
+
+
+class _Parser:
+    def __init__(self, lexemes: Sequence[Lexeme]) -> None:
+        self.lexemes, self.at = lexemes, 0
+        self.strays: list[tuple[int, int]] = []
+
+    def peek(self) -> str:
+        return self.lexemes[self.at].text if self.at < len(self.lexemes) else ""
+
+    def next(self, wanted: str) -> Lexeme:
+        if self.at >= len(self.lexemes):
+            raise ParseError(f"{wanted} is missing", self.lexemes[-1].end)
+        self.at += 1
+        return self.lexemes[self.at - 1]
+
+    def row(self, depth: int, in_table: bool = False) -> list[Node]:
+        check_nesting(depth)
+        nodes: list[Node] = []
+        while self.at < len(self.lexemes):
+            lexeme = self.lexemes[self.at]
+            text = lexeme.text
+            if lexeme.kind == "end" or lexeme.kind == "plain" and (text == "}" or text in commands.CLOSERS):
+                break
+            if text in _LAYOUT:
+                if in_table and text in ("&", "\\\\"):
+                    break
+                self.at += 1
+            elif text in commands.INFIX_FRACTIONS:
+                self.at += 1
+                parts = [_group(pair_bars(nodes), lexeme), _group(self.row(depth + 1), lexeme)]
+                return [Node(commands.INFIX_FRACTIONS[text], "", parts[0].start, parts[1].end, parts)]
+            else:
+                _append(nodes, self.scripted(self.atom(depth), depth))
+        return pair_bars(nodes)
+
+    def scripted(self, node: Node, depth: int) -> Node:
+        node.core_end = node.core_end or node.end
+        while (mark := self.peek()) in ("^", "_", "'"):
+            lexeme = self.next(mark)
+            script = None if mark == "'" else self.script(depth)
+            primes = 1 if script is None else script.primes
+            if not primes and (node.sub if mark == "_" else node.sup):
+                node = Node("group", "{", node.start, node.end, [node], core_end=node.end)
+            if primes:
+                node.primes += primes
+            elif mark == "_":
+                node.sub = script
+            else:
+                node.sup = script
+            node.end = max(node.end, (script or lexeme).end)
+        return node
+
+    def script(self, depth: int) -> Node:
+        start = self.at
+        if self.peek() == "\\prime":
+            return Node("label", "", *self.next("")[1:3], primes=1)
+        try:
+            return self.argument(depth)
+        except ParseError:
+            if start >= len(self.lexemes) or self.lexemes[start].text != "{":
+                raise
+        self.at, level = start + 1, 1
+        while level:
+            text = self.next("`}`").text
+            level += (text == "{") - (text == "}")
+        inner = [lexeme.text for lexeme in self.lexemes[start + 1 : self.at - 1]]
+        primes = len(inner) if set(inner) <= {"\\prime", "'"} else 0
+        return Node("label", "".join(inner), self.lexemes[start].start, self.lexemes[self.at - 1].end, primes=primes)
+
+    def argument(self, depth: int) -> Node:
+        """A command's argument, always as a group."""
+        check_nesting(depth)
+        if self.peek().isdigit():
+            digit = self.next("")
+            return _group([_leaf("number", digit.text, digit)], digit)
+        if self.peek() in commands.BRACKETS:
+            raise ParseError("a bracket stands where braces belong", self.lexemes[self.at].start)
+        braced = self.peek() == "{"
+        first = self.lexemes[min(self.at, len(self.lexemes) - 1)]
+        node = self.enclosed(self.next(""), depth) if braced else self.atom(depth + 1)
+        return node if braced else _group([node], first)
+
+    def atom(self, depth: int) -> Node:
+        lexeme = self.next("an argument")
+        text = lexeme.text
+        if lexeme.kind != "plain":
+            if lexeme.kind == "begin":
+                return self.table(lexeme, depth)
+            kinds = {"word": "word", "text": "word", "relation": "relation", "connective": "relation"}
+            return _leaf(kinds.get(lexeme.kind, "label"), text, lexeme)
+        if text.isalpha() or text in commands.LETTERS or text in commands.CUSTOMARY_LETTERS.values():
+            return _leaf("symbol", text, lexeme)
+        if text in commands.CUSTOMARY_OPERATORS.values():
+            return _leaf("symbol", text, lexeme)
+        if text.isdecimal() or text == "." and self.peek().isdecimal():
+            return self.number(lexeme)
+        if text in commands.OPERATORS:
+            return _leaf("operator", commands.OPERATORS[text], lexeme)
+        if text == "{" or text in commands.BRACKETS:
+            return _unwrapped(self.enclosed(lexeme, depth))
+        if text in commands.FRACTIONS:
+            parts = [self.argument(depth + 1), self.argument(depth + 1)]
+            return _spanning(commands.FRACTIONS[text], "", lexeme, parts)
+        if text in commands.FONTS or text in commands.ACCENTS:
+            return _decorated(lexeme, self.argument(depth + 1))
+        if text == "\\sqrt":
+            degree = [self.enclosed(self.next(""), depth)] if self.peek() == "[" else []
+            return _spanning("root", "", lexeme, [self.argument(depth + 1), *degree])
+        for kind, members in (("bar", commands.BARS), ("separator", _SEPARATORS), ("dots", commands.DOTS)):
+            if text in members:
+                return _leaf(kind, text, lexeme)
+        if text in commands.BIG_OPERATORS:
+            return _leaf("big", commands.BIG_OPERATORS[text], lexeme)
+        if text[1:].isalpha():
+            raise ParseError(f"unknown command {text}", lexeme.start, "unknown-command", text)
+        raise ParseError(f"`{text}` is out of place", lexeme.start)
+
+    def number(self, first: Lexeme) -> Node:
+        node = _leaf("number", first.text, first)
+        while True:
+            ahead = "".join(lexeme.text for lexeme in self.lexemes[self.at : self.at + 7])
+            if ahead[:1].isdecimal() or ahead[:1] == "." and ahead[1:2].isdecimal() and "." not in node.text:
+                node.text += ahead[0]
+            elif ahead[:3] == "{,}" and ahead[3:6].isdecimal() and not ahead[6:7].isdecimal():
+                self.at += 2
+            else:
+                return node
+            node.end = max(node.end, self.next("").end)
+
+    def enclosed(self, opener: Lexeme, depth: int) -> Node:
+        children = self.row(depth + 1)
+        node = Node("group", opener.text, opener.start, opener.end, children, expanded=opener.expanded)
+        if (self.peek() == "}") == (opener.text == "{") and self.peek() and self.lexemes[self.at].kind != "end":
+            node.end = self.next("").end
+        elif opener.text == "\\{" and len(children) == 1 and children[0].kind == "matrix":
+            return replace(children[0], kind="cases", start=opener.start)
+        else:
+            raise ParseError(f"`{opener.text}` is never closed", opener.start)
+        for child in children:
+            node.start, node.end = min(node.start, child.start), max(node.end, child.end)
+        return node
+
+    def table(self, begin: Lexeme, depth: int) -> Node:
+        rows: list[list[Node]] = [[]]
+        while True:
+            cell = self.row(depth + 1, in_table=True)
+            after = self.next(f"\\end{{{begin.text}}}")
+            rows[-1].append(_group(cell, after))
+            if after.kind == "end":
+                break
+            if after.text == "\\\\":
+                rows.append([])
+            elif after.text != "&":
+                raise ParseError(f"`{after.text}` closes nothing", after.start)
+        filled = [Node("row", "", row[0].start, row[-1].end, row) for row in rows if any(c.children for c in row)]
+        if not filled:
+            raise ParseError(f"the {begin.text} is empty", begin.start)
+        kind = "cases" if begin.text in commands.CASES else "matrix"
+        return Node(kind, commands.MATRICES.get(begin.text, ""), begin.start, after.end, filled)
+
+
+def _leaf(kind: str, text: str, lexeme: Lexeme) -> Node:
+    return Node(kind, text, lexeme.start, lexeme.end, expanded=lexeme.expanded)
+
+
+def _spanning(kind: str, text: str, first: Lexeme, parts: list[Node]) -> Node:
+    end = max(first.end, *(part.end for part in parts))
+    return Node(kind, text, first.start, end, parts, expanded=first.expanded)
+
+
+def _group(nodes: list[Node], near: Lexeme) -> Node:
+    start, end = (nodes[0].start, nodes[-1].end) if nodes else (near.start, near.start)
+    return Node("group", "{", start, end, nodes, core_end=end, expanded=near.expanded)
+
+
+def _unwrapped(group: Node) -> Node:
+    """Braces round one thing, and brackets round a matrix, add nothing."""
+    if len(group.children) == 1:
+        (only,) = group.children
+        invisible = group.text == "{" and (only.sup is None or only.kind == "big")
+        if invisible or only.kind == "matrix" and only.bare and group.text in "([":
+            only.start, only.end = group.start, group.end
+            only.core_end = group.end if only.bare else only.core_end
+            return only
+    return group
+
+
+def _append(nodes: list[Node], node: Node) -> None:
+    """Braces that nothing is attached to are invisible on the page, so they do not group."""
+    if node.kind == "group" and node.text == "{" and node.bare:
+        is_argument = nodes and nodes[-1].kind in ("word", "big")
+        if not is_argument or not node.children:
+            if node.children:
+                # A side's span must hold both braces.
+                node.children[0].start, node.children[-1].end = node.start, node.end
+            nodes += node.children
+            return
+    nodes.append(node)
+
+
+def _decorated(command: Lexeme, argument: Node) -> Node:
+    """A font reaches every letter inside it; an accent on `\\theta_0` belongs to the `\\theta`."""
+    node = _unwrapped(argument)
+    if len(argument.children) == 1:
+        node = argument.children[0]
+    if command.text in commands.FONTS:
+        font = commands.FONTS[command.text]
+        letters = [child for child in argument.children if child.kind == "symbol"]
+        if len(letters) == len(argument.children) > 1 and all(child.bare for child in letters[:-1]):
+            if font != "\\mathbf":
+                node = replace(letters[-1], kind="word", text="".join(child.text for child in letters))
+                letters = []
+        elif not letters:
+            letters = [child for child in descend(argument.children) if child.kind in ("symbol", "number")][:1]
+        for child in letters:
+            if font not in child.text and child.text not in ("\\top", "\\nabla", "\\partial"):
+                core = child.text.rstrip("}").rpartition("{")[2]
+                child.kind, child.text = "symbol", child.text.replace(core + "}", f"{font}{{{core}}}}}")
+                child.text = child.text if font in child.text else f"{font}{{{core}}}"
+    elif node.kind in ("symbol", "word") and node.sup is None:
+        node.kind, node.text = "symbol", f"{commands.ACCENTS[command.text]}{{{node.text}}}"
+    elif node.kind == "symbol" and command.text != "\\overline":
+        node.text = f"{commands.ACCENTS[command.text]}{{{node.text}}}"
+    else:
+        return _spanning("accent", commands.ACCENTS[command.text], command, [argument])
+    node.start, node.end = min(command.start, node.start), max(command.end, argument.end)
+    node.core_end = node.end
+    return node

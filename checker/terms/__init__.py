@@ -1,0 +1,1 @@
+"""The small language that the stages after parsing share."""

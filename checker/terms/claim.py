@@ -1,0 +1,28 @@
+"""A step as a question about typed terms, for the numeric engine and the prover."""
+
+from dataclasses import dataclass
+
+from checker.terms.term import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """`left relation right`, for all values that satisfy `premises` and `restrictions`.
+
+    The relations: `=`, `<=`, `>=`, `<`, `>`; `propto` and `const` (equal up to a factor, or an added
+    term, that is free of `focus`); `same-optimum` (`right` increases with `left` as `focus` varies);
+    `order` (equal up to the `remainder` terms, as `focus` tends to its limit).
+    """
+
+    left: Term
+    relation: str
+    right: Term
+    # Equations that hold, as pairs of sides. A side may be an `each` term, for a whole family.
+    premises: tuple[tuple[Term, Term], ...] = ()
+    # `compare` terms that hold.
+    restrictions: tuple[Term, ...] = ()
+    focus: tuple[str, ...] = ()
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (self.left, self.right, *(side for pair in self.premises for side in pair), *self.restrictions)

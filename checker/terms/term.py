@@ -1,0 +1,160 @@
+"""Immutable terms. Equal terms are the same object, so they are cheap to compare and to cache.
+
+A term is *raw* as it is read, and *typed* once `meaning` has unfolded definitions and settled shapes.
+`docs/architecture.md` lists the operators of both.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from weakref import WeakValueDictionary
+
+# Their arguments are (variable, domain, body, ...), and the variable is bound in all after the domain.
+BINDERS = frozenset(
+    {"sum", "product", "mean", "integral", "limit", "let", "slope", "each"}
+    | {"maximum", "minimum", "argmax", "argmin"}
+)
+_NAMED = frozenset({"symbol", "variable", "named", "call", "function", "outcome", "pick"})
+NO_TAGS: frozenset[str] = frozenset()
+
+
+class Term:
+    __slots__ = ("__weakref__", "args", "free", "name", "op", "ops", "size", "tags")
+    op: str
+    name: str
+    args: tuple["Term", ...]
+    tags: frozenset[str]
+    # The names that the value depends on, and every operator inside.
+    free: frozenset[str]
+    ops: frozenset[str]
+    size: int
+
+    def __repr__(self) -> str:
+        head = self.name if self.op in ("number", "symbol") else f"{self.op}{' ' * bool(self.name)}{self.name}"
+        return f"{head}({', '.join(map(repr, self.args))})" if self.args else head
+
+    def with_args(self, args: Iterable["Term"]) -> "Term":
+        changed = tuple(args)
+        return self if changed == self.args else make(self.op, *changed, name=self.name, tags=self.tags)
+
+    @property
+    def indices(self) -> tuple["Term", ...]:
+        """The subscripts of a symbol, a variable or a named quantity."""
+        return self.args[{"variable": 2, "named": 1}.get(self.op, 0) :]
+
+
+_INTERNED: WeakValueDictionary[tuple[str, str, tuple[Term, ...], frozenset[str]], Term] = WeakValueDictionary()
+
+
+def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -> Term:
+    key = (op, name, args, tags)
+    term = _INTERNED.get(key)
+    if term is not None:
+        return term
+    term = Term()
+    term.op, term.name, term.args, term.tags = key
+    free, ops, size = NO_TAGS, frozenset((op,)), 1
+    for arg in args:
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+        if not arg.ops <= ops:
+            ops |= arg.ops
+        size += arg.size
+    if op in _NAMED:
+        free |= {name}
+    elif op in BINDERS and not args[0].indices:
+        free = (free - {args[0].name}) | args[1].free
+    elif op == "expect" and len(args) > 2:
+        free = (args[0].free - {variable.name for variable in args[2:]}) | args[1].free
+    term.free, term.ops, term.size = free, ops, size
+    return _INTERNED.setdefault(key, term)
+
+
+def number(value: int | Fraction | str) -> Term:
+    """A decimal keeps its spelling, because the digits printed say how exact it is."""
+    return make("number", name=str(value))
+
+
+def symbol(name: str, *indices: Term) -> Term:
+    return make("symbol", *indices, name=name)
+
+
+ZERO, ONE, TWO, HALF, MINUS_ONE = (number(value) for value in (0, 1, 2, "1/2", -1))
+PI, INFINITY, TRUE, NOTHING = make("pi"), make("infinity"), make("and"), make("nothing")
+
+
+def add(*terms: Term) -> Term:
+    return ZERO if not terms else terms[0] if len(terms) == 1 else make("add", *terms)
+
+
+def mul(*factors: Term) -> Term:
+    return ONE if not factors else factors[0] if len(factors) == 1 else make("mul", *factors)
+
+
+def neg(term: Term) -> Term:
+    return number(-Fraction(term.name)) if integer(term) is not None else make("neg", term)
+
+
+def sub(left: Term, right: Term) -> Term:
+    return add(left, neg(right))
+
+
+def apply(function: str, *args: Term) -> Term:
+    """One of `functions.FUNCTIONS`, entry by entry."""
+    return make("apply", *args, name=function)
+
+
+def integer(term: Term) -> int | None:
+    return int(term.name) if term.op == "number" and term.name.lstrip("-").isdigit() else None
+
+
+def offset_form(term: Term) -> tuple[Term, int]:
+    """`n - 1` as (n, -1), and `3` as (0, 3)."""
+    if (value := integer(term)) is not None:
+        return ZERO, value
+    if term.op == "add":
+        rest = [part for part in term.args if integer(part) is None]
+        if len(rest) < len(term.args):
+            base, shift = offset_form(add(*rest))
+            return base, shift + sum(integer(part) or 0 for part in term.args)
+    return term, 0
+
+
+def shifted(term: Term, by: int) -> Term:
+    base, shift = offset_form(term)
+    return number(shift + by) if base is ZERO else add(base, number(shift + by)) if shift + by else base
+
+
+def walk(*roots: Term) -> Iterator[Term]:
+    """Each distinct subterm once, in reading order."""
+    seen: set[Term] = set()
+    stack = list(reversed(roots))
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            stack.extend(reversed(term.args))
+
+
+def find(op: str, *roots: Term) -> list[Term]:
+    return [term for term in walk(*(root for root in roots if op in root.ops)) if term.op == op]
+
+
+def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
+    """Apply `rule` from the top down. It returns None to look inside a term."""
+    done: dict[Term, Term] = {}
+
+    def visit(term: Term) -> Term:
+        result = done.get(term)
+        if result is None:
+            result = done[term] = rule(term) or term.with_args([visit(arg) for arg in term.args])
+        return result
+
+    return visit(root)
+
+
+def summands(term: Term) -> list[Term]:
+    """The terms of a sum, without their signs."""
+    if term.op in ("add", "neg"):
+        return [part for arg in term.args for part in summands(arg)]
+    return [term]
