@@ -37,15 +37,14 @@ def fault_in_step(step: Step) -> tuple[int, int]:
 
 def source_lines(report: FileReport, step: Step, width: int) -> Iterator[tuple[int | None, Marked]]:
     """The numbered lines that hold the fault, trimmed to `width` cells. None numbers lines left out."""
-    source = report.sources.get(step.cell, "")
-    if source.startswith(step.after, step.offset):
-        start, end = step.fault or (step.offset, step.offset + len(step.after))
-        own = (step.offset, step.offset + len(step.after))
-        first = step.line - len(re.findall(r"\r\n?|\n", source[: step.offset]))
-    else:
-        source, (start, end), own, first = step.after, fault_in_step(step), (0, len(step.after)), step.line
+    source, offset = report.sources.get(step.cell, ""), step.offset
+    if not source.startswith(step.after, offset):
+        source, offset = step.after, 0
+    start, end = (offset + index for index in fault_in_step(step))
+    own = (offset, offset + len(step.after))
+    line_start = max(source.rfind(line_end, 0, offset) for line_end in "\r\n") + 1
     rows: list[tuple[int | None, Marked]] = []
-    for number, line in enumerate(_LINE.finditer(source), first):
+    for number, line in enumerate(_LINE.finditer(source, line_start), step.line):
         low, high = line.span(1)
         if high < line.end() <= start:
             continue

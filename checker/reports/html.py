@@ -12,7 +12,14 @@ from checker.reports.mathml import typeset
 from checker.reports.safety import visible
 from checker.reports.tally import carriers, count_verdicts, coverage, plural, rank_reasons, totals
 from checker.reports.view import View
-from checker.reports.wording import declaration_comment, headline, label, relative_path, short_label
+from checker.reports.wording import (
+    declaration_comment,
+    has_short_left_side,
+    headline,
+    label,
+    relative_path,
+    short_label,
+)
 
 _SIGNS = {
     Verdict.PROVED: "\u2713\u2713",
@@ -105,10 +112,11 @@ def _formula(markup: str, caption: str = "", style: str = "") -> str:
     return f'<div class="formula {style}">{caption}<div class=maths>{markup}</div></div>'
 
 
-def _formulas(step: Step) -> str:
+def _formulas(step: Step, *, with_left_side: bool) -> str:
     written, corrected = _written(step), _corrected(step)
     arrow = r"\Rightarrow" if step.relation == "=>" else step.relation
-    relation = f"<span class=relation>{typeset(arrow)}</span>"
+    left = typeset(step.typeset[0] or step.before) if with_left_side else ""
+    relation = f"{left}<span class=relation>{typeset(arrow)}</span>"
     others = [corrected] if corrected is not None else list(step.alternatives)
     if not others:
         return _formula(relation + typeset(written))
@@ -178,14 +186,16 @@ class _FileSection:
         # A mistake is judged against the line above, which the filter may hide.
         continues = previous is not None and previous.after.rstrip().endswith(step.before.strip())
         repeat = continues and step.verdict not in (Verdict.WRONG, Verdict.CONDITIONAL)
-        before = "" if repeat else typeset(step.typeset[0] or step.before)
+        inline = not repeat and has_short_left_side(step)
+        before = "" if repeat or inline else typeset(step.typeset[0] or step.before)
         carried = " carried" if step.carries else ""
         return (
             f'<div class="step {step.verdict}{carried}" id={self._anchor(step.place)}>'
             f"<p class=verdict>{_badge(step.verdict, step.verdict)} {self._link(step.place)} "
             f"<span class=message>{_text(step.message)}</span> "
             f"<code class=quiet>{_text(step.code)}</code></p>"
-            f"{_formula(before, style='before') if before else ''}{_formulas(step)}"
+            f"{_formula(before, style='before') if before else ''}"
+            f"{_formulas(step, with_left_side=inline)}"
             f"{''.join(self._notes(step))}{_source(step)}</div>"
         )
 
@@ -200,5 +210,5 @@ class _FileSection:
         if spoiled := self._carriers.get(step.place):
             path = " \u2192 ".join(self._link(each.place) for each in (step, *spoiled))
             yield f"<p class=path><b>Path of the mistake:</b> {path}, which ends in</p>"
-            yield _formulas(spoiled[-1])
+            yield _formulas(spoiled[-1], with_left_side=has_short_left_side(spoiled[-1]))
         yield from map(_warning, step.warnings)

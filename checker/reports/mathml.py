@@ -27,7 +27,12 @@ _ATTRIBUTES = frozenset(
 )
 _VALUE = re.compile(r"[a-z-]+|\d(\.\d+)?(em|ex|pt|px)?")
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
-_LAYOUT = re.compile(r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b|(?<!\\)%[^\n]*")
+# Layout that means nothing here, and common commands that the library lacks.
+_REWRITES = (
+    (r"\\(?:label|tag\*?)\s*\{[^{}]*\}|\\(?:nonumber|notag)\b|(?<!\\)%[^\n]*", ""),
+    (r"\\(?:eq|[cC]|auto)?ref\s*\{([^{}]*)\}", r"\\text{(\1)}"),
+    (r"\\arg(?![A-Za-z])", r"\\operatorname{arg}"),
+)
 _ROWS = re.compile(r"\\\\(?:\[[^\]]*\])?|(?<!\\)&")
 # The library would expand these, without a limit.
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|let|DeclareMathOperator)(?![A-Za-z])")
@@ -54,7 +59,8 @@ def typeset(latex: str, *, unlike: str | None = None) -> str:
 def _convert(latex: str) -> Element | None:
     if len(latex) > _LONGEST or _DEFINITION.search(latex):
         return None
-    latex = _LAYOUT.sub("", latex)
+    for pattern, replacement in _REWRITES:
+        latex = re.sub(pattern, replacement, latex)
     if "\\begin" not in latex:
         latex = _ROWS.sub(" ", latex)
     try:
@@ -85,8 +91,7 @@ def _changed_leaves(tree: Element, other: Element) -> set[Element]:
     changed: set[Element] = set()
     for operation, start, end, _, _ in matcher.get_opcodes():
         if operation != "equal":
-            # Where something is missing, point at what it belongs beside.
-            changed.update(ours[head + start : head + max(end, start + 1)] or ours[-1:])
+            changed.update(ours[head + start : head + end])
     return changed
 
 

@@ -11,7 +11,7 @@ from checker.reports.safety import one_line
 from checker.reports.tally import carriers, count_verdicts, plural, rank_reasons, totals
 from checker.reports.terminal import STYLES, Terminal
 from checker.reports.view import View
-from checker.reports.wording import headline, is_finding, label
+from checker.reports.wording import has_short_left_side, headline, is_finding, label
 
 _MOST_REASONS = 5
 
@@ -51,8 +51,9 @@ def _finding(terminal: Terminal, report: FileReport, step: Step, spoiled: list[S
     terminal.details(report, step, spoiled)
     if spoiled:
         result = spoiled[-1]
-        written = one_line(result.after)
-        corrected = one_line(result.fix or result.after)
+        left = f"{result.before} {result.relation} " if has_short_left_side(result) else ""
+        written = one_line(left + result.after)
+        corrected = one_line(left + (result.fix or result.after))
         terminal.formula("ending in", changed_part(corrected, written), STYLES["wrong"])
         if result.fix is not None:
             terminal.correction("which should be", written, corrected)

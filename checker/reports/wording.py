@@ -8,6 +8,7 @@ from checker.reports.view import View
 
 _COMMENTS = {"latex": "% stepcheck: {}", "rst": ".. stepcheck: {}"}
 _MOST_PLACES = 6
+_LONGEST_NAME = 24
 
 
 def fails(verdict: Verdict, view: View) -> bool:
@@ -46,6 +47,11 @@ def declaration_comment(path: str, declaration: str) -> str:
 
 def headline(step: Step) -> str:
     return step.message or step.code.replace("-", " ")
+
+
+def has_short_left_side(step: Step) -> bool:
+    """Such as the `w` of a result, which is best shown on the same line."""
+    return step.relation != "=>" and 0 < len(step.before) <= _LONGEST_NAME
 
 
 def details(report: FileReport, step: Step, spoiled: Sequence[Step]) -> Iterator[tuple[str, str]]:
