@@ -135,7 +135,7 @@ def test_an_edited_include_is_checked_again(stepcheck):
 
 
 def test_a_console_that_is_not_utf8(stepcheck):
-    write("笔记.md", WRONG.replace("a", "α"))
+    write("笔记.md", f"平方：{WRONG}")
     text, page = (stepcheck("check", "--format", f, PYTHONIOENCODING="ascii") for f in ("text", "html"))
     assert (text.returncode, text.stderr, text.stdout.isascii()) == (1, "", True)
     assert "笔记.md" in page.stdout
