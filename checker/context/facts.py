@@ -65,6 +65,10 @@ class Definition:
     origin: Origin
     role: Role = Role.DEFINITION
 
+    @property
+    def is_value(self) -> bool:
+        return self.head.op == "symbol" and not self.versions[-1].written.free and not self.origin.declared
+
 
 @dataclass(frozen=True, eq=False)
 class Equation:
@@ -125,7 +129,14 @@ class Facts:
 
     def define(self, definition: Definition) -> None:
         known = self.definitions.setdefault(index_of(definition.head), [])
-        known[:] = [*(old for old in known[-11:] if old.head is not definition.head), definition]
+        # A passing value, as in "when n = 1", only hides the definition for a while.
+        known[:] = [
+            *(old for old in known[-23:] if old.head is not definition.head or definition.is_value),
+            definition,
+        ]
+
+    def name(self, head: Term, body: Term, origin: Origin) -> None:
+        self.define(Definition(head, (), (Version(body, body),), origin))
 
     def defines(self, name: str, op: str = "symbol") -> bool:
         return bool(self.definitions.get((op, name)))

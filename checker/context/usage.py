@@ -73,7 +73,13 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
     usage.has_capitals |= is_capital(name) and name != "I"
     if is_transpose(node.sup):
         usage.transposed.add(name)
-    if node.primes and is_capital(name) and after and after.kind == "symbol" and after.text in (name, "y", "Y"):
+    if (
+        node.primes
+        and is_capital(name)
+        and after
+        and after.kind == "symbol"
+        and after.text in (name, "y", "Y")
+    ):
         usage.primes_transpose = True
     if before and before.is_("symbol", *DIFFERENTIALS):
         usage.differentiated.add(name)

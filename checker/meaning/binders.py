@@ -49,8 +49,12 @@ def bound(typer: "Typer", term: Term) -> Typed:
     typer.scope, typer.random = outer, random
     if weighted:
         ends = [typer.scalar(end, "a limit of integration") for end in term.args[1].args]
-        labels = [end if "infinity" not in end.ops else make("number", name=str(7 + end.size)) for end in ends]
-        weight = make("function", ONE, ONE, typed_variable, *labels, name="#measure", tags=frozenset({"positive"}))
+        labels = [
+            end if "infinity" not in end.ops else make("number", name=str(7 + end.size)) for end in ends
+        ]
+        weight = make(
+            "function", ONE, ONE, typed_variable, *labels, name="#measure", tags=frozenset({"positive"})
+        )
         typed_body = mul(weight, typed_body)
     if op == "mean":
         total = make("sum", typed_variable, typed_domain, typed_body)
@@ -103,4 +107,8 @@ def derivative(typer: "Typer", term: Term) -> Typed:
     if UNIT not in shape or UNIT not in along:
         raise ShapeError("the derivative of a matrix by an array has more than two axes")
     jacobian = (max(shape), max(along))
-    return (make("transpose", typed), jacobian[::-1]) if typer.decide("denominator", False) else (typed, jacobian)
+    return (
+        (make("transpose", typed), jacobian[::-1])
+        if typer.decide("denominator", False)
+        else (typed, jacobian)
+    )

@@ -22,10 +22,17 @@ def sample_means(terms: Sequence[Term]) -> list[Term]:
                 member = next(other for other in symbols if key_of(other) == (name, len(term.args) + 1))
                 first = bool(term.args) and member.args[1:] == term.args
                 indices = (counter, *term.args) if first else (*term.args, counter)
-                return make("named", make("mean", counter, NOTHING, symbol(name, *indices)), *term.args, name=term.name)
+                return make(
+                    "named",
+                    make("mean", counter, NOTHING, symbol(name, *indices)),
+                    *term.args,
+                    name=term.name,
+                )
         return None
 
-    return [rewrite(term, rule) for term in terms] if any("\\bar{" in s.name for s in symbols) else list(terms)
+    return (
+        [rewrite(term, rule) for term in terms] if any("\\bar{" in s.name for s in symbols) else list(terms)
+    )
 
 
 def _node(term: Term) -> Term | Key:
@@ -41,7 +48,11 @@ def hidden_dependence(terms: Sequence[Term]) -> list[Term]:
         variable, body = derivative.args
         while body.op in ("derivative", "transpose") or body.op == "apply" and body.name == "log":
             body = body.args[-1]
-        meant = "of a name" in derivative.tags or body.name in ("L", "J", "\\ell", "\\mathcal{L}") or is_word(body.name)
+        meant = (
+            "of a name" in derivative.tags
+            or body.name in ("L", "J", "\\ell", "\\mathcal{L}")
+            or is_word(body.name)
+        )
         if body.op == "symbol" and meant and key_of(body) != key_of(variable) and body.name != variable.name:
             parents.setdefault(_node(body), {})[_node(variable)] = variable
         elif body.op == "call" and "of a name" in derivative.tags and not variable.args:
@@ -65,7 +76,11 @@ def hidden_dependence(terms: Sequence[Term]) -> list[Term]:
             if term.op != "symbol" or (node := _node(term)) not in parents or node in path:
                 return None
             indirect = {far for up in parents[node] for far in ancestors(up) if up not in ancestors(far)}
-            direct = [named.get(up) or _whole(variable) for up, variable in parents[node].items() if up not in indirect]
+            direct = [
+                named.get(up) or _whole(variable)
+                for up, variable in parents[node].items()
+                if up not in indirect
+            ]
             function = make("call", *term.args, *(expand(up, (*path, node)) for up in direct), name=term.name)
             return make("named", function, *term.args, name=term.name)
 

@@ -82,7 +82,11 @@ class Dimensions:
         if kept.size and any(self.root(int(part)) == other for part in _mentioned(kept.size)):
             return True
         self.parents[other] = one
-        kept.size, kept.span, kept.shape = kept.size or lost.size, kept.span or lost.span, kept.shape or lost.shape
+        kept.size, kept.span, kept.shape = (
+            kept.size or lost.size,
+            kept.span or lost.span,
+            kept.shape or lost.shape,
+        )
         kept.counts, kept.summed = kept.counts or lost.counts, kept.summed or lost.summed
         kept.crowded, kept.name = kept.crowded or lost.crowded, kept.name or lost.name
         kept.literals |= lost.literals
@@ -106,4 +110,6 @@ class Dimensions:
 
 
 def _mentioned(size: Term) -> list[str]:
-    return [size.name] if size.op == "dimension" else [name for part in size.args for name in _mentioned(part)]
+    return (
+        [size.name] if size.op == "dimension" else [name for part in size.args for name in _mentioned(part)]
+    )

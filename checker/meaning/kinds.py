@@ -16,7 +16,20 @@ _ERROR = 3.0
 _TRANSPOSED = {S: S, C: R, R: C, M: M}
 _PRODUCTS = {(R, C): S, (C, R): M, (M, C): C, (R, M): R, (M, M): M}
 _ARRAY_OPS = frozenset(
-    {"transpose", "trace", "det", "norm", "diag", "identity", "entry", "row", "column", "tuple", "inner", "total"}
+    {
+        "transpose",
+        "trace",
+        "det",
+        "norm",
+        "diag",
+        "identity",
+        "entry",
+        "row",
+        "column",
+        "tuple",
+        "inner",
+        "total",
+    }
     | {"ones", "zeros"}
 )
 _USUAL_VECTORS = frozenset([*"xywuvzbghre", "\\theta", "\\beta", "\\mu", "\\epsilon", "\\phi", "\\eta"])
@@ -31,12 +44,18 @@ _UNARY: dict[str, tuple[Kind, Costs]] = {
 }
 
 
-def infer(groups: Sequence[Group], facts: Facts, earlier: Mapping[Key, Kind], layout: str, firm: bool) -> Kinds:
+def infer(
+    groups: Sequence[Group], facts: Facts, earlier: Mapping[Key, Kind], layout: str, firm: bool
+) -> Kinds:
     """The terms of a group are equal. The kinds in `earlier` are kept unless they cause errors."""
     terms = [term for group in groups for term in group]
-    keys = list(dict.fromkeys(key_of(part) for part in walk(*terms) if part.op in ("symbol", "named", "call")))
+    keys = list(
+        dict.fromkeys(key_of(part) for part in walk(*terms) if part.op in ("symbol", "named", "call"))
+    )
     evident = any(not _ARRAY_OPS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms)
-    known = any(is_bold(key[0]) or key in facts.shapes or firm and earlier.get(key, S) is not S for key in keys)
+    known = any(
+        is_bold(key[0]) or key in facts.shapes or firm and earlier.get(key, S) is not S for key in keys
+    )
     if not evident and not known:
         return {}
     scalars = {key_of(part) for term in walk(*terms) for part in _counts(term)}
@@ -70,7 +89,9 @@ def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | 
         return {S: 0, C: 0.01, R: 0.5, M: 0.02}
     capital = is_capital(name) and not is_word(name)
     if is_bold(name) and capital:
-        costs = [{S: 2, C: 1, R: 2, M: 0}, {S: 2, C: 0.3, R: 0.4, M: 0}, {S: 0, C: 2, R: 2, M: 1}][min(indices, 2)]
+        costs = [{S: 2, C: 1, R: 2, M: 0}, {S: 2, C: 0.3, R: 0.4, M: 0}, {S: 0, C: 2, R: 2, M: 1}][
+            min(indices, 2)
+        ]
     elif is_bold(name):
         costs = {S: 1 if indices else 2, C: 0, R: 1, M: 1.5}
     elif capital and evident and indices < 2 and not name.endswith("()"):
@@ -79,7 +100,9 @@ def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | 
         usual = letter(name) in _USUAL_VECTORS
         costs = {S: 0, C: 0.1 if usual else 0.4, R: 1.1, M: 0.5 if capital else 2.5}
     if earlier is not None:
-        costs = {kind: 0 if kind is earlier else cost + (1.4 if firm else 0.45) for kind, cost in costs.items()}
+        costs = {
+            kind: 0 if kind is earlier else cost + (1.4 if firm else 0.45) for kind, cost in costs.items()
+        }
     if (shape := facts.shapes.get(key)) is not None:
         weight = 10 if shape.origin.section == facts.section else 2.2
         costs = {kind: 0 if kind is shape.kind else weight + cost for kind, cost in costs.items()}
@@ -105,7 +128,9 @@ class _Search:
                 for kind, cost in costs.items():
                     if kind is not old and cost - costs[old] < errors + (best[0] if best else 0) - 1e-9:
                         kinds[key] = kind
-                        change = self.errors(kinds, base, key[0].removesuffix("()")) - errors + cost - costs[old]
+                        change = (
+                            self.errors(kinds, base, key[0].removesuffix("()")) - errors + cost - costs[old]
+                        )
                         if change < (best[0] if best else -1e-9):
                             best = (change, key, kind)
                 kinds[key] = old
@@ -133,8 +158,15 @@ class _Strain:
 
     def of(self, term: Term) -> Result:
         if not term.args and term.op != "symbol":
-            return {"identity": M, "ones": C}.get(term.op, S if term.op in ("number", "pi") and term is not ZERO else None), 0
-        if self.base and term in self.base.done and self.changed not in term.free and term.ops.isdisjoint(BINDERS):
+            return {"identity": M, "ones": C}.get(
+                term.op, S if term.op in ("number", "pi") and term is not ZERO else None
+            ), 0
+        if (
+            self.base
+            and term in self.base.done
+            and self.changed not in term.free
+            and term.ops.isdisjoint(BINDERS)
+        ):
             return self.base.done[term]
         result = self.done.get(term)
         if result is None:
@@ -167,7 +199,9 @@ class _Strain:
         if op in ("add", "hadamard"):
             return self.same(args, adding=True)
         if op in ("call", "probability", "takes", "and", "or", "not", "member", "indicator", "cell"):
-            return self.kinds.get(key_of(term), S) if op == "call" else S, sum(self.of(arg)[1] for arg in args)
+            return self.kinds.get(key_of(term), S) if op == "call" else S, sum(
+                self.of(arg)[1] for arg in args
+            )
         if op in ("remainder", "zeros", "ones", "identity"):
             return {"identity": M, "ones": M if args[1:] else C}.get(op), 0
         if op == "cases":
@@ -184,11 +218,15 @@ class _Strain:
         kind, cost = self.of(args[0])
         if op == "named":
             own = self.kinds.get(key_of(term), S)
-            return kind or own, cost + (0 if kind in (None, own) else 0.7 if {kind, own} == {C, R} else _ERROR)
+            return kind or own, cost + (
+                0 if kind in (None, own) else 0.7 if {kind, own} == {C, R} else _ERROR
+            )
         if op in _UNARY:
             return _UNARY[op][0], cost + _UNARY[op][1].get(kind or M, 0)
         if op == "transpose":
-            return (C if args[0].op == "tuple" and kind is C else _TRANSPOSED[kind or S]), cost + 1.6 * (kind is S)
+            return (C if args[0].op == "tuple" and kind is C else _TRANSPOSED[kind or S]), cost + 1.6 * (
+                kind is S
+            )
         if op == "apply":
             elementwise = 0 if kind in (None, S) else 0.3 if kind is not M and term.name != "sqrt" else 1.3
             return kind, cost + elementwise + self.scalars(args[1:])
@@ -207,7 +245,9 @@ class _Strain:
             if op == "row" and len(args) == 1 and args[0].op != "each":
                 return kind, cost
             along = C if op == "column" else R
-            return (along if kinds <= {along, S} and op != "tuple" else M), cost + 0.35 * (len(kinds) > 1) + 0.45 * (M in kinds)
+            return (along if kinds <= {along, S} and op != "tuple" else M), cost + 0.35 * (
+                len(kinds) > 1
+            ) + 0.45 * (M in kinds)
         other, more = self.of(args[1])
         cost += more
         if op == "div":
@@ -219,7 +259,9 @@ class _Strain:
             if kind in (None, S):
                 return other, cost
             if other in (None, S):
-                return (_TRANSPOSED[kind] if self.layout == "numerator" and term.name == "partial" else kind), cost
+                return (
+                    _TRANSPOSED[kind] if self.layout == "numerator" and term.name == "partial" else kind
+                ), cost
             return M, cost + _ERROR * (M in (kind, other))
         if op == "normal":
             spread, extra = self.of(args[2])

@@ -6,12 +6,29 @@ from typing import TYPE_CHECKING
 from checker.findings import Remark
 from checker.meaning.dimensions import SCALAR, UNIT, Shape, ShapeError
 from checker.meaning.variables import Typed
-from checker.terms.term import HALF, MINUS_ONE, ONE, PI, TWO, ZERO, Term, add, apply, integer, make, mul, neg, sub
+from checker.terms.term import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    PI,
+    TWO,
+    ZERO,
+    Term,
+    add,
+    apply,
+    integer,
+    make,
+    mul,
+    neg,
+    sub,
+)
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
 
-MISSING_IDENTITY = Remark("missing-identity", "a scalar is added to a matrix; it is read as that multiple of I")
+MISSING_IDENTITY = Remark(
+    "missing-identity", "a scalar is added to a matrix; it is read as that multiple of I"
+)
 
 
 def filled(typer: "Typer", op: str, shape: Shape) -> Term:
@@ -41,7 +58,9 @@ def _common(typer: "Typer", raw: Sequence[Term], what: str) -> tuple[list[Term],
     terms = []
     for arg, (typed, shape) in zip(raw, parts, strict=True):
         if shape == SCALAR:
-            entrywise = not arg.free and any(other.op in ("apply", "power", "neg") and "apply" in other.ops for other in raw)
+            entrywise = not arg.free and any(
+                other.op in ("apply", "power", "neg") and "apply" in other.ops for other in raw
+            )
             square = typer.dimensions.root(rows) == typer.dimensions.root(columns)
             if square and not entrywise and not is_zero(arg) and what == "a sum":
                 typer.warnings[MISSING_IDENTITY] = None
@@ -129,7 +148,11 @@ def _transpose(typer: "Typer", term: Term) -> Typed:
 def _of_square(typer: "Typer", term: Term) -> Typed:
     typed, shape = typer.visit(term.args[0])
     if shape == SCALAR:
-        return (apply({"bars": "abs", "cholesky": "sqrt"}[term.op], typed) if term.op in ("bars", "cholesky") else typed), shape
+        return (
+            apply({"bars": "abs", "cholesky": "sqrt"}[term.op], typed)
+            if term.op in ("bars", "cholesky")
+            else typed
+        ), shape
     if term.op == "bars" and UNIT in shape:
         return make("norm", typed, name="2"), SCALAR
     typer.dimensions.require(*shape, "a trace or a determinant")
@@ -142,7 +165,9 @@ def _reduced(typer: "Typer", term: Term) -> Typed:
         return make("total", typed), SCALAR
     if UNIT not in shape and term.name in ("1", "\\infty"):
         raise ShapeError("an operator norm of a matrix")
-    return (apply("abs", typed) if shape == SCALAR else make("norm", typed, name=term.name.replace("F", "2"))), SCALAR
+    return (
+        apply("abs", typed) if shape == SCALAR else make("norm", typed, name=term.name.replace("F", "2"))
+    ), SCALAR
 
 
 def _diag(typer: "Typer", term: Term) -> Typed:
@@ -198,7 +223,10 @@ def _stack(typer: "Typer", term: Term) -> Typed:
             length = count if length is ONE else mul(count, length)
         lengths.append(length)
     fixed = sum(integer(length) or 0 for length in lengths)
-    total = add(*(length for length in lengths if integer(length) is None), *([make("number", name=str(fixed))] * bool(fixed)))
+    total = add(
+        *(length for length in lengths if integer(length) is None),
+        *([make("number", name=str(fixed))] * bool(fixed)),
+    )
     axis = int(total.name) if total.op == "dimension" else dimensions.sized(total)
     across = parts[0][1][1 - along]
     return make(op, *(typed for typed, _ in parts)), (across, axis) if along else (axis, across)
@@ -222,7 +250,10 @@ def _normal(typer: "Typer", term: Term) -> Typed:
         volume, distance = mul(TWO, PI, spread), make("div", make("power", gap, TWO), spread)
     else:
         if spread_shape == SCALAR:
-            spread, spread_shape = mul(spread, make("identity", typer.dimensions.term(shape[0]))), (shape[0], shape[0])
+            spread, spread_shape = (
+                mul(spread, make("identity", typer.dimensions.term(shape[0]))),
+                (shape[0], shape[0]),
+            )
         agree(typer, (*shape, shape[0]), (spread_shape[0], UNIT, spread_shape[1]), "a normal density")  # type: ignore[arg-type]
         volume = mul(make("power", mul(TWO, PI), typer.dimensions.term(shape[0])), make("det", spread))
         distance = mul(make("transpose", gap), make("inverse", spread), gap)

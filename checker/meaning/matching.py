@@ -38,7 +38,9 @@ def _match(pattern: Term, term: Term, parameters: tuple[Term, ...], bindings: Bi
         return bindings.setdefault(base, value) is value
     if (pattern.op, pattern.name, len(pattern.args)) != (term.op, term.name, len(term.args)):
         return False
-    return all(_match(one, other, parameters, bindings) for one, other in zip(pattern.args, term.args, strict=True))
+    return all(
+        _match(one, other, parameters, bindings) for one, other in zip(pattern.args, term.args, strict=True)
+    )
 
 
 def _label(item: Term) -> str:

@@ -1,7 +1,7 @@
 """A step, its context and a plan, to the claim that is put to the test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
@@ -13,7 +13,7 @@ from checker.meaning.randomness import Randomness, without_extra_conditions
 from checker.meaning.typer import Typer
 from checker.meaning.unfolding import unfold
 from checker.terms.claim import Claim
-from checker.terms.names import is_internal
+from checker.terms.names import is_capital, is_internal, stem
 from checker.terms.term import NOTHING, Term, find, make, walk
 
 Equation = tuple[Term, Term]
@@ -47,6 +47,8 @@ class Setting:
     outside: set[str] = field(default_factory=set)
     averaged: set[str] = field(default_factory=set)
     has_derivative: bool = False
+    # Many plans come to the same terms.
+    posed: dict[tuple[object, ...], "Posed | ShapeError"] = field(default_factory=dict)
 
     def decide(self, doubt: str, default: bool) -> bool:
         self.doubts[doubt] = None
@@ -90,27 +92,74 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
         settled, mistake = again.terms, mistake or again.mistake
         used += [definition.origin for definition in again.used]
     terms = conventions.differentials(conventions.hidden_dependence(settled))
+    key = (
+        *terms,
+        question.relation,
+        question.focus,
+        len(raw) - sides,
+        plan.explicit,
+        plan.models,
+        plan.supposed,
+        fixed is None,
+    )
+    if key not in setting.posed:
+        try:
+            setting.posed[key] = _settled(question, terms, setting, plan, fixed)
+        except ShapeError as error:
+            setting.posed[key] = error
+    posed = setting.posed[key]
+    if isinstance(posed, ShapeError):
+        raise posed
+    return replace(posed, used=tuple(dict.fromkeys([*used, *posed.used])), mistake=mistake)
+
+
+def _settled(
+    question: Question, terms: list[Term], setting: Setting, plan: Plan, fixed: dict[Key, Kind] | None
+) -> Posed:
+    facts = setting.facts
     pairs = [terms[at : at + 2] for at in range(0, len(terms), 2)]
     chosen = kinds.infer(pairs, facts, setting.kinds, setting.layout, firm=True) if fixed is None else fixed
     names = set().union(*(term.free for term in terms))
     limits = [pair for pair in facts.restrictions[-20:] if pair[0].free <= names]
-    limits = [pair for pair in limits if all(chosen.get(key_of(s), Kind.SCALAR) is Kind.SCALAR for s in find("symbol", pair[0]))]
+    limits = [
+        pair
+        for pair in limits
+        if all(chosen.get(key_of(s), Kind.SCALAR) is Kind.SCALAR for s in find("symbol", pair[0]))
+    ]
     try:
-        typer, claim, squared = _typed(question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True)
+        typer, claim, squared = _typed(
+            question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True
+        )
     except ShapeError:
         if all(shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))):
             raise
-        typer, claim, squared = _typed(question, terms, [test for test, _ in limits], setting, plan, chosen, stated=False)
-    used += [*typer.used, *(origin for _, origin in limits)]
-    return Posed(claim, chosen, tuple(dict.fromkeys(used)), tuple(typer.warnings), mistake, squared)
+        typer, claim, squared = _typed(
+            question, terms, [test for test, _ in limits], setting, plan, chosen, stated=False
+        )
+    return Posed(
+        claim, chosen, (*typer.used, *(origin for _, origin in limits)), tuple(typer.warnings), None, squared
+    )
 
 
 def _typed(
-    question: Question, terms: list[Term], limits: list[Term], setting: Setting, plan: Plan, chosen: dict[Key, Kind], stated: bool
+    question: Question,
+    terms: list[Term],
+    limits: list[Term],
+    setting: Setting,
+    plan: Plan,
+    chosen: dict[Key, Kind],
+    stated: bool,
 ) -> tuple[Typer, Claim, tuple[str, ...]]:
     count = 4 if question.source else 2
     assumed = [_for_all(terms[at], terms[at + 1]) for at in range(count, len(terms), 2)]
-    typer = Typer([*terms[:count], *(side for pair in assumed for side in pair), *limits], setting.facts, plan, chosen, setting.decide, stated)
+    typer = Typer(
+        [*terms[:count], *(side for pair in assumed for side in pair), *limits],
+        setting.facts,
+        plan,
+        chosen,
+        setting.decide,
+        stated,
+    )
     premises = [_equation(typer, *pair, loose=True) for pair in assumed]
     if question.source:
         premises.append(_equation(typer, terms[0], terms[1], loose=True))
@@ -128,18 +177,36 @@ def _typed(
         resolve(right),
         tuple((resolve(one), resolve(other)) for one, other in premises),
         tuple(map(resolve, tests)),
-        question.focus,
+        tuple(
+            sorted(
+                name
+                for name in left.free | right.free
+                if stem(name) in map(stem, question.focus)
+                and is_capital(name) in map(is_capital, question.focus)
+            )
+        ),
     )
-    inverted = {part.args[0].name for part in find("inverse", claim.left, claim.right) for part in (part, *part.args) if part.args}
+    inverted = {
+        part.args[0].name
+        for part in find("inverse", claim.left, claim.right)
+        for part in (part, *part.args)
+        if part.args
+    }
     return typer, claim, tuple(name for name in squared if name in inverted)
 
 
 def _oblong(typer: Typer, before: Sequence[Term]) -> list[str]:
     """The matrices that the earlier line transposes and does not need to be square."""
     transposed = [key_of(part.args[0]) for part in find("transpose", *before) if part.args[0].op == "symbol"]
-    shapes = {key: typer.variables.shape(key) for key in transposed if not typer.facts.has(key, "orthonormal")}
+    shapes = {
+        key: typer.variables.shape(key) for key in transposed if not typer.facts.has(key, "orthonormal")
+    }
     root = typer.dimensions.root
-    return [key[0] for key, (rows, columns) in shapes.items() if UNIT not in (rows, columns) and root(rows) != root(columns)]
+    return [
+        key[0]
+        for key, (rows, columns) in shapes.items()
+        if UNIT not in (rows, columns) and root(rows) != root(columns)
+    ]
 
 
 def _equation(typer: Typer, left: Term, right: Term, loose: bool) -> Equation:
@@ -148,7 +215,9 @@ def _equation(typer: Typer, left: Term, right: Term, loose: bool) -> Equation:
         left, right = left.args[2], right.args[2]
     if is_zero(left) and shape == SCALAR or is_zero(right) and other_shape == SCALAR:
         return one, other
-    crossed = shape != SCALAR != other_shape and (shape[0] == other_shape[1] == UNIT or shape[1] == other_shape[0] == UNIT)
+    crossed = shape != SCALAR != other_shape and (
+        shape[0] == other_shape[1] == UNIT or shape[1] == other_shape[0] == UNIT
+    )
     if crossed and (loose or "tuple" in (left.op, right.op)) and other.op != "each":
         if not {"derivative", "tuple"} & (left.ops | right.ops):
             typer.warnings[LAYOUT] = None

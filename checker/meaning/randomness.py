@@ -9,7 +9,20 @@ from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import AVERAGE, cell, outcome_variables, weighted
 from checker.terms.names import is_capital, is_internal, letter, stem
 from checker.terms.substitution import substitute
-from checker.terms.term import BINDERS, MINUS_ONE, TRUE, Term, add, find, make, mul, rewrite, sub, symbol, walk
+from checker.terms.term import (
+    BINDERS,
+    MINUS_ONE,
+    TRUE,
+    Term,
+    add,
+    find,
+    make,
+    mul,
+    rewrite,
+    sub,
+    symbol,
+    walk,
+)
 
 _USUALLY_RANDOM = frozenset([*"uvwxyzehUVWXYZ", "\\epsilon", "\\eta", "\\xi", "\\delta"])
 
@@ -19,7 +32,11 @@ def _is_plain(event: Term) -> bool:
 
 
 def _averages(term: Term) -> bool:
-    return term.op == "expect" or term.op == "probability" and not (_is_plain(term.args[0]) and _is_plain(term.args[1]))
+    return (
+        term.op == "expect"
+        or term.op == "probability"
+        and not (_is_plain(term.args[0]) and _is_plain(term.args[1]))
+    )
 
 
 def names_outside(terms: Iterable[Term]) -> set[str]:
@@ -64,14 +81,20 @@ class Randomness:
             if term.op == "probability" and self.plan.models:
                 term = self.without_irrelevant(term)
             if not _averages(term):
-                return term.with_args([rewrite(arg, rule) for arg in term.args]) if term.op == "probability" else None
+                return (
+                    term.with_args([rewrite(arg, rule) for arg in term.args])
+                    if term.op == "probability"
+                    else None
+                )
             body, given, *variables = (rewrite(arg, rule) for arg in term.args)
             if term.op == "probability":
                 variables, body = find("cell", body), make("indicator", body)
             tests = [item for item in given.args if item.op != "takes"]
             inside = [symbol(part.name) for part in find("symbol", body, *tests)]
             if variables and term.op == "expect":
-                variables += [part for part in inside if part.name.lower() in {v.name.lower() for v in variables}]
+                variables += [
+                    part for part in inside if part.name.lower() in {v.name.lower() for v in variables}
+                ]
             else:
                 variables += [part for part in inside if part.name in self.random] + find("cell", *tests)
             variables = list(dict.fromkeys(symbol(v.name) if v.op == "symbol" else v for v in variables))
@@ -84,11 +107,15 @@ class Randomness:
         return [rewrite(term, rule) for term in terms]
 
     def classify(self, terms: Sequence[Term], averages: list[Term]) -> set[str]:
-        inside = {part.name: part for part in find("symbol", *(arg for term in averages for arg in term.args[:2]))}
+        inside = {
+            part.name: part for part in find("symbol", *(arg for term in averages for arg in term.args[:2]))
+        }
         counters = {part.name for term in find("symbol", *terms) for part in find("symbol", *term.args)}
         counters |= {part.name for span in find("range", *terms) for part in find("symbol", span)}
         counters |= {part.args[0].name for part in walk(*terms) if part.op in BINDERS}
-        counters |= {part.args[1].name for term in averages if term.op == "probability" for part in find("takes", term)}
+        counters |= {
+            part.args[1].name for term in averages if term.op == "probability" for part in find("takes", term)
+        }
         candidates = {name for name in inside if name not in counters and not is_internal(name)}
         candidates = {name for name in candidates if not self.facts.has(key_of(inside[name]), "constant")}
         outside = self.outside | names_outside(terms)
@@ -106,7 +133,9 @@ class Randomness:
 
     def weights(self, terms: Sequence[Term]) -> dict[str, Term]:
         """The distribution that a bare `E` is under, where the text has just one for the variable."""
-        defined = [d.head for (op, _), known in self.facts.definitions.items() if op == "probability" for d in known]
+        defined = [
+            d.head for (op, _), known in self.facts.definitions.items() if op == "probability" for d in known
+        ]
         found: dict[str, Term] = {}
         for pool in (defined, find("probability", *terms)):
             by_name: dict[str, list[Term]] = {}
@@ -121,7 +150,9 @@ class Randomness:
         return found
 
     def exactly(self, body: Term, variable: Term, weights: dict[str, Term]) -> Term | None:
-        if variable.op != "symbol" or any(part.name == variable.name and part.args for part in find("symbol", body)):
+        if variable.op != "symbol" or any(
+            part.name == variable.name and part.args for part in find("symbol", body)
+        ):
             return None
         law = self.facts.laws.get(variable.name)
         if self.plan.explicit and law and law.density and law.support:
@@ -144,7 +175,11 @@ class Randomness:
         return make("expect", substitute(mul(*total.args[1:]), {variable: drawn}), TRUE, variable)
 
     def standardised(self, body: Term, variables: list[Term]) -> Term:
-        laws = {v.name: law for v in variables if (law := self.facts.laws.get(v.name)) and (law.mean or law.variance)}
+        laws = {
+            v.name: law
+            for v in variables
+            if (law := self.facts.laws.get(v.name)) and (law.mean or law.variance)
+        }
 
         def rule(term: Term) -> Term | None:
             if term.op == "expect":
@@ -170,7 +205,9 @@ class Randomness:
 
 
 def _moments_at(law: Law, member: Term) -> list[Term | None]:
-    indices = {old: new for old, new in zip(law.variable.args, member.args, strict=True) if old.op == "symbol"}
+    indices = {
+        old: new for old, new in zip(law.variable.args, member.args, strict=True) if old.op == "symbol"
+    }
     return [moment and substitute(moment, indices) for moment in (law.mean, law.variance)]
 
 

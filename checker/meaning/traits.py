@@ -52,7 +52,11 @@ class Traits:
             tags.add("positive")
         if bounds := self.facts.bounds.get(key):
             self.used.append(bounds[2])
-            tags |= {f"{end}:{value}" for end, value in zip(("low", "high"), bounds, strict=False) if value is not None}
+            tags |= {
+                f"{end}:{value}"
+                for end, value in zip(("low", "high"), bounds, strict=False)
+                if value is not None
+            }
         return frozenset(tags)
 
 

@@ -19,7 +19,13 @@ _TRUTHS = ("and", "or", "not", "indicator", "member", "range", "interval", "valu
 
 class Typer:
     def __init__(
-        self, terms: Sequence[Term], facts: Facts, plan: Plan, kinds: Kinds, decide: Callable[[str, bool], bool], stated: bool
+        self,
+        terms: Sequence[Term],
+        facts: Facts,
+        plan: Plan,
+        kinds: Kinds,
+        decide: Callable[[str, bool], bool],
+        stated: bool,
     ) -> None:
         self.facts, self.plan, self.kinds, self.decide, self.stated = facts, plan, kinds, decide, stated
         self.terms = terms
@@ -42,7 +48,11 @@ class Typer:
 
     def as_named(self, term: Term, value: Term) -> Term:
         """Only a derivative needs to know a quantity by its name."""
-        return make("named", value, *self.variables.slots(term), name=term.name) if term.name in self.varying else value
+        return (
+            make("named", value, *self.variables.slots(term), name=term.name)
+            if term.name in self.varying
+            else value
+        )
 
     def visit(self, term: Term) -> Typed:
         op, args = term.op, term.args
@@ -67,7 +77,10 @@ class Typer:
             return self.variables.plain(symbol(term.name, *term.indices))
         body, shape = self.visit(term.args[0])
         own = self.variables.shape(key_of(term))
-        if own != shape and (own[0] == 0, own[1] == 0) == (shape[1] == 0, shape[0] == 0) != (shape[0] == 0, shape[1] == 0):
+        if own != shape and (own[0] == 0, own[1] == 0) == (shape[1] == 0, shape[0] == 0) != (
+            shape[0] == 0,
+            shape[1] == 0,
+        ):
             body, shape = make("transpose", body), shape[::-1]
         if body is ZERO:
             body, shape = linear.filled(self, "zeros", own), own
@@ -80,15 +93,21 @@ class Typer:
         key = key_of(term)
         shape = self.variables.shape(key)
         count = len(term.name) - len(term.name.rstrip("_"))
-        counters = [arg for arg in term.args[:count] if key_of(arg) in self.variables.counters and arg.op == "symbol"]
+        counters = [
+            arg for arg in term.args[:count] if key_of(arg) in self.variables.counters and arg.op == "symbol"
+        ]
         self.variables.indices(counters, [self.dimensions.named((key, at)) for at in range(len(counters))])
         arguments = [self.visit(arg)[0] for arg in term.args]
         tags = self.traits.tags(key, self.variables.kind(key))
-        return make("function", *map(self.dimensions.term, shape), *arguments, name=term.name, tags=tags), shape
+        return make(
+            "function", *map(self.dimensions.term, shape), *arguments, name=term.name, tags=tags
+        ), shape
 
     def direction(self, term: Term) -> Typed:
         variable, shape = self.variables.plain(term.args[0])
-        return make("variable", *variable.args, name=f"d{variable.name}", tags=variable.tags & {"symmetric"}), shape
+        return make(
+            "variable", *variable.args, name=f"d{variable.name}", tags=variable.tags & {"symmetric"}
+        ), shape
 
     def compare(self, term: Term) -> Typed:
         left, right = term.args
@@ -129,7 +148,9 @@ class Typer:
         typed, shape = self.visit(body)
         tests = [fixed.get(item) or self.visit(item)[0] for item in given.args]
         self.random, self.scope = outer, scope
-        names = dict.fromkeys(variable.name if variable.op == "cell" else cell(variable).name for variable in variables)
+        names = dict.fromkeys(
+            variable.name if variable.op == "cell" else cell(variable).name for variable in variables
+        )
         for name in names:
             self.dimensions[self.dimensions.named(name.replace("'", ""))].summed = True
         return make("expect", typed, make("and", *tests), *(make("cell", name=name) for name in names)), shape
@@ -146,7 +167,9 @@ class Typer:
             for trait in ("independent", "identical"):
                 if trait in traits and name in self.variables.cells:
                     self.used.append(traits[trait])
-                    stated.setdefault(name, set()).add("root" if trait == "independent" and not key[1] else trait)
+                    stated.setdefault(name, set()).add(
+                        "root" if trait == "independent" and not key[1] else trait
+                    )
         own = stated.get(target.name, set())
         tags = {"identical"} & own
         if "independent" in own or "root" in own:

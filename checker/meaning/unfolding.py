@@ -28,8 +28,12 @@ class Unfolded:
 
 
 def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str], sides: int = 2) -> Unfolded:
-    """The names in `held` are never unfolded. The first `sides` terms are the ones being compared."""
+    """Solutions for the names in `held` are not used, nor any definition of `x` if it has `=x`.
+
+    The first `sides` terms are the ones being compared.
+    """
     varying = {stem(part.args[0].name) for part in find("derivative", *terms)}
+    varying |= {stem(name[1:]) for name in held if name.startswith("=")}
     if any("differential" in term.ops for term in terms):
         varying |= {stem(part.args[0].name) for part in find("differential", *terms)}
     if not facts.definitions or not plan.depth and not varying:
@@ -46,9 +50,6 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
             run(lambda definition: met[-1].add(definition) or definition in chosen, half)  # type: ignore[func-returns-value]
         return met[0] ^ met[1]
 
-    def is_value(definition: Definition) -> bool:
-        return not definition.versions[-1].written.free and definition.head.op == "symbol"
-
     chosen: set[Definition] = set()
     if varying:
         # A derivative must see everything that depends on its variable.
@@ -61,19 +62,21 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
         }
     if plan.depth == EVERYTHING:
         # A value such as `\lambda = 0` is a special case: it only explains why the name comes or goes.
-        values = {definition for definition in lopsided(chosen) if is_value(definition)}
-        return run(lambda definition: not is_value(definition) or definition in values or plan.models and _named(definition))
+        values = {definition for definition in lopsided(chosen) if definition.is_value}
+        return run(lambda d: not d.is_value or d in values or plan.models and not _is_degenerate(d))
     for _ in range(plan.depth):
         chosen |= lopsided(chosen)
     return run(chosen.__contains__)
 
 
-def _named(definition: Definition) -> bool:
-    return integer(definition.versions[-1].written) not in (0, 1)
+def _is_degenerate(definition: Definition) -> bool:
+    return integer(definition.versions[-1].written) in (-1, 0, 1)
 
 
 class _Unfolder:
-    def __init__(self, facts: Facts, plan: Plan, held: frozenset[str], allowed: Callable[[Definition], bool]) -> None:
+    def __init__(
+        self, facts: Facts, plan: Plan, held: frozenset[str], allowed: Callable[[Definition], bool]
+    ) -> None:
         self.facts, self.plan, self.held, self.allowed = facts, plan, held, allowed
         self.result = Unfolded()
         self.open: list[Definition] = []
@@ -119,9 +122,11 @@ class _Unfolder:
             return False
         if definition.role is Role.RESULT and self.plan.first:
             return False
-        name = definition.head.name
+        name, origin = definition.head.name, definition.origin
+        if definition.is_value and self.facts.age - origin.age > (2 if _is_degenerate(definition) else 8):
+            return False
         if definition.role is Role.SOLUTION:
-            return name not in self.held and (estimated(name) is not None or self.facts.age - definition.origin.age < 4)
+            return name not in self.held and (estimated(name) is not None or self.facts.age - origin.age < 4)
         return f"={name}" not in self.held
 
     def defined(self, term: Term, bound: frozenset[Term]) -> Term | None:

@@ -8,7 +8,7 @@ from checker.meaning.dimensions import SCALAR, UNIT, Shape
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
 from checker.terms.names import is_capital, stem
-from checker.terms.term import BINDERS, ONE, ZERO, Term, find, integer, make, number, rewrite, symbol, walk
+from checker.terms.term import BINDERS, ONE, ZERO, Term, integer, make, number, rewrite, symbol, walk
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
@@ -32,16 +32,34 @@ class Variables:
         stated = [typer.facts.shapes.get(key) for key in self.uses] if typer.stated else []
         counted += [size for shape in stated if shape for size in (shape.rows, shape.columns) if size]
         self.sizes = {key_of(part) for term in counted for part in _outer_symbols(term)}
-        subscripts = [index for part in parts if part.op in ("symbol", "named", "cell") for index in part.indices]
+        subscripts = [
+            index for part in parts if part.op in ("symbol", "named", "cell") for index in part.indices
+        ]
         subscripts += [index for part in parts if part.op == "entry" for index in part.args[1:]]
-        subscripts += [i for part in parts if part.op == "call" for i in part.args[: len(part.name) - len(part.name.rstrip("_"))] if i.name in "ijklmn"]
-        subscripts += [side for part in parts if part.op == "compare" for side in part.args if side.name in ("i", "j", "k", "l")]
+        subscripts += [
+            i
+            for part in parts
+            if part.op == "call"
+            for i in part.args[: len(part.name) - len(part.name.rstrip("_"))]
+            if i.name in "ijklmn"
+        ]
+        subscripts += [
+            side
+            for part in parts
+            if part.op == "compare"
+            for side in part.args
+            if side.name in ("i", "j", "k", "l")
+        ]
         self.counters = {key_of(part) for index in subscripts for part in _outer_symbols(index)}
         self.cells = {part.name for part in parts if part.op == "cell"}
-        self.cells |= {cell(v).name for part in parts if part.op == "expect" for v in part.args[2:] if v.op == "symbol"}
+        self.cells |= {
+            cell(v).name for part in parts if part.op == "expect" for v in part.args[2:] if v.op == "symbol"
+        }
         self.cells |= {cell(part.args[0]).name for part in parts if part.op in BINDERS and part.op != "let"}
         self.taken = {part.args[1].name for part in parts if part.op == "takes"}
-        self.from_zero = {part.args[0] for part in parts if part.op in BINDERS and part.args[1].args[:1] == (ZERO,)}
+        self.from_zero = {
+            part.args[0] for part in parts if part.op in BINDERS and part.args[1].args[:1] == (ZERO,)
+        }
 
     def kind(self, key: Key) -> Kind:
         return self.typer.kinds.get(key, Kind.SCALAR)
@@ -54,8 +72,13 @@ class Variables:
                 self.typer.used.append(stated.origin)
             if any((integer(size) or 0) > MAX_STATED_SIZE for size in sizes if size):
                 raise TooLarge(f"`{key[0]}` has more than {MAX_STATED_SIZE} rows or columns")
-            rows, columns = (self.dimensions.sized(size) if size else self.dimensions.axis() for size in sizes)
-            shape = (rows if kind in (Kind.COLUMN, Kind.MATRIX) else UNIT, columns if kind in (Kind.ROW, Kind.MATRIX) else UNIT)
+            rows, columns = (
+                self.dimensions.sized(size) if size else self.dimensions.axis() for size in sizes
+            )
+            shape = (
+                rows if kind in (Kind.COLUMN, Kind.MATRIX) else UNIT,
+                columns if kind in (Kind.ROW, Kind.MATRIX) else UNIT,
+            )
             self.shapes[key] = shape
             if kind is Kind.MATRIX and self.is_square(key):
                 self.dimensions.unite(*shape)
@@ -63,7 +86,9 @@ class Variables:
 
     def is_square(self, key: Key) -> bool:
         traits = self.typer.traits
-        return traits.has(key, "square") or not traits.tags(key, Kind.MATRIX).isdisjoint({"symmetric", "definite", "diagonal"})
+        return traits.has(key, "square") or not traits.tags(key, Kind.MATRIX).isdisjoint(
+            {"symmetric", "definite", "diagonal"}
+        )
 
     def values_of(self, term: Term) -> int:
         """The dimension that holds the values of an index or of a random variable."""
@@ -139,7 +164,13 @@ class Variables:
         return self.typer.as_named(term, outcome), shape
 
     def cell(self, term: Term, owner: Term | None = None) -> Term:
-        indices = self.slots(owner) if owner else self.indices(term.args, [self.dimensions.named((term.name, at)) for at in range(len(term.args))])
+        indices = (
+            self.slots(owner)
+            if owner
+            else self.indices(
+                term.args, [self.dimensions.named((term.name, at)) for at in range(len(term.args))]
+            )
+        )
         values = make("domain", name=str(self.dimensions.named(term.name.replace("'", ""))))
         return make("cell", values, *indices, name=term.name, tags=self.typer.independence(term))
 
@@ -152,7 +183,12 @@ class Variables:
             return None
         for key, uses in sorted(self.uses.items(), key=lambda item: (-item[0][1], item[0][0] != term.name)):
             extra, parent_kind = len(term.args) - key[1], self.kind(key)
-            if extra < 1 or stem(key[0]) != stem(term.name) or parent_kind is Kind.SCALAR or uses[0].op != "symbol":
+            if (
+                extra < 1
+                or stem(key[0]) != stem(term.name)
+                or parent_kind is Kind.SCALAR
+                or uses[0].op != "symbol"
+            ):
                 continue
             if (parent_kind is Kind.MATRIX) + 1 != extra + (kind is not Kind.SCALAR):
                 continue
@@ -180,7 +216,9 @@ class Variables:
         return (make("transpose", row) if own[0] != UNIT else row), own
 
     def is_zero_based(self, term: Term) -> bool:
-        return any(i is ZERO or i in self.from_zero for use in self.uses.get(key_of(term), ()) for i in use.indices)
+        return any(
+            i is ZERO or i in self.from_zero for use in self.uses.get(key_of(term), ()) for i in use.indices
+        )
 
     def resolve(self, root: Term) -> Term:
         """Fill in the placeholders, now that all sizes and sets are known."""
@@ -196,8 +234,14 @@ class Variables:
             if not (values.summed or values.counts) or values.counts and variable.args[:2] != (ONE, ONE):
                 return variable
             rank = frozenset({self.rank("pick", (variable.name, variable.indices))})
-            pick = make("pick", self.domain(int(term.args[1].name)), *variable.indices, name=variable.name, tags=rank)
-            return make("named", pick, *variable.indices, name=variable.name) if variable.name in self.typer.varying else pick
+            pick = make(
+                "pick", self.domain(int(term.args[1].name)), *variable.indices, name=variable.name, tags=rank
+            )
+            return (
+                make("named", pick, *variable.indices, name=variable.name)
+                if variable.name in self.typer.varying
+                else pick
+            )
         if term.op in ("dimension", "domain"):
             return (self.size if term.op == "dimension" else self.domain)(int(term.name))
         return None
@@ -207,7 +251,9 @@ class Variables:
         if size is None:
             rank = self.rank("size", self.dimensions.root(dimension))
             return make("variable", ONE, ONE, name=f"#size{rank[5:]}", tags=frozenset({"size", rank}))
-        return self.resolve(rewrite(size, lambda part: self.typer.scalar(part, "a size") if part.op == "symbol" else None))
+        return self.resolve(
+            rewrite(size, lambda part: self.typer.scalar(part, "a size") if part.op == "symbol" else None)
+        )
 
     def domain(self, dimension: int) -> Term:
         values = self.dimensions[dimension]
@@ -229,4 +275,6 @@ def _outer_symbols(term: Term) -> list[Term]:
         return [term]
     if term.op in BINDERS:
         return [part for arg in term.args[1:] for part in _outer_symbols(arg) if part is not term.args[0]]
-    return [part for arg in (term.args[:1] if term.op == "named" else term.args) for part in _outer_symbols(arg)]
+    return [
+        part for arg in (term.args[:1] if term.op == "named" else term.args) for part in _outer_symbols(arg)
+    ]

@@ -69,7 +69,11 @@ def _column(*parts: Value) -> Value:
 
 def _diag(vector: Value) -> Value:
     items = entries(vector)
-    return array(len(items), len(items), [item * (row == at) for row, item in enumerate(items) for at in range(len(items))])
+    return array(
+        len(items),
+        len(items),
+        [item * (row == at) for row, item in enumerate(items) for at in range(len(items))],
+    )
 
 
 def _norm(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:

@@ -46,7 +46,10 @@ def _derivative(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
     owner = variable
     while owner.op not in ("variable", "named", "pick"):
         owner = owner.args[0]
-    place = (owner.name, tuple(evaluator.count(index, frame) for index in owner.args[1 + (owner.op == "variable") :]))
+    place = (
+        owner.name,
+        tuple(evaluator.count(index, frame) for index in owner.args[1 + (owner.op == "variable") :]),
+    )
     sized = owner if owner.op == "variable" else None
     rows, columns = (evaluator.axis(size, frame) for size in sized.args[:2]) if sized else (1, 1)
 
@@ -131,7 +134,11 @@ def series(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
             raise Unusable
         if len(terms) > 20 and all(magnitude(last) <= 1e-24 * magnitude(sums[-1]) for last in terms[-4:]):
             return sums[-1]
-    if is_matrix(sums[-1]) or not abs(terms[-1]) * 160 < abs(terms[79]) * 79 and not terms[-1] * terms[-2] < 0:
+    if (
+        is_matrix(sums[-1])
+        or not abs(terms[-1]) * 160 < abs(terms[79]) * 79
+        and not terms[-1] * terms[-2] < 0
+    ):
         raise Unusable
     fine, coarse = (_levin(terms[:count], sums[:count]) for count in (44, 36))
     if not abs(terms[-1]) < abs(terms[79]) or not _settled(fine, coarse):
@@ -161,7 +168,11 @@ def _nodes(level: int, infinite_ends: int) -> list[tuple[Value, Value]]:
             if infinite_ends == 0:
                 point, weight = (1 + inner.tanh()) / 2, slope / inner.cosh() ** 2 / 2
             else:
-                point, weight = (inner.exp(), slope * inner.exp()) if infinite_ends == 1 else (inner.sinh(), slope * inner.cosh())
+                point, weight = (
+                    (inner.exp(), slope * inner.exp())
+                    if infinite_ends == 1
+                    else (inner.sinh(), slope * inner.cosh())
+                )
             nodes.append((point.mid(), weight.mid()))
     return nodes
 
@@ -178,7 +189,10 @@ def _integral(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         origin, stretch, factor = low, high - low, high - low
     total, estimate = arb(0), None
     for level in range(2, 7):
-        parts = [body(origin + stretch * point) * weight for point, weight in _nodes(level, abs(from_far) + abs(to_far))]
+        parts = [
+            body(origin + stretch * point) * weight
+            for point, weight in _nodes(level, abs(from_far) + abs(to_far))
+        ]
         for part in parts:
             total = plus(total, part)
         earlier, estimate = estimate, total * factor / 2**level
@@ -196,4 +210,9 @@ def _fades(parts: list[Value]) -> bool:
     return bool(magnitude([parts[0], parts[-1]]) <= 1e-12 * largest)
 
 
-RULES: dict[str, "Rule"] = {"derivative": _derivative, "slope": _slope, "limit": _limit, "integral": _integral}
+RULES: dict[str, "Rule"] = {
+    "derivative": _derivative,
+    "slope": _slope,
+    "limit": _limit,
+    "integral": _integral,
+}

@@ -59,7 +59,13 @@ def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into:
     return possible
 
 
-def _law(evaluator: "Evaluator", key: tuple[object, ...], support: list[Value], value: Value, parameters: list[Value]) -> Value:
+def _law(
+    evaluator: "Evaluator",
+    key: tuple[object, ...],
+    support: list[Value],
+    value: Value,
+    parameters: list[Value],
+) -> Value:
     instance = evaluator.instance
     # Values are compared by identity, and kept alive, because balls have no exact equality.
     memo = (key, id(support), id(value), *map(id, parameters))
@@ -75,7 +81,9 @@ def _law(evaluator: "Evaluator", key: tuple[object, ...], support: list[Value], 
 _CLASSES = [arb(0), arb(1)]
 
 
-def _joint(evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value], causes: list[Value]) -> Value:
+def _joint(
+    evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value], causes: list[Value]
+) -> Value:
     def hidden(variable: Variable) -> list[str]:
         if "alone" in variable.tags or "root" in variable.tags:
             return [] if "alone" in variable.tags else [variable.place[0]]
@@ -92,7 +100,9 @@ def _joint(evaluator: "Evaluator", model: str, assignment: Assignment, parameter
         for variable, value in assignment.values():
             owner = variable.place[0] if "identical" in variable.tags else variable.place
             key = (model, owner, *(chosen[name] for name in hidden(variable)))
-            chance *= _law(evaluator, key, variable.support, value, parameters + causes * ("alone" in variable.tags))
+            chance *= _law(
+                evaluator, key, variable.support, value, parameters + causes * ("alone" in variable.tags)
+            )
         total += chance
     return total
 
@@ -136,7 +146,9 @@ def _expect(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         for count, values in enumerate(product(*(variable.support for variable in variables))):
             if count >= MAX_OUTCOMES:
                 raise OverLimit(f"a joint distribution has more than {MAX_OUTCOMES} outcomes")
-            world = World(given | {v.place: (v, value) for v, value in zip(variables, values, strict=True)}, met)
+            world = World(
+                given | {v.place: (v, value) for v, value in zip(variables, values, strict=True)}, met
+            )
             inner = frame.within(names, world)
             value = evaluator.value(body, inner)
             happens = all([evaluator.value(test, inner) for test in tests])  # noqa: C419 - each must be met

@@ -35,7 +35,15 @@ def _described(claim: Claim, instance: Instance, budget: Budget) -> str:
     shown = ", ".join(f"{name} = {value}" for name, value in list(values.items())[:_MAX_SHOWN])
     shown += ", ..." * (len(values) > _MAX_SHOWN)
     ops = claim.left.ops | claim.right.ops
-    drawn = [what for op, what in (("function", "functions"), ("probability", "probabilities"), ("expect", "probabilities")) if op in ops]
+    drawn = [
+        what
+        for op, what in (
+            ("function", "functions"),
+            ("probability", "probabilities"),
+            ("expect", "probabilities"),
+        )
+        if op in ops
+    ]
     setting = " and ".join(filter(None, [shown, *(f"random {what}" for what in dict.fromkeys(drawn))]))
     digits = next((n for n in (4, 8, 16, 32) if text(left, n) != text(right, n)), 4)
     names = ("its left side", "its right side") if claim.premises else ("the line before", "this line")
@@ -59,24 +67,39 @@ def _values(claim: Claim, instance: Instance, budget: Budget) -> dict[str, str]:
             continue
         for indices, value in _members(part, instance, evaluate, bound):
             label = ",".join(map(str, indices))
-            name = f"{part.name}({label})" if part.name.endswith("^") else f"{part.name}_{label}" if label else part.name
+            name = (
+                f"{part.name}({label})"
+                if part.name.endswith("^")
+                else f"{part.name}_{label}"
+                if label
+                else part.name
+            )
             values.setdefault(name, text(value))
     return values
 
 
-def _members(part: Term, instance: Instance, evaluate: Evaluator, bound: set[str]) -> list[tuple[tuple[int, ...], Value]]:
+def _members(
+    part: Term, instance: Instance, evaluate: Evaluator, bound: set[str]
+) -> list[tuple[tuple[int, ...], Value]]:
     if not part.args[1 + (part.op == "variable") :]:
         return [((), evaluate(part))] if bound.isdisjoint(part.free - {part.name}) else []
     if part.op == "pick" or "size" in part.tags:
         return []
     rows, columns = (evaluate.axis(size, evaluate.root) for size in part.args[:2])
-    members = sorted({cell[1] for cell in instance.touched if cell[0] == part.name and len(cell[1]) == len(part.indices)})
+    members = sorted(
+        {cell[1] for cell in instance.touched if cell[0] == part.name and len(cell[1]) == len(part.indices)}
+    )
     return [(indices, instance.variable(part.name, indices, rows, columns, part.tags)) for indices in members]
 
 
 def text(value: Value, digits: int = 4) -> str:
     if not is_matrix(value):
-        if abs(value.mid()) < 1e-22 and not abs(value).lower() > 1e-300 or abs(value.mid()) < 1e-30 and digits == 4:
+        if (
+            abs(value.mid()) < 1e-22
+            and not abs(value).lower() > 1e-300
+            or abs(value.mid()) < 1e-30
+            and digits == 4
+        ):
             return "0"
         spelled = value.mid().str(digits, radius=False)
         return str(spelled if "e" in spelled or "." not in spelled else spelled.rstrip("0").rstrip("."))

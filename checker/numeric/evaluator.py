@@ -26,7 +26,14 @@ from checker.terms.functions import FUNCTIONS
 from checker.terms.term import Term
 
 MAX_TERMS = 2_000
-_COMPARISONS: dict[str, tuple[int, ...]] = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+_COMPARISONS: dict[str, tuple[int, ...]] = {
+    "=": (0,),
+    "!=": (-1, 1),
+    "<": (-1,),
+    "<=": (-1, 0),
+    ">": (1,),
+    ">=": (0, 1),
+}
 
 
 class Budget:
@@ -76,7 +83,11 @@ class Evaluator:
         """A binder's body at each value of its domain."""
         variable, domain, body = term.args
         place = self.place(variable, frame)
-        values = self.value(domain, frame) if domain.op != "nothing" else self.sample(variable, frame, 4, variable.name)
+        values = (
+            self.value(domain, frame)
+            if domain.op != "nothing"
+            else self.sample(variable, frame, 4, variable.name)
+        )
         return [self.value(body, frame.binding(place, value)) for value in values]
 
     def sample(self, shaped: Term, frame: Frame, count: int, name: str) -> list[Value]:
@@ -115,15 +126,23 @@ def _pick(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
         return bound
     if not values:
         raise Unusable
-    at = int(len(values) * instance.uniform(term.name, indices)) if indices else instance.number + rank_of(term.tags)
-    return values[((1 if instance.mode.tied and not indices else at) + instance.redrawn.get(term.name, 0)) % len(values)]
+    at = (
+        int(len(values) * instance.uniform(term.name, indices))
+        if indices
+        else instance.number + rank_of(term.tags)
+    )
+    return values[
+        ((1 if instance.mode.tied and not indices else at) + instance.redrawn.get(term.name, 0)) % len(values)
+    ]
 
 
 def _function(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
     arguments = [evaluator.value(argument, frame) for argument in term.args[2:]]
     positions = [(row, column) for row in range(rows) for column in range(columns)]
-    return array(rows, columns, [evaluator.instance.function(term.name, at, arguments, term.tags) for at in positions])
+    return array(
+        rows, columns, [evaluator.instance.function(term.name, at, arguments, term.tags) for at in positions]
+    )
 
 
 def _folding(combine: Callable[[Value, Value], Value]) -> "Rule":
@@ -176,7 +195,9 @@ def _points(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
 
 def _let(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     variable, value, body = term.args
-    return evaluator.value(body, frame.binding(evaluator.place(variable, frame), evaluator.value(value, frame)))
+    return evaluator.value(
+        body, frame.binding(evaluator.place(variable, frame), evaluator.value(value, frame))
+    )
 
 
 def _compare(evaluator: Evaluator, term: Term, frame: Frame) -> Value:

@@ -64,7 +64,9 @@ class Instance:
     touched: dict[Cell, tuple[Value, frozenset[str]]] = field(default_factory=dict)
     cache: dict[Term, Value] = field(default_factory=dict)
 
-    def but(self, overrides: dict[Cell, Value] | None = None, redrawn: dict[str, int] | None = None) -> "Instance":
+    def but(
+        self, overrides: dict[Cell, Value] | None = None, redrawn: dict[str, int] | None = None
+    ) -> "Instance":
         changed = self.overrides | (overrides or {})
         return Instance(self.number, self.mode, redrawn or self.redrawn, changed, self.remainders, self.drawn)
 
@@ -96,7 +98,11 @@ class Instance:
         low, high = bounds_of(tags)
         if low is not None and high is not None:
             share = chance**6 / 2 if mode.edges else 0.03 + 0.94 * chance
-            share = Fraction(1 + int(3 * chance), 4) if mode.plain else Fraction(share if other > 0.5 else 1 - share)
+            share = (
+                Fraction(1 + int(3 * chance), 4)
+                if mode.plain
+                else Fraction(share if other > 0.5 else 1 - share)
+            )
             exact = low + (high - low) * share
             return arb(round(exact)) if "whole" in tags else arb(exact.numerator) / exact.denominator
         size = mode.low * (mode.high / mode.low) ** chance
@@ -106,12 +112,16 @@ class Instance:
             return arb(float(high) - size) if high is not None else arb(float(low or 0) + size)
         return arb(-size if mode.signed and other < 0.5 and "positive" not in tags else size)
 
-    def variable(self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]) -> Value:
+    def variable(
+        self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]
+    ) -> Value:
         if rows == columns == 1:
             return self.cell((name, indices, 0, 0), tags)
         if 1 in (rows, columns) and indices and not tags.isdisjoint({"orthonormal", "orthogonal"}):
             return self.basis_vector(name, indices, rows, columns, tags)
-        drawn = [self.cell((name, indices, row, column), tags) for row in range(rows) for column in range(columns)]
+        drawn = [
+            self.cell((name, indices, row, column), tags) for row in range(rows) for column in range(columns)
+        ]
         matrix = array(rows, columns, drawn)
         if "diagonal" in tags:
             return array(rows, rows, [entry * (at % (rows + 1) == 0) for at, entry in enumerate(drawn)])
@@ -126,7 +136,9 @@ class Instance:
             matrix += identity(rows) * (rows * self.mode.high)
         return matrix
 
-    def basis_vector(self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]) -> Value:
+    def basis_vector(
+        self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]
+    ) -> Value:
         length = rows * columns
         if not 1 <= indices[-1] <= length:
             raise Unusable
@@ -147,7 +159,9 @@ class Instance:
             other += weights[2 * at + 1] * value
         return (weights[-3] + one.sin() + (2 * other).sin()) / 3
 
-    def function(self, name: str, position: tuple[int, int], arguments: Sequence[Value], tags: frozenset[str]) -> Value:
+    def function(
+        self, name: str, position: tuple[int, int], arguments: Sequence[Value], tags: frozenset[str]
+    ) -> Value:
         wave = self.smooth((name, position), arguments)
         if self.mode.signed and "positive" not in tags:
             return 2 * wave + self.cell((name, (), *position), tags)
@@ -161,4 +175,6 @@ def rank_of(tags: frozenset[str]) -> int:
 def bounds_of(tags: frozenset[str]) -> tuple[Fraction | None, Fraction | None]:
     ends = dict(tag.split(":") for tag in tags if ":" in tag)
     low, high = (Fraction(ends[end]) if end in ends else None for end in ("low", "high"))
-    return (max(low or Fraction(0), Fraction(0)) if "positive" in tags and high is not None and high > 0 else low), high
+    return (
+        max(low or Fraction(0), Fraction(0)) if "positive" in tags and high is not None and high > 0 else low
+    ), high

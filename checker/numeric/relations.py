@@ -10,7 +10,17 @@ from checker.numeric import solving
 from checker.numeric.calculus import SLACK
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Instance
-from checker.numeric.values import Unusable, Value, entries, entrywise, is_finite, is_matrix, magnitude, plus, shape_of
+from checker.numeric.values import (
+    Unusable,
+    Value,
+    entries,
+    entrywise,
+    is_finite,
+    is_matrix,
+    magnitude,
+    plus,
+    shape_of,
+)
 from checker.terms.claim import Claim
 from checker.terms.term import find
 
@@ -40,13 +50,20 @@ class Probe:
         left, right = evaluate(self.claim.left), evaluate(self.claim.right)
         if type(left) is list or type(right) is list or type(left) is bool or type(right) is bool:
             raise Unusable
-        if not is_finite([left, right]) or is_matrix(left) and is_matrix(right) and shape_of(left) != shape_of(right):
+        if (
+            not is_finite([left, right])
+            or is_matrix(left)
+            and is_matrix(right)
+            and shape_of(left) != shape_of(right)
+        ):
             raise Unusable
         return left, right
 
     def varied(self, count: int) -> list[tuple[Value, Value]]:
         """Both sides at several values of the focus."""
-        redrawn = (self.instance.but(redrawn=dict.fromkeys(self.claim.focus, salt)) for salt in range(1, count))
+        redrawn = (
+            self.instance.but(redrawn=dict.fromkeys(self.claim.focus, salt)) for salt in range(1, count)
+        )
         return [self.sides(), *map(self.sides, redrawn)]
 
     def same(self, left: Value, right: Value, floor: int = 1) -> Seen:
@@ -56,7 +73,9 @@ class Probe:
         if any(gap.abs_lower() > tolerance for gap in gaps):
             return Seen.FAILS
         blur = max(gap.rad() for gap in gaps)
-        if blur > 1e-25 * scale and not any(part.tags for part in find("number", self.claim.left, self.claim.right)):
+        if blur > 1e-25 * scale and not any(
+            part.tags for part in find("number", self.claim.left, self.claim.right)
+        ):
             if blur > 1e-40:
                 raise Unusable
             return Seen.IDLE
@@ -83,7 +102,9 @@ def _plus_constant(probe: Probe) -> Seen:
 
 def _proportional(probe: Probe) -> Seen:
     (left, right), (other_left, other_right) = probe.varied(2)
-    ratios = entries(entrywise(lambda a, b: a / b, left, right)) + entries(entrywise(lambda a, b: a / b, other_left, other_right))
+    ratios = entries(entrywise(lambda a, b: a / b, left, right)) + entries(
+        entrywise(lambda a, b: a / b, other_left, other_right)
+    )
     if not is_finite(ratios):
         raise Unusable
     if any(probe.same(ratios[0], ratio, floor=0) is Seen.FAILS for ratio in ratios[1:]):
@@ -100,7 +121,11 @@ def _same_optimum(probe: Probe) -> Seen:
         raise Unusable
     if any(probe.same(lefts[0], other, floor=0) is not Seen.FAILS for other in lefts[1:3]):
         return Seen.IDLE
-    bends: list[Callable[[Value], Value]] = [lambda x: x, lambda x: abs(x).log() * x.sgn(), lambda x: x * abs(x)]
+    bends: list[Callable[[Value], Value]] = [
+        lambda x: x,
+        lambda x: abs(x).log() * x.sgn(),
+        lambda x: x * abs(x),
+    ]
     for bend in bends:
         for xs, ys in ((list(map(bend, lefts)), rights), (lefts, list(map(bend, rights)))):
             slope = (ys[1] - ys[0]) / (xs[1] - xs[0])
@@ -120,13 +145,20 @@ def _same_order(probe: Probe) -> Seen:
         gaps, allowed = [], []
         for scale in scales:
             near = probe.instance.but({cell: value * scale for cell, value in cells})
-            (left, right), (loose_left, loose_right) = probe.sides(near), probe.sides(replace(near.but(), remainders=True))
+            (left, right), (loose_left, loose_right) = (
+                probe.sides(near),
+                probe.sides(replace(near.but(), remainders=True)),
+            )
             stated = magnitude(plus(loose_right, -right))
             allowed.append(stated if stated > 0 else magnitude(plus(loose_left, -left)))
             gaps.append(max(magnitude(plus(left, -right)), magnitude(plus(loose_left, -left))))
         if allowed[1] < allowed[0] / 100:
             noise = arb(2.0**-118 if probe.slack < 1e-20 else probe.slack)
-            return Seen.HOLDS if gaps[1] <= noise or gaps[1] / allowed[1] <= 16 * gaps[0] / allowed[0] else Seen.FAILS
+            return (
+                Seen.HOLDS
+                if gaps[1] <= noise or gaps[1] / allowed[1] <= 16 * gaps[0] / allowed[0]
+                else Seen.FAILS
+            )
     raise Unusable
 
 

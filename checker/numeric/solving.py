@@ -42,21 +42,30 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
             cells.setdefault(cell[0], []).append(cell)
     for names in _choices(equations, cells, preferred, len(residuals)):
         unknowns = [cell for name in names for cell in cells[name]]
-        solved = _newton(probe, equations, unknowns, residuals, budget) if len(unknowns) <= _MAX_UNKNOWNS else None
+        solved = (
+            _newton(probe, equations, unknowns, residuals, budget) if len(unknowns) <= _MAX_UNKNOWNS else None
+        )
         # A solution in which the unknown is zero would let a wrong coefficient pass.
         if solved and (magnitude([solved.overrides[cell] for cell in unknowns]) > 1e-20 or len(cells) == 1):
             return solved
     raise Unusable
 
 
-def _choices(equations: Equations, cells: dict[str, list[Cell]], preferred: Sequence[str], wanted: int) -> list[list[str]]:
+def _choices(
+    equations: Equations, cells: dict[str, list[Cell]], preferred: Sequence[str], wanted: int
+) -> list[list[str]]:
     """Sets of names to solve for, likeliest first."""
     options = []
     for equation in equations:
         names = [name for name in dict.fromkeys(part.name for part in walk(*equation)) if name in cells]
         alone = {side.name for side in equation}
         enough = wanted if len(equations) == 1 else 0
-        options.append(sorted(names, key=lambda n: (n not in alone, len(cells[n]) < enough, n not in preferred, len(cells[n]))))
+        options.append(
+            sorted(
+                names,
+                key=lambda n: (n not in alone, len(cells[n]) < enough, n not in preferred, len(cells[n])),
+            )
+        )
     choices = []
     for skip in range(3):
         chosen: list[str] = []
@@ -67,7 +76,9 @@ def _choices(equations: Equations, cells: dict[str, list[Cell]], preferred: Sequ
     return [names for at, names in enumerate(choices) if names and names not in choices[:at]]
 
 
-def _newton(start: Instance, equations: Equations, unknowns: list[Cell], residuals: list[Value], budget: Budget) -> Instance | None:
+def _newton(
+    start: Instance, equations: Equations, unknowns: list[Cell], residuals: list[Value], budget: Budget
+) -> Instance | None:
     point = [start.touched[cell][0].mid() for cell in unknowns]
 
     def at(values: list[Value]) -> list[Value] | None:
@@ -81,15 +92,21 @@ def _newton(start: Instance, equations: Equations, unknowns: list[Cell], residua
 
     slow = 0
     for _ in range(30):
-        nudged = [at([value + _STEP * (k == moved) for k, value in enumerate(point)]) for moved in range(len(point))]
+        nudged = [
+            at([value + _STEP * (k == moved) for k, value in enumerate(point)]) for moved in range(len(point))
+        ]
         if any(gaps is None or len(gaps) != len(residuals) for gaps in nudged):
             return None
-        slopes = arb_mat([[(new - old) / _STEP for new, old in zip(gaps or (), residuals, strict=True)] for gaps in nudged]).mid()
+        slopes = arb_mat(
+            [[(new - old) / _STEP for new, old in zip(gaps or (), residuals, strict=True)] for gaps in nudged]
+        ).mid()
         normal = slopes * slopes.transpose()
         # The damping picks the shortest step where there are many.
         normal += (magnitude(normal) * 2.0**-130).mid()
         try:
-            step = entries(normal.mid().solve((slopes * arb_mat(len(residuals), 1, residuals)).mid(), algorithm="approx"))
+            step = entries(
+                normal.mid().solve((slopes * arb_mat(len(residuals), 1, residuals)).mid(), algorithm="approx")
+            )
         except ZeroDivisionError:
             return None
         for halving in range(6):
@@ -105,10 +122,21 @@ def _newton(start: Instance, equations: Equations, unknowns: list[Cell], residua
             return None
         if magnitude(residuals) < _SOLVED:
             values = dict(zip(unknowns, point, strict=True))
-            return start.but(values) if all(_allowed(values[cell], start.touched[cell][1]) for cell in unknowns) else None
+            return (
+                start.but(values)
+                if all(_allowed(values[cell], start.touched[cell][1]) for cell in unknowns)
+                else None
+            )
     return None
 
 
 def _allowed(value: Value, tags: frozenset[str]) -> bool:
     low, high = bounds_of(tags)
-    return not ("positive" in tags and value <= 0 or low is not None and value < float(low) or high is not None and value > float(high))
+    return not (
+        "positive" in tags
+        and value <= 0
+        or low is not None
+        and value < float(low)
+        or high is not None
+        and value > float(high)
+    )

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 from enum import Enum
 
 from checker.numeric.evaluator import Budget, Evaluator
-from checker.numeric.instance import EDGES, LARGE, MIDDLE, SIGNED, SIGNED_WIDE, SMALL, TAME, TIED, WIDE, Instance, Mode
+from checker.numeric.instance import (
+    EDGES,
+    LARGE,
+    MIDDLE,
+    SIGNED,
+    SIGNED_WIDE,
+    SMALL,
+    TAME,
+    TIED,
+    WIDE,
+    Instance,
+    Mode,
+)
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.solving import solve
 from checker.numeric.values import OverLimit, Uncomputable, Unusable
@@ -50,7 +62,10 @@ class Bench:
 
     def tidy(self) -> None:
         """Between derivations, keep memory bounded."""
-        if len(self.trials) > 2000 or sum(len(i.cache) + len(i.drawn) for i in self.instances.values()) > _MAX_CACHED:
+        if (
+            len(self.trials) > 2000
+            or sum(len(i.cache) + len(i.drawn) for i in self.instances.values()) > _MAX_CACHED
+        ):
             self.instances, self.solved, self.trials = {}, {}, {}
 
     def instance(self, number: int, mode: Mode) -> Instance:
@@ -104,9 +119,15 @@ class Bench:
             reversed_ |= seen is Seen.REVERSED and not mode.signed
             passed += [instance] if seen in (Seen.HOLDS, Seen.REVERSED) else []
         if len(passed) + idle * _may_be_zero(claim) < max(min(wanted, 2), wanted // 4):
-            cause = "both sides are zero, or do not vary, in every instance" if idle else "no instance gives both sides a value"
+            cause = (
+                "both sides are zero, or do not vary, in every instance"
+                if idle
+                else "no instance gives both sides a value"
+            )
             return Trial(Status.UNDECIDED, reason=("undecided", cause))
-        return Trial(Status.FAILS_IF_NEGATIVE if negative else Status.HOLDS, tuple(passed), negative, reversed_)
+        return Trial(
+            Status.FAILS_IF_NEGATIVE if negative else Status.HOLDS, tuple(passed), negative, reversed_
+        )
 
 
 def _may_be_zero(claim: Claim) -> bool:
@@ -134,8 +155,15 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
 
 def _is_piecewise(*terms: Term) -> bool:
     for part in walk(*terms):
-        if part.op in ("indicator", "maximum", "minimum", "member", "pick") and not (part.op == "pick" and not part.args[1:]):
+        if part.op in ("indicator", "maximum", "minimum", "member", "pick") and not (
+            part.op == "pick" and not part.args[1:]
+        ):
             return True
-        if part.op == "apply" and part.name in _PIECEWISE or part.op == "variable" and part.tags & {"binary", "signs"}:
+        if (
+            part.op == "apply"
+            and part.name in _PIECEWISE
+            or part.op == "variable"
+            and part.tags & {"binary", "signs"}
+        ):
             return True
     return False

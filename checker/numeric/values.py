@@ -119,7 +119,9 @@ def cholesky(matrix: Value) -> Value:
     lower = arb_mat(size, size)
     for row in range(size):
         for column in range(row + 1):
-            rest = matrix[row, column] - sum((lower[row, k] * lower[column, k] for k in range(column)), arb(0))
+            rest = matrix[row, column] - sum(
+                (lower[row, k] * lower[column, k] for k in range(column)), arb(0)
+            )
             lower[row, column] = rest.sqrt() if row == column else rest / lower[column, column]
     return lower
 

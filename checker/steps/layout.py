@@ -175,7 +175,9 @@ def _joins(before: list[Lexeme], lexeme: Lexeme, pending: set[str]) -> bool:
     last = before[-1]
     if last.kind == "relation" or lexeme.kind == "relation" or last.text in _BINARY or lexeme.text in _BINARY:
         return True
-    since_relation = before[max((at for at, old in enumerate(before) if old.kind == "relation"), default=-1) + 1 :]
+    since_relation = before[
+        max((at for at, old in enumerate(before) if old.kind == "relation"), default=-1) + 1 :
+    ]
     waits = since_relation[0].text in ("argmax", "argmin", "max", "min") and len(since_relation) < 12
     return waits or pending == {"mark"} and len(since_relation) == len(before) and lexeme.text in "([ "
 
@@ -229,7 +231,9 @@ class _Builder:
             return None
         statement = Statement([Side(self.formula)], connective=connective, row=self.row)
         remark = bool(piece.breaks & {"text", "remark"}) and not connective and bool(self.columns)
-        beside_chain = not piece.starts_row and not connective and bool(current) and len(self.columns[0].links) > 1
+        beside_chain = (
+            not piece.starts_row and not connective and bool(current) and len(self.columns[0].links) > 1
+        )
         statement.aside = remark or beside_chain
         self.statements.append(statement)
         if piece.starts_row and not statement.aside or connective or "->" in piece.breaks:
@@ -261,7 +265,12 @@ class _Builder:
 def _continues(current: Statement, piece: _Piece) -> bool:
     """Whether a row that opens with no relation goes on with the side above."""
     side, first = current.sides[-1].lexemes, piece.lexemes[0]
-    if not side or side[-1].text in _BINARY or sum(map(_depth_change, side)) > 0 and "comma" not in piece.breaks:
+    if (
+        not side
+        or side[-1].text in _BINARY
+        or sum(map(_depth_change, side)) > 0
+        and "comma" not in piece.breaks
+    ):
         return True
     if piece.breaks & {"comma", "text"}:
         return False
@@ -280,4 +289,7 @@ def _is_bracketed_prose(row: list[Lexeme]) -> bool:
 def _embedded(tokens: Sequence[Token]) -> list[list[Lexeme]]:
     """The formulas between dollar signs in a text."""
     dollars = [at for at, token in enumerate(tokens) if token.text == "$"]
-    return [scan(tokens[start + 1 : stop]).lexemes for start, stop in zip(dollars[::2], dollars[1::2], strict=False)]
+    return [
+        scan(tokens[start + 1 : stop]).lexemes
+        for start, stop in zip(dollars[::2], dollars[1::2], strict=False)
+    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from checker.documents.model import Formula
-from checker.syntax.lexemes import Lexeme
+from checker.syntax.lexemes import Lexeme, scan
 from checker.syntax.parser import Parsed, ParseError, parse
 from checker.syntax.tree import Node
 
@@ -14,6 +14,20 @@ from checker.syntax.tree import Node
 class Side:
     formula: Formula
     lexemes: list[Lexeme] = field(default_factory=list)
+    # For a side that was edited: its new text, and the offset that its spans count from.
+    rewritten: tuple[str, int] | None = None
+
+    def source_text(self, start: int, end: int) -> str:
+        text, offset = self.rewritten or (self.formula.source.text, 0)
+        return text[start - offset : end - offset]
+
+    def with_text(self, text: str) -> "Side":
+        """Raises `ExpansionError` or `TooDeep`."""
+        words = {lexeme.text for lexeme in self.lexemes if lexeme.kind == "text"}
+        lexemes = scan(self.formula.retokenize(text, self.start)).lexemes
+        # Remarks between the rows of a side are no part of it.
+        kept = [lexeme for lexeme in lexemes if lexeme.kind != "text" or lexeme.text in words]
+        return Side(self.formula, kept, (text, self.start))
 
     @property
     def start(self) -> int:
@@ -25,7 +39,7 @@ class Side:
 
     @property
     def text(self) -> str:
-        return self.formula.source.text[self.start : self.end] if self.lexemes else ""
+        return self.source_text(self.start, self.end) if self.lexemes else ""
 
     @cached_property
     def parsed(self) -> Parsed | ParseError:

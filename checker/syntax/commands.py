@@ -142,7 +142,14 @@ ALIASES = _spellings(
         ":": r"\colon",
     }
 )
-BRACKETS = {"(": ")", "[": "]", "\\{": "\\}", "\\langle": "\\rangle", "\\lfloor": "\\rfloor", "\\lceil": "\\rceil"}
+BRACKETS = {
+    "(": ")",
+    "[": "]",
+    "\\{": "\\}",
+    "\\langle": "\\rangle",
+    "\\lfloor": "\\rfloor",
+    "\\lceil": "\\rceil",
+}
 CLOSERS = frozenset(BRACKETS.values())
 # Each bar as (kind, whether it can open, whether it can close).
 BARS = {
@@ -154,7 +161,15 @@ BARS = {
     "\\lVert": ("\\|", True, False),
     "\\rVert": ("\\|", False, True),
 }
-MATRICES = {"matrix": "", "smallmatrix": "", "array": "", "pmatrix": "", "bmatrix": "", "Bmatrix": "", "vmatrix": "|"}
+MATRICES = {
+    "matrix": "",
+    "smallmatrix": "",
+    "array": "",
+    "pmatrix": "",
+    "bmatrix": "",
+    "Bmatrix": "",
+    "vmatrix": "|",
+}
 CASES = frozenset({"cases", "dcases", "rcases"})
 # These take an argument that only describes their columns.
 WITH_COLUMNS = frozenset({"array", "alignat", "alignedat", "subarray", "IEEEeqnarray"})

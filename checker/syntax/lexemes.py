@@ -9,7 +9,27 @@ from checker.documents.tokens import Token
 from checker.syntax import commands
 
 _PROSE_WORDS = frozenset(
-    "and or for if where with since by so then otherwise when as thus hence i.e. s.t. else gives".split()
+    [
+        "and",
+        "or",
+        "for",
+        "if",
+        "where",
+        "with",
+        "since",
+        "by",
+        "so",
+        "then",
+        "otherwise",
+        "when",
+        "as",
+        "thus",
+        "hence",
+        "i.e.",
+        "s.t.",
+        "else",
+        "gives",
+    ]
 )
 _BARE_WORD = re.compile("|".join(commands.BARE_WORDS))
 _SIDED = {("\\left", "|"): "\\lvert", ("\\right", "|"): "\\rvert"}

@@ -108,7 +108,9 @@ class _Parser:
             level += (text == "{") - (text == "}")
         inner = [lexeme.text for lexeme in self.lexemes[start + 1 : self.at - 1]]
         primes = len(inner) if set(inner) <= {"\\prime", "'"} else 0
-        return Node("label", "".join(inner), self.lexemes[start].start, self.lexemes[self.at - 1].end, primes=primes)
+        return Node(
+            "label", "".join(inner), self.lexemes[start].start, self.lexemes[self.at - 1].end, primes=primes
+        )
 
     def argument(self, depth: int) -> Node:
         """A command's argument, always as a group."""
@@ -173,7 +175,11 @@ class _Parser:
     def enclosed(self, opener: Lexeme, depth: int) -> Node:
         children = self.row(depth + 1)
         node = Node("group", opener.text, opener.start, opener.end, children, expanded=opener.expanded)
-        if (self.peek() == "}") == (opener.text == "{") and self.peek() and self.lexemes[self.at].kind != "end":
+        if (
+            (self.peek() == "}") == (opener.text == "{")
+            and self.peek()
+            and self.lexemes[self.at].kind != "end"
+        ):
             node.end = self.next("").end
         elif opener.text == "\\{" and len(children) == 1 and children[0].kind == "matrix":
             return replace(children[0], kind="cases", start=opener.start)
@@ -195,7 +201,9 @@ class _Parser:
                 rows.append([])
             elif after.text != "&":
                 raise ParseError(f"`{after.text}` closes nothing", after.start)
-        filled = [Node("row", "", row[0].start, row[-1].end, row) for row in rows if any(c.children for c in row)]
+        filled = [
+            Node("row", "", row[0].start, row[-1].end, row) for row in rows if any(c.children for c in row)
+        ]
         if not filled:
             raise ParseError(f"the {begin.text} is empty", begin.start)
         kind = "cases" if begin.text in commands.CASES else "matrix"
@@ -254,7 +262,9 @@ def _decorated(command: Lexeme, argument: Node) -> Node:
                 node = replace(letters[-1], kind="word", text="".join(child.text for child in letters))
                 letters = []
         elif not letters:
-            letters = [child for child in descend(argument.children) if child.kind in ("symbol", "number")][:1]
+            letters = [child for child in descend(argument.children) if child.kind in ("symbol", "number")][
+                :1
+            ]
         for child in letters:
             if font not in child.text and child.text not in ("\\top", "\\nabla", "\\partial"):
                 core = child.text.rstrip("}").rpartition("{")[2]

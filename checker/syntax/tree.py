@@ -62,5 +62,9 @@ def outline(nodes: Iterable[Node]) -> str:
         pieces.append(node.text + "'" * node.primes)
         if node.children:
             pieces.append(f"{outline(node.children)})")
-        pieces += [f"{mark}{{{outline(s.children) or s.text}}}" for mark, s in (("_", node.sub), ("^", node.sup)) if s]
+        pieces += [
+            f"{mark}{{{outline(s.children) or s.text}}}"
+            for mark, s in (("_", node.sub), ("^", node.sup))
+            if s
+        ]
     return "".join(pieces)

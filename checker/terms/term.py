@@ -29,7 +29,9 @@ class Term:
     size: int
 
     def __repr__(self) -> str:
-        head = self.name if self.op in ("number", "symbol") else f"{self.op}{' ' * bool(self.name)}{self.name}"
+        head = (
+            self.name if self.op in ("number", "symbol") else f"{self.op}{' ' * bool(self.name)}{self.name}"
+        )
         return f"{head}({', '.join(map(repr, self.args))})" if self.args else head
 
     def with_args(self, args: Iterable["Term"]) -> "Term":
@@ -42,7 +44,9 @@ class Term:
         return self.args[{"variable": 2, "named": 1}.get(self.op, 0) :]
 
 
-_INTERNED: WeakValueDictionary[tuple[str, str, tuple[Term, ...], frozenset[str]], Term] = WeakValueDictionary()
+_INTERNED: WeakValueDictionary[tuple[str, str, tuple[Term, ...], frozenset[str]], Term] = (
+    WeakValueDictionary()
+)
 
 
 def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -> Term:

@@ -92,7 +92,9 @@ def _cases(reader: "Reader", rows: Sequence[Node]) -> Term:
     branches = []
     for row in rows:
         nodes = [node for cell in row.children for node in (*cell.children, Node("separator", ",", 0, 0))]
-        cut = next(at for at, node in enumerate(nodes) if node.is_("separator", ",") or node.is_("word", "if", "for"))
+        cut = next(
+            at for at, node in enumerate(nodes) if node.is_("separator", ",") or node.is_("word", "if", "for")
+        )
         test = [node for node in nodes[cut:] if node.kind != "word" or not node.bare]
         while test and test[0].kind == "separator":
             test.pop(0)
@@ -133,5 +135,7 @@ def evaluated(reader: "Reader", body: Term, node: Node) -> Term:
     variables = variables or [symbol(name) for name in "xtzuy" if name in body.free][:1]
     if len(variables) != 1 or variables[0].op != "symbol":
         raise Unreadable("an evaluation that does not name its variable")
-    ends = [make("limit" if "infinity" in value.ops else "let", variables[0], value, body) for value in values]
+    ends = [
+        make("limit" if "infinity" in value.ops else "let", variables[0], value, body) for value in values
+    ]
     return sub(*ends) if len(ends) == 2 else ends[0]

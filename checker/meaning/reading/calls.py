@@ -59,7 +59,9 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
     name, local = node.text, reader.local
     if group.text not in _BRACKETS or is_transpose(node.sup) or not group.children:
         return False
-    if name in ("O", "\\mathcal{O}") or any(part.is_("separator", "|", ";", "\\|") for part in group.children):
+    if name in ("O", "\\mathcal{O}") or any(
+        part.is_("separator", "|", ";", "\\|") for part in group.children
+    ):
         return True
     is_operand = name in local.operands
     if group.text != "(":
@@ -75,7 +77,9 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
         return False
     if name == "\\sigma" and node.sup:
         return False
-    likely = not is_operand and (nearby or name not in reader.document.operands or letter(name) in "fg\\Gamma")
+    likely = not is_operand and (
+        nearby or name not in reader.document.operands or letter(name) in "fg\\Gamma"
+    )
     return reader.decide(f"call {name}", likely or name == "\\sigma" and not is_operand)
 
 
@@ -85,7 +89,9 @@ def _call(reader: "Reader", node: Node, group: Node) -> Term:
         parameters, node = brackets.listed(reader, node.sub.children), replace(node, sub=None)
     head, pending = symbols.named(reader, replace(node, primes=0))
     try:
-        arguments = [term for part in split(group.children, "separator", "|", "\\|") for term in _listed(reader, part)]
+        arguments = [
+            term for part in split(group.children, "separator", "|", "\\|") for term in _listed(reader, part)
+        ]
     except Unreadable:
         return symbols.raised(reader, opaque(reader, head.name, group.children), pending)
     name = head.name + "_" * (len(head.args) + len(parameters))
@@ -111,7 +117,9 @@ def _listed(reader: "Reader", nodes: Sequence[Node]) -> list[Term]:
 def opaque(reader: "Reader", name: str, nodes: Sequence[Node]) -> Term:
     """Something not understood, but the same wherever it is written the same."""
     inner = [node for node in descend(nodes) if node.kind == "symbol" and node.text != "\\infty"]
-    return make("call", *dict.fromkeys(symbols.named(reader, n)[0] for n in inner), name=f"?{name}({outline(nodes)})")
+    return make(
+        "call", *dict.fromkeys(symbols.named(reader, n)[0] for n in inner), name=f"?{name}({outline(nodes)})"
+    )
 
 
 def _standard(reader: "Reader", node: Node, cursor: Cursor) -> Term:

@@ -30,7 +30,9 @@ def starts(node: Node) -> bool:
     above, below = (part.children for part in node.children)
     if not above or not below:
         return False
-    straight = above[0].is_("symbol", "d") and below[0].is_("symbol", "d") and len(below) > 1 and below[0].bare
+    straight = (
+        above[0].is_("symbol", "d") and below[0].is_("symbol", "d") and len(below) > 1 and below[0].bare
+    )
     return above[0].is_("symbol", "\\partial") or straight and below[1].kind in ("symbol", "group")
 
 
@@ -144,7 +146,9 @@ def _operand(reader: "Reader", cursor: Cursor) -> Term:
 def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     order, pending, point = _order(reader, node.sup), None, None
     name, argument = cursor.peek(), cursor.peek(1)
-    is_call = name.kind in ("symbol", "word") and argument.is_("group", "(") and name.text in reader.local.called
+    is_call = (
+        name.kind in ("symbol", "word") and argument.is_("group", "(") and name.text in reader.local.called
+    )
     if is_call and (node.sub is None or is_transpose(argument.sup)):
         cursor.at += 2
         body, pending = reader.expression([name, replace(argument, sup=None)]), argument
@@ -155,7 +159,11 @@ def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         body = _operand(reader, cursor)
     if node.sub:
         variable = reader.expression(node.sub.children)
-        if variable.op == "symbol" and variable.name not in body.free and symbols.is_index(reader, variable.name):
+        if (
+            variable.op == "symbol"
+            and variable.name not in body.free
+            and symbols.is_index(reader, variable.name)
+        ):
             raise Unreadable("a derivative by a numbered coordinate")
     elif body.op == "call" and len(body.args) == 1:
         variable = body.args[0]

@@ -160,4 +160,6 @@ def law(reader: "Reader", nodes: Sequence[Node]) -> Instance | None:
     known = lookup(nodes[0]) if len(nodes) == 2 and nodes[1].kind == "group" and nodes[1].children else None
     if known is None:
         return None
-    return _instance(reader, known, brackets.listed(reader, split(nodes[1].children, "separator", "|", ";")[-1]))
+    return _instance(
+        reader, known, brackets.listed(reader, split(nodes[1].children, "separator", "|", ";")[-1])
+    )

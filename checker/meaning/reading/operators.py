@@ -132,7 +132,9 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
             domain = make("range", ONE, upper) if upper else NOTHING
             if relations == ["="] and upper:
                 domain = make("range", reader.expression(sides[1]), upper)
-                bindings = [(old, domain if known.args[-1:] == (upper,) else known) for old, known in bindings]
+                bindings = [
+                    (old, domain if known.args[-1:] == (upper,) else known) for old, known in bindings
+                ]
             elif relations == ["in"]:
                 domain, member = _set(reader, variable, sides[1])
                 conditions += [member] if member else []
@@ -165,7 +167,9 @@ def _set(reader: "Reader", variable: Term, nodes: Sequence[Node]) -> tuple[Term,
         if all(item.op != "each" for item in items):
             return make("values", *items), None
     text = outline(nodes)
-    whole = letter(text).lower() == letter(variable.name).lower() or text.startswith(("Val", "\\mathbb", "\\Omega"))
+    whole = letter(text).lower() == letter(variable.name).lower() or text.startswith(
+        ("Val", "\\mathbb", "\\Omega")
+    )
     if whole or not reader.decide("subsets", not text.startswith("\\mathcal{Y")):
         return NOTHING, None
     return NOTHING, probability.membership(reader, variable, nodes)

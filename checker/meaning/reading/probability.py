@@ -67,7 +67,9 @@ def _is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
     if not group.is_("group", "(", "[", "\\{") or node.sup and outline(node.sup.children) != "2":
         return False
     is_function = reader.facts.defines("E", "call") or node.text in reader.local.differentiated
-    return reader.decide("expectation", group.text == "[" or not (is_function or node.text in reader.local.operands))
+    return reader.decide(
+        "expectation", group.text == "[" or not (is_function or node.text in reader.local.operands)
+    )
 
 
 def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
@@ -75,7 +77,9 @@ def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
     if distributions.lookup(node) or node.primes or group.text == "{":
         return False
     if any(part.is_("separator", "|") for part in inner):
-        return letter(name) not in ("L", "\\ell", "Q", "H", "h", "l") and node.kind == "symbol" or name == "Pr"
+        return (
+            letter(name) not in ("L", "\\ell", "Q", "H", "h", "l") and node.kind == "symbol" or name == "Pr"
+        )
     if letter(name) not in ("p", "P", "q", "Pr", "Prob") and not (name == "f" and _subscript_names(node)):
         return name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
     if any(part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup") for part in inner):
@@ -191,7 +195,11 @@ def condition(reader: "Reader", nodes: Sequence[Node]) -> Term:
 
 
 def membership(reader: "Reader", value: Term, nodes: Sequence[Node]) -> Term:
-    ends = split(nodes[0].children, "separator", ",") if len(nodes) == 1 and nodes[0].is_("group", "[", "(") else []
+    ends = (
+        split(nodes[0].children, "separator", ",")
+        if len(nodes) == 1 and nodes[0].is_("group", "[", "(")
+        else []
+    )
     if len(ends) == 2:
         low, high = map(reader.expression, ends)
         return make("and", make("compare", low, value, name="<="), make("compare", value, high, name="<="))
@@ -228,7 +236,11 @@ def weighted(weight: Term, body: Term) -> Term:
 
     def same_case(term: Term) -> Term | None:
         # `E_{X \sim p}` binds `x` as well as `X`.
-        match = [v for v in variables if term.op == "symbol" and (v.name.lower(), v.args) == (term.name.lower(), term.args)]
+        match = [
+            v
+            for v in variables
+            if term.op == "symbol" and (v.name.lower(), v.args) == (term.name.lower(), term.args)
+        ]
         return match[0] if match else None
 
     total = mul(weight, rewrite(body, same_case))
@@ -283,7 +295,11 @@ def _moment(reader: "Reader", kind: str, below: Node | None, inner: Sequence[Nod
 
     first, last = terms[0], terms[-1]
     if kind == "correlation":
-        return make("div", covariance(first, last), apply("sqrt", mul(covariance(first, first), covariance(last, last))))
+        return make(
+            "div",
+            covariance(first, last),
+            apply("sqrt", mul(covariance(first, first), covariance(last, last))),
+        )
     return apply("sqrt", covariance(first, last)) if kind == "deviation" else covariance(first, last)
 
 
@@ -302,14 +318,23 @@ def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | 
         if first is None:
             return None
         values = [Node("symbol", v.name, 0, 0) for v in outcome_variables(first)]
-        last = _weight(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ()) if laws[1:] else first
+        last = (
+            _weight(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ())
+            if laws[1:]
+            else first
+        )
         if last is None:
             return None
         ratio = make("div", first, last) if divergence else last
         average = weighted(first, calls.logarithm(reader, ratio, None))
         return average if divergence else neg(average)
     names = [part for part in descend(inner) if part.kind == "symbol"]
-    if divergence or not names or not is_capital(names[0].text) or any(part.kind == "operator" for part in inner):
+    if (
+        divergence
+        or not names
+        or not is_capital(names[0].text)
+        or any(part.kind == "operator" for part in inner)
+    ):
         return None
     if (letter(node.text) == "I") != any(part.is_("separator", ";") for part in inner):
         return None
@@ -319,7 +344,11 @@ def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | 
     given = event(reader, conditions[0]) if conditions else TRUE
     first_event, *others = (event(reader, part) for part in split(listed, "separator", ";"))
     entropy = _entropy(reader, first_event, given)
-    return sub(entropy, _entropy(reader, first_event, make("and", *others[0].args, *given.args))) if others else entropy
+    return (
+        sub(entropy, _entropy(reader, first_event, make("and", *others[0].args, *given.args)))
+        if others
+        else entropy
+    )
 
 
 def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:

@@ -133,7 +133,9 @@ class Reader:
         elif node.kind == "binom":
             term = apply("binomial", *parts)
         elif node.kind == "root":
-            term = make("power", parts[0], make("div", ONE, parts[1])) if parts[1:] else apply("sqrt", parts[0])
+            term = (
+                make("power", parts[0], make("div", ONE, parts[1])) if parts[1:] else apply("sqrt", parts[0])
+            )
         else:
             term = make("call", *parts, name=f"?{node.text}")
         return symbols.scripted(self, term, node)

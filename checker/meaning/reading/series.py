@@ -4,7 +4,20 @@ from collections.abc import Callable, Sequence
 
 from checker.meaning.reading.cursor import Unreadable
 from checker.terms.substitution import substitute
-from checker.terms.term import ONE, ZERO, Term, add, integer, make, mul, number, offset_form, shifted, symbol, walk
+from checker.terms.term import (
+    ONE,
+    ZERO,
+    Term,
+    add,
+    integer,
+    make,
+    mul,
+    number,
+    offset_form,
+    shifted,
+    symbol,
+    walk,
+)
 
 DOTS = make("dots")
 
@@ -26,7 +39,9 @@ def over_range(term: Term) -> Term:
     """`x_{1:t}`."""
     span = next(index for index in term.args if index.op == "range")
     counter = _counter(term)
-    return make("each", counter, span, term.with_args([counter if index is span else index for index in term.args]))
+    return make(
+        "each", counter, span, term.with_args([counter if index is span else index for index in term.args])
+    )
 
 
 def _counter(*terms: Term) -> Term:
@@ -80,7 +95,10 @@ def _generalise(first: Term, last: Term, counter: Term, ends: list[tuple[Term, T
     if first is last:
         return first
     (low, low_shift), (high, high_shift) = offset_form(first), offset_form(last)
-    if all(base is ZERO or base.op == "symbol" and not (base.args and low.name == high.name) for base in (low, high)):
+    if all(
+        base is ZERO or base.op == "symbol" and not (base.args and low.name == high.name)
+        for base in (low, high)
+    ):
         if low is not ZERO and high is ZERO:
             return None
         if not ends:
@@ -97,7 +115,11 @@ def _generalise(first: Term, last: Term, counter: Term, ends: list[tuple[Term, T
 def _growing(before: list[Term], last: Term) -> list[Term] | None:
     """The chain rule, whose factors condition on more and more."""
     runs = [part.args[1] for part in walk(last) if part.op == "each"]
-    if not runs or runs[0].args[0] is not ONE or any(factor.op != "probability" for factor in (*before, last)):
+    if (
+        not runs
+        or runs[0].args[0] is not ONE
+        or any(factor.op != "probability" for factor in (*before, last))
+    ):
         return None
     size, shift = offset_form(runs[0].args[1])
     if shift != -1 or integer(size) is not None:

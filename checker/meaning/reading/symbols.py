@@ -71,7 +71,9 @@ def _is_identity(reader: "Reader", node: Node) -> bool:
 def _is_euler(reader: "Reader", node: Node) -> bool:
     if node.sup is None:
         return not reader.facts.defines("e") and "\\pi" in reader.local.operands
-    return not is_transpose(node.sup) and (outline(node.sup.children) != "2" or "e" not in reader.local.transposed)
+    return not is_transpose(node.sup) and (
+        outline(node.sup.children) != "2" or "e" not in reader.local.transposed
+    )
 
 
 def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
@@ -107,9 +109,19 @@ def _index_above(reader: "Reader", node: Node) -> Sequence[Node] | None:
         content = inner[0].children
         counts = all(part.kind != "symbol" or is_index(reader, part.text) for part in content)
         return content if counts or len(content) == 1 else None
-    if not inner or inner[0].kind != "symbol" or not is_index(reader, inner[0].text) or is_transpose(node.sup):
+    if (
+        not inner
+        or inner[0].kind != "symbol"
+        or not is_index(reader, inner[0].text)
+        or is_transpose(node.sup)
+    ):
         return None
-    if len(inner) == 1 or len(inner) == 3 and inner[1].is_("operator", "+", "-") and inner[2].kind == "number":
+    if (
+        len(inner) == 1
+        or len(inner) == 3
+        and inner[1].is_("operator", "+", "-")
+        and inner[2].kind == "number"
+    ):
         likely = is_bold(node.text) and not is_capital(node.text)
         return inner if reader.decide(f"index-above {node.text}", likely) else None
     return None
@@ -148,7 +160,9 @@ def subscripts(reader: "Reader", nodes: Sequence[Node]) -> tuple[str, list[Term]
 
 
 def _items(part: Sequence[Node]) -> list[Sequence[Node]]:
-    joined = any(node.is_("operator", "+", "-", "/") or node.kind in ("relation", "separator") for node in part)
+    joined = any(
+        node.is_("operator", "+", "-", "/") or node.kind in ("relation", "separator") for node in part
+    )
     return [part] if joined else [[node] for node in part]
 
 
@@ -160,7 +174,9 @@ def _as_index(reader: "Reader", item: Sequence[Node]) -> list[Term] | None:
     if len(ends) == 2 and all(ends):
         return [make("range", *map(reader.expression, ends))]
     for node in item:
-        by_data = len(item) == 1 and not is_capital(node.text) and letter(node.text) in "yzc" and not node.bare
+        by_data = (
+            len(item) == 1 and not is_capital(node.text) and letter(node.text) in "yzc" and not node.bare
+        )
         if node.kind == "symbol" and not (is_index(reader, node.text) or by_data or len(item) > 1):
             return None
         if node.kind not in ("symbol", "number", "operator", "group") or node.is_("operator", "*", "mark"):

@@ -1,0 +1,193 @@
+"""A step fails. Is it wrong, or is a fact missing? A counterexample alone is not enough for an alarm."""
+
+from checker.context.languages import words
+from checker.engine.judgement import Judgement
+from checker.engine.mending import Case, mend
+from checker.findings import Verdict
+from checker.numeric.counterexamples import describe
+from checker.repair.search import Repair
+from checker.terms.names import is_internal
+from checker.terms.term import ZERO, find
+from checker.verdicts.conditions import Condition, positivity, rescue
+from checker.verdicts.settling import Attempt, Outcome, Task, holds
+
+_UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
+
+
+def diagnose(case: Case, outcome: Outcome) -> Judgement:
+    task, facts = case.task, case.derivation.facts
+    if outcome.partial and outcome.partial.asked.excuse:
+        code = "approximation" if outcome.partial.asked.rounding else "missing-fact"
+        return Judgement(Verdict.UNCHECKED, code, outcome.partial.asked.excuse, task, outcome.partial)
+    condition = positivity(task, outcome.partial, facts) if outcome.partial else None
+    if condition and not condition.denied:
+        return conditional(task, outcome.partial, condition)
+    failures = closest(case, outcome) or ([outcome.partial] if outcome.partial else [])
+    if not failures:
+        code, message, subject = (
+            outcome.obstacles[0] if outcome.obstacles else ("undecided", "it could not be decided", None)
+        )
+        return Judgement(Verdict.UNCHECKED, code, message, task, subject=subject)
+    nearest = failures[0]
+    if task.relation == "approx" and any(
+        line_term.free for line_term in (nearest.asked.question.left, nearest.asked.question.right)
+    ):
+        return Judgement(
+            Verdict.UNCHECKED,
+            "approximation",
+            "nothing says how close the approximation should be",
+            task,
+            nearest,
+        )
+    comes, goes = nearest.strangers()
+    isolated = case.bypass is not None and len(comes) <= 1 and holds(case.bypass, case.derivation)
+    condition = condition or (rescue(task, failures[:2], facts) if not comes else None)
+    certain = isolated and not comes or bool(condition and condition.denied)
+    repairs: list[Repair] = []
+    if (
+        (not comes or isolated)
+        and not _is_blind(nearest)
+        and (not condition or certain or _may_excuse_a_slip(condition))
+    ):
+        explained = certain or not comes and _is_explained(nearest, case)
+        repairs = mend(case, failures, weak=explained)
+        repairs = [r for r in repairs if case.only is None or r.candidate.code in case.only]
+        if condition and not certain:
+            repairs = [
+                r for r in repairs if r.candidate.code in ("sign", "factor", "exponent", "conditioning")
+            ]
+        finished = not any(code == "too-large" for code, _, _ in outcome.obstacles)
+        cited = words("citation").search(case.link.reason)
+        sure = (
+            (condition and condition.denied or explained and not condition)
+            and case.only is None
+            and not cited
+        )
+        if (repairs or sure and nearest.posed) and finished:
+            return _wrong(case, nearest, repairs, condition)
+    if condition:
+        return conditional(task, nearest, condition)
+    return _unexplained(case, nearest, comes, goes)
+
+
+def _may_excuse_a_slip(condition: Condition) -> bool:
+    return condition.trait in ("binary", "signs", "irrelevant", "independent")
+
+
+def conditional(task: Task, tried: Attempt | None, condition: Condition) -> Judgement:
+    return Judgement(
+        Verdict.CONDITIONAL, condition.code, condition.message, task, tried, declaration=condition.declaration
+    )
+
+
+def closest(case: Case, outcome: Outcome) -> list[Attempt]:
+    """The failed attempts in which the two sides have most in common, under the derivation's reading."""
+    failures = [
+        tried
+        for tried in outcome.failures
+        if not tried.assumed or len(outcome.failures) == 1 or case.task.cites
+    ]
+    default = [tried for tried in failures if tried.reading is case.derivation.reading()]
+    usable = (
+        [tried for tried in default if tried.posed]
+        or [
+            tried
+            for tried in failures
+            if tried.posed and tried.reading.flipped - case.derivation.flipped <= {"numerator", "denominator"}
+        ]
+        or default
+    )
+    loosest = max(
+        (tried.variant for tried in usable if not tried.asked.excuse and not tried.asked.warning), default=0
+    )
+    weaker = case.task.relation == "propto" or any(
+        t.asked.question.relation == "const" or t.asked.rounding for t in usable if not t.asked.excuse
+    )
+    usable = [
+        tried
+        for tried in usable
+        if not tried.asked.excuse and (not weaker or 0 < tried.variant <= loosest or not loosest)
+    ]
+    ranked = sorted(usable, key=lambda tried: (_is_blind(tried), *map(len, tried.strangers())))
+    fewest = len(ranked[0].strangers()[0]) if ranked else 0
+    return [tried for tried in ranked if len(tried.strangers()[0]) == fewest][:4]
+
+
+def _is_blind(tried: Attempt) -> bool:
+    """Whether it holds a derivative of something that, as far as is known, does not depend on the variable."""
+    claim = tried.posed and tried.posed.claim
+    return bool(claim) and any(
+        part.args[0].free.isdisjoint(part.args[1].free) and bool(part.args[1].free) and part is claim.left
+        for part in find("derivative", claim.left)
+    )
+
+
+def _is_explained(tried: Attempt, case: Case) -> bool:
+    """Whether the text gives every symbol a domain, so that no fact about one can be missing."""
+    if tried.posed is None or case.task.source:
+        return False
+    claim, facts = tried.posed.claim, case.derivation.facts
+    ops = claim.left.ops | claim.right.ops
+    if not _UNKNOWNS.isdisjoint(ops) or tried.asked.question.right is ZERO and claim.left.free:
+        return False
+    names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
+    for part in find("variable", claim.left, claim.right):
+        key = (part.name, len(part.indices))
+        stated = (
+            key in facts.bounds
+            or facts.has(key, "arbitrary")
+            or facts.has(key, "positive")
+            or "size" in part.tags
+        )
+        stated |= facts.has(key, "orthonormal")
+        if part.name in names and not stated:
+            return False
+    return (
+        not any(names >= (e.left.written.free | e.right.written.free) for e in facts.equations[-20:])
+        and "pick" not in ops
+    )
+
+
+def _example(tried: Attempt) -> str | None:
+    if tried.posed is None or tried.trial is None or tried.trial.counterexample is None:
+        return tried.shape_error or None
+    return describe(tried.posed.claim, tried.trial.counterexample, tried.reading.derivation.bench)
+
+
+def _wrong(case: Case, nearest: Attempt, repairs: list[Repair], condition: Condition | None) -> Judgement:
+    if repairs:
+        code, message = repairs[0].candidate.code, repairs[0].candidate.message
+    elif condition:
+        code, message = "mismatch", f"it {condition.message}, and the text allows otherwise"
+    else:
+        code, message = "mismatch", "it does not follow from the line before"
+    return Judgement(
+        Verdict.WRONG, code, message, case.task, nearest, repairs=repairs, counterexample=_example(nearest)
+    )
+
+
+def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: frozenset[str]) -> Judgement:
+    task = case.task
+    if nearest.posed is None:
+        message = f"{nearest.shape_error}, as far as the shapes can be told; state them, as in `X \\in \\mathbb{{R}}^{{n \\times d}}`"
+        return Judgement(Verdict.UNCHECKED, "shape-unknown", message, task, nearest)
+    if words("citation").search(case.link.reason):
+        return Judgement(
+            Verdict.UNCHECKED, "cited", "it rests on a cited result that is not in the text", task, nearest
+        )
+    names = [name.rstrip("_^") for name in sorted(comes or goes) if name[0] not in "?~"][:3]
+    listed = ", ".join(f"`{name}`" for name in names)
+    if comes and names:
+        message = f"nothing says how {listed} {'relates' if len(names) == 1 else 'relate'} to the line before"
+    else:
+        message = "it fails for general values, and no single slip explains that; it may need a fact"
+        message += f" about {listed}" if names else " that the text does not state"
+    return Judgement(
+        Verdict.UNCHECKED,
+        "missing-fact",
+        message,
+        task,
+        nearest,
+        counterexample=_example(nearest) if not comes else None,
+        subject=names[0] if names else None,
+    )

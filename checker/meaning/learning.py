@@ -1,0 +1,306 @@
+"""What a statement adds to the facts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from checker.context.facts import Definition, Equation, Facts, Kind, Law, Origin, Role, Shape, Version, key_of
+from checker.context.prose import shape_of
+from checker.meaning.matching import definitions_for
+from checker.meaning.reading import brackets, distributions, probability
+from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading.reader import Reader
+from checker.syntax.tree import Node, outline, split
+from checker.terms.names import estimated, is_bold, is_capital, is_internal, letter, stem
+from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, integer, make, symbol, walk
+
+NAMES = ("symbol", "call", "probability")
+_INDEX_LETTERS = frozenset([*"ijklmnstc", "\\ell"])
+_REALS = ("\\mathbb{R}", "\\mathbf{R}", "R", "\\Re", "\\mathcal{R}")
+_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
+
+
+def subjects_of(reader: Reader, nodes: Sequence[Node]) -> tuple[Term, ...]:
+    """The symbols of `x`, `x, y` or `x_1, \\dots, x_n`; none if there is anything else."""
+    if len(nodes) == 1 and nodes[0].is_("group", "\\{", "("):
+        nodes = nodes[0].children
+    try:
+        items = [item.args[2] if item.op == "each" else item for item in brackets.listed(reader, nodes)]
+    except Unreadable:
+        return ()
+    return tuple(items) if all(item.op == "symbol" for item in items) else ()
+
+
+def head_of(left: Term) -> tuple[Term, Callable[[Term], Term]] | None:
+    """The name that a left side defines, and how to get its value from the right side."""
+    if left.op in NAMES:
+        return left, lambda right: right
+    inner = left.args[0] if left.args else None
+    if inner is None or inner.op not in NAMES:
+        return None
+    if left.op == "apply" and left.name == "log":
+        return inner, lambda right: apply("exp", right)
+    if left.op == "power" and left.args[1] is TWO and not is_bold(inner.name):
+        return inner, lambda right: apply("sqrt", right)
+    if left.op in ("neg", "transpose") or left.op == "power" and left.args[1] is MINUS_ONE:
+        return inner, lambda right: left.with_args([right, *left.args[1:]])
+    return None
+
+
+def is_defined(term: Term, facts: Facts) -> bool:
+    return any(not known.is_value for known, _ in definitions_for(term, facts))
+
+
+def learn_equality(
+    left: Version,
+    rights: Sequence[Version],
+    facts: Facts,
+    origin: Origin,
+    *,
+    follows: bool = False,
+    solves: bool = False,
+) -> None:
+    """`follows`: it was verified from what was known, so the earlier lines of a definition still hold."""
+    written, last = left.written, rights[-1].written
+    if _learn_trait(written, last, facts, origin) or written is last:
+        return
+    found = head_of(written) if left.written is left.mended else None
+    if found and found[0] is not written and found[0].op == "symbol" and is_defined(found[0], facts):
+        found = None
+    usable = [right for right in rights if not found or found[0] not in walk(right.written)]
+    if not found or not usable:
+        if written.free and left.written is left.mended and written not in walk(last):
+            facts.define(
+                Definition(written, _parameters(written, last, facts), tuple(rights), origin, Role.RESULT)
+            )
+        return
+    head, solved = found
+    versions = tuple(Version(solved(right.written), solved(right.mended), right.mistake) for right in usable)
+    earlier = next((known for known, _ in definitions_for(head, facts) if known.head is head), None)
+    role = (
+        Role.SOLUTION
+        if solves
+        else Role.MODEL
+        if _has_noise(head, usable[0].written, facts)
+        else Role.DEFINITION
+    )
+    if earlier and not earlier.is_value and (follows or earlier.origin.section == origin.section):
+        versions = earlier.versions[:1] + versions
+        role = earlier.role if follows and not solves else role
+    facts.define(Definition(head, _parameters(head, usable[0].written, facts), versions, origin, role))
+
+
+def _has_noise(head: Term, body: Term, facts: Facts) -> bool:
+    noises = [part for part in body.args if body.op == "add" and part.op == "symbol"]
+    return head.op == "symbol" and any(
+        letter(n.name) in ("\\epsilon", "e") or n.name in facts.laws for n in noises
+    )
+
+
+def _parameters(head: Term, body: Term, facts: Facts) -> tuple[Term, ...]:
+    if head.op == "symbol" and head.name in body.free:
+        return ()
+    inside = [
+        index for part in walk(head) if part.op in ("symbol", "cell") for index in find("symbol", *part.args)
+    ]
+    letters = [
+        index
+        for index in inside
+        if index.name in _INDEX_LETTERS and (head.op != "symbol" or index.name in body.free)
+    ]
+    points = head.args if head.op == "call" else head.args[1:2] if head.op == "slope" else ()
+    general = any(known.head is not head and known.parameters for known, _ in definitions_for(head, facts))
+    if general or any(point.op not in ("symbol", "number", "each") for point in points):
+        points = ()
+    arguments = [
+        p
+        for p in points
+        if p.op == "symbol" and not estimated(p.name) and all(integer(i) is None for i in p.args)
+    ]
+    return tuple(
+        dict.fromkeys(
+            [*arguments, *(index for index in letters if not any(index in a.args for a in arguments))]
+        )
+    )
+
+
+def _learn_trait(left: Term, right: Term, facts: Facts, origin: Origin) -> bool:
+    """Equations that are better met by how values are drawn. True if nothing more is to be learnt."""
+    for one, other in ((left, right), (right, left)):
+        if one.op == "symbol" and other is make("transpose", one):
+            facts.give(key_of(one), "symmetric", origin)
+            return True
+        if one.op == "symbol" and other is make("transpose", make("power", one, MINUS_ONE)):
+            facts.give(key_of(one), "orthonormal", origin)
+        if one.op == "mul" and len(one.args) == 2 and (other.op == "identity" or other is ONE):
+            plain = next((part for part in one.args if part.op == "symbol"), None)
+            if plain and make("transpose", plain) in one.args:
+                facts.give(key_of(plain), "unit" if other is ONE else "orthonormal", origin)
+                if one.args[0] is plain and other is not ONE:
+                    facts.give(key_of(plain), "square", origin)
+                return True
+    if (
+        left.op == "sum"
+        and right is ONE
+        and left.args[2].op == "symbol"
+        and left.args[2].args[-1:] == left.args[:1]
+    ):
+        facts.give(key_of(left.args[2]), "normalised", origin)
+    if left.op == "symbol" and right.op == "diag" or right.op == "tuple" and left.op == "diag":
+        facts.shapes.setdefault(key_of(left), Shape(Kind.MATRIX, None, None, origin))
+    if left.op == right.op == "probability" and left.args[0] is right.args[0] and right.args[1] is TRUE:
+        _learn_independence(left.args[0], left.args[1], TRUE, facts, origin)
+    if left.op == "expect" and left.args[1] is TRUE:
+        _learn_moment(left, right, facts, origin)
+    return left.op == "symbol" and _learn_stack(left, right, facts, origin)
+
+
+def _learn_moment(left: Term, right: Term, facts: Facts, origin: Origin) -> None:
+    body = left.args[0]
+    is_variance = body.op == "outer" and body.args[0] is body.args[1]
+    variable = body.args[0].args[0] if is_variance else body
+    if (
+        variable.op == "symbol"
+        and variable.name not in right.free
+        and right.ops.isdisjoint({"sum", "integral", "probability"})
+    ):
+        law = facts.laws.get(variable.name) or Law(variable, origin)
+        facts.laws[variable.name] = replace(law, variance=right) if is_variance else replace(law, mean=right)
+
+
+def _learn_stack(whole: Term, right: Term, facts: Facts, origin: Origin) -> bool:
+    """`X = [x_1 \\dots x_n]` only says how `X` and the `x_i` are related."""
+    transposed = right.op == "transpose"
+    stack = right.args[0] if transposed else right
+    if stack.op not in ("row", "column", "tuple") or len(stack.args) != 1 or stack.args[0].op != "each":
+        return False
+    member = stack.args[0].args[2]
+    while member.op in ("row", "transpose") and len(member.args) == 1:
+        member = member.args[0]
+    if (
+        member.op != "symbol"
+        or stem(member.name) != stem(whole.name)
+        or stack.args[0].args[1].args[:1] != (ONE,)
+    ):
+        return False
+    is_matrix = is_capital(whole.name) and not is_capital(member.name)
+    if is_matrix:
+        facts.by_columns[stem(whole.name)] = (stack.op != "column") != transposed
+    if is_matrix or stack.op == "column":
+        facts.shapes.setdefault(
+            key_of(whole), Shape(Kind.MATRIX if is_matrix else Kind.COLUMN, None, None, origin)
+        )
+    return True
+
+
+def learn_equation(
+    left: Version, right: Version, facts: Facts, origin: Origin, labels: Sequence[str], stationary: bool
+) -> None:
+    ops = left.written.ops | right.written.ops
+    if ops.isdisjoint({"probability", "expect", "remainder", "constant", "argmax", "argmin", "integral"}):
+        facts.equations.append(Equation(left, right, origin, tuple(labels), stationary))
+
+
+def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origin: Origin) -> None:
+    if not left.free:
+        left, relation, right = right, _FLIPPED[relation], left
+    limit = _constant(right)
+    if limit is not None and relation != "!=":
+        positives = (
+            left.args if left.op == "mul" and not limit else left.args[:1] if left.op == "power" else (left,)
+        )
+        for term in positives:
+            if term.op in ("symbol", "call") and (term is left or relation[0] == ">" and not limit):
+                _bound(term, *((limit, None) if relation[0] == ">" else (None, limit)), facts, origin)
+    elif left.op == right.op == "symbol" and not left.args and not right.args and left is not right:
+        facts.restrictions.append((make("compare", left, right, name=relation), origin))
+
+
+def _constant(term: Term) -> Fraction | None:
+    if term.op == "number":
+        return Fraction(term.name)
+    parts = [_constant(arg) for arg in term.args]
+    if term.op == "neg" and parts[0] is not None:
+        return -parts[0]
+    return parts[0] / parts[1] if term.op == "div" and parts[0] is not None and parts[1] else None
+
+
+def _bound(term: Term, low: Fraction | None, high: Fraction | None, facts: Facts, origin: Origin) -> None:
+    known = facts.bounds.get(key_of(term))
+    if known and known[2] is origin:
+        low, high = known[0] if low is None else low, known[1] if high is None else high
+    if low is None or high is None or low < high:
+        facts.bounds[key_of(term)] = (low, high, origin)
+    if low is not None and low >= 0:
+        facts.give(key_of(term), "positive", origin)
+    else:
+        facts.traits.get(key_of(term), {}).pop("positive", None)
+
+
+def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[Node], origin: Origin) -> bool:
+    """False if the set is not one that says anything. Raises `Unreadable`."""
+    facts, node = reader.facts, nodes[0]
+    for subject in subjects if len(nodes) == 1 else ():
+        key = key_of(subject)
+        if (
+            node.sup
+            and not outline(node.sup.children) == "+"
+            and (node.kind == "group" or node.text in _REALS)
+        ):
+            sizes = [reader.expression(size) for size in split(node.sup.children, "operator", "times", "*")]
+            if len(sizes) <= 2:
+                facts.shapes[key] = shape_of(sizes[0], sizes[1] if sizes[1:] else None, origin)
+        elif node.is_("symbol", *_REALS):
+            facts.shapes[key] = Shape(Kind.SCALAR, None, None, origin)
+            facts.give(key, "positive" if node.sub or node.sup else "arbitrary", origin)
+        elif node.is_("symbol", "\\mathbb{N}", "\\mathbb{Z}"):
+            facts.give(key, "whole", origin)
+        elif node.kind != "group":
+            return False
+        if node.is_("group", "\\{"):
+            values = {_constant(item) for item in brackets.listed(reader, node.children)}
+            facts.give(
+                key, "binary" if values == {0, 1} else "signs" if values == {-1, 1} else "listed", origin
+            )
+        elif node.kind == "group" and len(ends := brackets.listed(reader, node.children)) == 2:
+            _bound(subject, _constant(ends[0]), _constant(ends[1]), facts, origin)
+    return bool(subjects) and len(nodes) == 1
+
+
+def learn_law(reader: Reader, left: Sequence[Node], right: Sequence[Node], origin: Origin) -> bool:
+    facts = reader.facts
+    variables, *given = split(left, "separator", "|")
+    instance, subjects = distributions.law(reader, right), subjects_of(reader, variables)
+    for subject in subjects:
+        facts.give(key_of(subject), "random", origin)
+        if instance is None:
+            continue
+        known, density = instance.distribution, instance.density_at(subject)
+        if not given:
+            moments = instance.fill(known.mean), instance.fill(known.variance)
+            facts.laws[subject.name] = Law(subject, origin, *moments, density, instance.support)
+        parameters = [part for part in find("symbol", *instance.values) if not is_internal(part.name)]
+        outcome = make("and", make("takes", probability.cell(subject), subject))
+        facts.name(make("probability", outcome, TRUE, *parameters, name="p"), density, origin)
+        if is_capital(subject.name):
+            value = symbol(subject.name.lower(), *subject.args)
+            outcome = make("and", make("takes", probability.cell(subject), value))
+            facts.name(
+                make("probability", outcome, TRUE, *parameters, name="p"), instance.density_at(value), origin
+            )
+    return bool(subjects)
+
+
+def learn_perpendicular(reader: Reader, left: Sequence[Node], right: Sequence[Node], origin: Origin) -> bool:
+    other, *given = split(right, "separator", "|")
+    events = [probability.event(reader, nodes) for nodes in (left, other, given[0] if given else ())]
+    _learn_independence(events[0], events[1], events[2], reader.facts, origin)
+    return True
+
+
+def _learn_independence(one: Term, other: Term, given: Term, facts: Facts, origin: Origin) -> None:
+    facts.independences.append((make("perp", one, other, given), origin))
+    if given is TRUE and len(one.args) == len(other.args) == 1:
+        for item in (*one.args, *other.args):
+            if item.op == "takes" and item.args[1].op == "symbol" and not item.args[1].args:
+                facts.give(key_of(item.args[1]), "independent", origin)

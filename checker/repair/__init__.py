@@ -1,0 +1,1 @@
+"""The smallest edit of the author's text that makes a step hold."""

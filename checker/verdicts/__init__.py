@@ -1,0 +1,1 @@
+"""Does a claim hold, and if not, why."""

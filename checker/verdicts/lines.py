@@ -1,0 +1,145 @@
+"""The lines of a derivation, and the readings that they can be given together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.context.facts import Facts, Version
+from checker.context.usage import Usage, survey
+from checker.findings import Place
+from checker.meaning import kinds
+from checker.meaning.posing import Setting
+from checker.meaning.randomness import names_outside
+from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading.reader import Reader
+from checker.numeric.trials import Bench
+from checker.steps.model import Side, Statement
+from checker.syntax.parser import ParseError
+from checker.terms.term import Term, walk
+
+_VARYING = ("derivative", "argmax", "argmin")
+
+
+@dataclass(eq=False)
+class Line:
+    """One side of a relation. It has a `version` once its own derivation is over, or if it has no text."""
+
+    side: Side | None
+    version: Version | None = None
+    # What should stand here: its repair, or else the last good line.
+    mended: "Line | None" = None
+    mistake: Place | None = None
+
+    @classmethod
+    def of(cls, term: Term) -> "Line":
+        return cls(None, Version(term, term))
+
+
+class Reading:
+    """One way to settle every doubt of notation, for a whole derivation."""
+
+    def __init__(self, derivation: "Derivation", flipped: frozenset[str]) -> None:
+        self.derivation, self.flipped = derivation, flipped
+        self.terms: dict[Side, tuple[Term | Unreadable, dict[str, None]]] = {}
+        self._setting: Setting | None = None
+
+    def reader(self) -> Reader:
+        derivation = self.derivation
+        return Reader(derivation.usage, derivation.local, derivation.facts, self.flipped)
+
+    def read(self, side: Side) -> Term:
+        """Raises `ParseError` or `Unreadable`."""
+        if isinstance(side.parsed, ParseError):
+            raise side.parsed
+        if side not in self.terms:
+            reader = self.reader()
+            try:
+                self.terms[side] = reader.expression(side.nodes), reader.doubts
+            except Unreadable as error:
+                self.terms[side] = error, reader.doubts
+        term = self.terms[side][0]
+        if isinstance(term, Unreadable):
+            raise term
+        return term
+
+    def term(self, line: Line, mended: bool = False) -> Term:
+        if mended and line.mended:
+            return self.term(line.mended, mended)
+        if line.version:
+            return line.version.term(mended)
+        assert line.side is not None
+        return self.read(line.side)
+
+    def attempt(self, line: Line, mended: bool = False) -> Term | None:
+        try:
+            return self.term(line, mended)
+        except (ParseError, Unreadable):
+            return None
+
+    def version(self, line: Line) -> Version | None:
+        written, mended = self.attempt(line), self.attempt(line, mended=True)
+        return written and Version(written, mended or written, line.mistake)
+
+    def doubts(self, lines: Sequence[Line]) -> list[str]:
+        met = [doubt for line in lines if line.side in self.terms for doubt in self.terms[line.side][1]]
+        return list(dict.fromkeys([*met, *self.setting.doubts]))
+
+    @property
+    def setting(self) -> Setting:
+        if self._setting is None:
+            derivation = self.derivation
+            chains = [
+                [term for line in lines if (term := self.attempt(line))]
+                for lines in derivation.lines.values()
+            ]
+            terms = [term for chain in chains for term in chain]
+            held = frozenset(part.args[0].name for part in walk(*terms) if part.op in _VARYING)
+            setting = self._setting = Setting(derivation.facts, self.flipped, held=held | derivation.held)
+            links = [chain[at : at + 2] for chain in chains for at in range(max(1, len(chain) - 1))]
+            setting.kinds = kinds.infer(
+                links, derivation.facts, derivation.facts.kinds, setting.layout, firm=False
+            )
+            setting.has_derivative = bool(setting.held)
+            if any(not term.ops.isdisjoint({"expect", "probability"}) for term in terms):
+                setting.outside = names_outside(
+                    term for chain in chains for term in chain if term.op != "call"
+                )
+                setting.averaged = derivation.local.averaged
+        return self._setting
+
+
+@dataclass(eq=False)
+class Derivation:
+    """The statements of one formula."""
+
+    statements: Sequence[Statement]
+    usage: Usage
+    facts: Facts
+    bench: Bench
+    # Names that a derivative varies in the display that this one continues.
+    held: frozenset[str] = frozenset()
+    flipped: frozenset[str] = frozenset()
+    readings: dict[frozenset[str], Reading] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.local = survey(side.nodes for statement in self.statements for side in statement.sides)
+        self.lines = {statement: [Line(side) for side in statement.sides] for statement in self.statements}
+
+    def reading(self, flip: str = "") -> Reading:
+        flipped = self.flipped ^ {flip} if flip else self.flipped
+        if flipped not in self.readings:
+            self.readings[flipped] = Reading(self, flipped)
+        return self.readings[flipped]
+
+    def facts_changed(self) -> None:
+        for reading in self.readings.values():
+            if reading._setting:
+                reading._setting.posed.clear()
+
+    def finish(self) -> None:
+        """Fix each line's meaning, for the later displays that build on it."""
+        reading = self.reading()
+        for lines in self.lines.values():
+            for line in lines:
+                line.version = line.version or reading.version(line)
+        if reading._setting:
+            self.facts.kinds |= reading._setting.kinds

@@ -1,0 +1,266 @@
+"""Try a step under ever more of its context, and under the other readings of its notation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.context.facts import Equation, Key, Kind
+from checker.findings import Place
+from checker.meaning.dimensions import ShapeError
+from checker.meaning.plan import EVERYTHING, Plan
+from checker.meaning.posing import Posed, pose
+from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading.derivatives import OrderTooHigh
+from checker.meaning.unfolding import TooLarge
+from checker.numeric.trials import OPERATIONS, Status, Trial
+from checker.syntax.parser import ParseError
+from checker.terms.names import is_internal
+from checker.terms.term import Term
+from checker.verdicts.lines import Derivation, Line, Reading
+from checker.verdicts.questions import Asked, ask_derived, ask_link
+from checker.verdicts.rounding import rounded
+
+_PLANS = (
+    Plan(),
+    Plan(depth=1),
+    Plan(depth=EVERYTHING),
+    Plan(depth=2),
+    Plan(depth=EVERYTHING, first=True),
+    Plan(depth=EVERYTHING, models=True),
+    Plan(models=True),
+    Plan(depth=1, models=True),
+)
+_EXPLICIT_PLANS = (Plan(explicit=True), Plan(depth=EVERYTHING, models=True, explicit=True))
+_PLANS_FOR_OTHER_READINGS = (Plan(), Plan(depth=EVERYTHING), Plan(depth=1))
+_MAX_FLIPS = 8
+_RECENT = 8
+
+
+@dataclass(frozen=True)
+class Task:
+    """`left relation right`: an identity, or an equation that follows from `source`."""
+
+    left: Line
+    relation: str
+    right: Line
+    source: tuple[Line, Line] | None = None
+    head: Line | None = None
+    loose: bool = False
+    # The labels that its reason cites.
+    cites: str = ""
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        return (*(self.source or ()), self.left, self.right)
+
+    def questions(self, reading: Reading, mended: bool) -> Iterator[Asked]:
+        right = reading.term(self.right)
+        if self.source:
+            one, other = (reading.term(line, mended) for line in self.source)
+            return ask_derived((one, other), reading.term(self.left), right)
+        head = self.head and reading.attempt(self.head)
+        return ask_link(reading.term(self.left, mended), self.relation, right, head, self.loose)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    reading: Reading
+    plan: Plan
+    # Which of the task's questions it put.
+    variant: int
+    asked: Asked
+    assumed: tuple[Equation, ...] = ()
+    posed: Posed | None = None
+    trial: Trial | None = None
+    shape_error: str = ""
+
+    @property
+    def status(self) -> Status:
+        return self.trial.status if self.trial else Status.UNDECIDED
+
+    @property
+    def mistake(self) -> Place | None:
+        found = [self.posed and self.posed.mistake, *(equation.mistake for equation in self.assumed)]
+        return next(filter(None, found), None)
+
+    def strangers(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The names that the step brings in, and those that it loses."""
+        if self.posed:
+            claim = self.posed.claim
+            source = claim.premises[-1] if self.asked.question.source else None
+            old, new = (source, (claim.left, claim.right)) if source else ((claim.left,), (claim.right,))
+        else:
+            question = self.asked.question
+            old, new = (
+                (question.source, (question.left, question.right))
+                if question.source
+                else ((question.left,), (question.right,))
+            )
+        before, after = _names(old), _names(new)
+        return after - before, before - after
+
+
+def _names(terms: Sequence[Term]) -> frozenset[str]:
+    return frozenset(name for term in terms for name in term.free if not is_internal(name))
+
+
+@dataclass
+class Outcome:
+    success: Attempt | None = None
+    # It held, but only for positive values, or only under an excuse.
+    partial: Attempt | None = None
+    failures: list[Attempt] = field(default_factory=list)
+    # Why some attempt came to nothing: a code, the cause, and what it is about.
+    obstacles: list[tuple[str, str, str | None]] = field(default_factory=list)
+
+
+def attempt(
+    task: Task, like: Attempt, fixed: dict[Key, Kind] | None = None, operations: int = OPERATIONS
+) -> Attempt | None:
+    """Put another task, or another plan, the way that `like` was put."""
+    try:
+        asked = next(
+            (
+                asked
+                for at, asked in enumerate(task.questions(like.reading, like.plan.mended))
+                if at == like.variant
+            ),
+            None,
+        )
+        return asked and _put(
+            replace(like, asked=asked, posed=None, trial=None, shape_error=""), fixed, operations
+        )
+    except (ParseError, Unreadable, TooLarge):
+        return None
+
+
+def _put(blank: Attempt, fixed: dict[Key, Kind] | None = None, operations: int = OPERATIONS) -> Attempt:
+    mended = blank.plan.mended
+    assumed = tuple((equation.left.term(mended), equation.right.term(mended)) for equation in blank.assumed)
+    try:
+        posed = pose(replace(blank.asked.question, assumed=assumed), blank.reading.setting, blank.plan, fixed)
+    except ShapeError as error:
+        return replace(blank, shape_error=str(error))
+    if blank.asked.rounding:
+        posed = replace(posed, claim=rounded(posed.claim, blank.asked.rounding))
+    return replace(blank, posed=posed, trial=blank.reading.derivation.bench.test(posed.claim, operations))
+
+
+class _Search:
+    def __init__(self, task: Task, derivation: Derivation, mended: bool) -> None:
+        self.task, self.derivation, self.mended = task, derivation, mended
+        self.outcome = Outcome()
+        self.seen: set[object] = set()
+        self.exhausted = False
+
+    def tries(self, reading: Reading, plans: Sequence[Plan], assumed: tuple[Equation, ...] = ()) -> bool:
+        outcome, is_default = self.outcome, reading is self.derivation.reading()
+        try:
+            questions = list(self.task.questions(reading, self.mended))
+        except (ParseError, Unreadable) as error:
+            outcome.obstacles += [_obstacle(error)] if is_default else []
+            return False
+        for plan in plans:
+            for variant, asked in enumerate(questions):
+                if self.exhausted:
+                    return False
+                try:
+                    tried = _put(Attempt(reading, replace(plan, mended=self.mended), variant, asked, assumed))
+                except (Unreadable, TooLarge) as error:
+                    outcome.obstacles.append(_obstacle(error))
+                    continue
+                if self.record(tried, is_default):
+                    return True
+        return False
+
+    def record(self, tried: Attempt, is_default: bool) -> bool:
+        outcome = self.outcome
+        key = tried.posed.claim if tried.posed else tried.shape_error
+        if key in self.seen:
+            return False
+        self.seen.add(key)
+        if tried.status is Status.HOLDS and not tried.asked.excuse:
+            outcome.success = tried
+        elif tried.status in (Status.HOLDS, Status.FAILS_IF_NEGATIVE):
+            outcome.partial = outcome.partial or tried
+        elif tried.status is Status.FAILS or tried.shape_error:
+            outcome.failures.append(tried)
+        elif tried.trial and is_default:
+            outcome.obstacles.append((*tried.trial.reason, None))
+            self.exhausted = [code for code, _, _ in outcome.obstacles].count("too-large") >= 2
+        return outcome.success is not None
+
+
+def _obstacle(error: Exception) -> tuple[str, str, str | None]:
+    if isinstance(error, ParseError):
+        return error.code, str(error), error.subject
+    if isinstance(error, TooLarge | OrderTooHigh):
+        return "too-large", str(error), None
+    return "notation", str(error), str(error)
+
+
+def settle(task: Task, derivation: Derivation, mended: bool = True, thorough: bool = True) -> Outcome:
+    search, reading = _Search(task, derivation, mended), derivation.reading()
+    outcome = search.outcome
+    if search.tries(reading, _PLANS if thorough else _PLANS[:3]):
+        return outcome
+    terms = [term for line in task.lines if (term := reading.attempt(line, mended))]
+    integrates = any("integral" in term.ops or "expect" in term.ops or term.tags for term in terms)
+    integrates |= any("#measure" in tried.posed.claim.left.free for tried in outcome.failures if tried.posed)
+    if integrates and search.tries(reading, _EXPLICIT_PLANS) or not thorough:
+        return outcome
+    for doubt in _worth_flipping(reading.doubts(task.lines), terms)[:_MAX_FLIPS]:
+        plans = _PLANS_FOR_OTHER_READINGS + _EXPLICIT_PLANS[:1] * (
+            integrates and doubt.startswith(("standard", "wide", "scale"))
+        )
+        if search.tries(derivation.reading(doubt), plans):
+            return outcome
+    for assumed in _assumptions(task, derivation, outcome):
+        if search.tries(reading, (Plan(), Plan(depth=EVERYTHING)), assumed):
+            break
+    return outcome
+
+
+def _worth_flipping(doubts: list[str], terms: list[Term]) -> list[str]:
+    """Where no logarithm meets a bare number or an exponential, its base cannot matter."""
+    numeric = any(
+        "div" in term.ops and "apply" in term.ops and "sum" in term.ops or not term.free for term in terms
+    )
+    return [
+        doubt
+        for doubt in doubts
+        if doubt != "pi" or len(doubts) < 4
+        if doubt != "log10" or not any(t.free for t in terms)
+        if doubt != "log2" or numeric
+    ]
+
+
+def _assumptions(task: Task, derivation: Derivation, outcome: Outcome) -> list[tuple[Equation, ...]]:
+    """The earlier equations that are about this step's symbols: each alone, then all together."""
+    facts, reading = derivation.facts, derivation.reading()
+    posed = [tried.posed.claim for tried in outcome.failures if tried.posed and tried.reading is reading]
+    if not posed:
+        return []
+    names = _names(
+        [term for line in task.lines if (term := reading.attempt(line))]
+        + [t for claim in posed for t in claim.terms]
+    )
+    own = {line.version.written for line in task.source or () if line.version}
+    chosen = []
+    for equation in reversed(facts.equations[-60:]):
+        origin, about = equation.origin, _names([equation.left.written, equation.right.written])
+        cited = any(label and label in task.cites for label in equation.labels)
+        near = origin.declared or origin.section == facts.section and facts.age - origin.age <= _RECENT
+        if (
+            equation.stationary
+            and (reading.setting.held or facts.age - origin.age > 2)
+            or equation.left.written in own
+        ):
+            continue
+        if cited or near and len(about - names) <= (len(about) > 3) and about:
+            chosen.append((not cited, len(about - names), equation))
+    best = [equation for *_, equation in sorted(chosen, key=lambda entry: entry[:2])[:3]]
+    return [(equation,) for equation in best] + [tuple(best)] * (len(best) > 1)
+
+
+def holds(task: Task, derivation: Derivation) -> bool:
+    return settle(task, derivation, thorough=False).success is not None
