@@ -1,6 +1,6 @@
 """What is known at one point of a document. Every fact keeps the place that it came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -13,6 +13,13 @@ Key = tuple[str, int]
 
 def key_of(term: Term) -> Key:
     return (f"{term.name}()", 0) if term.op == "call" else (term.name, len(term.indices))
+
+
+def member_key(term: Term) -> Key:
+    """`W_1` and `W_2` are both matrices, but each has its own size."""
+    if term.op == "call" or not term.indices or any(index.op != "number" for index in term.indices):
+        return key_of(term)
+    return f"{term.name}_{{{','.join(index.name for index in term.indices)}}}", -len(term.indices)
 
 
 class Kind(StrEnum):
@@ -137,6 +144,11 @@ class Facts:
 
     def name(self, head: Term, body: Term, origin: Origin) -> None:
         self.define(Definition(head, (), (Version(body, body),), origin))
+
+    def state_shape(self, term: Term, shape: Shape) -> None:
+        is_member = member_key(term) != key_of(term)
+        self.shapes[key_of(term)] = replace(shape, rows=None, columns=None) if is_member else shape
+        self.shapes[member_key(term)] = shape
 
     def defines(self, name: str, op: str = "symbol") -> bool:
         return bool(self.definitions.get((op, name)))

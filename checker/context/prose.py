@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from checker.context.facts import Facts, Kind, Law, Origin, Shape, key_of
 from checker.context.languages import words
@@ -38,6 +39,8 @@ class Mention:
     value: Term | None = None
     # The two sizes of `n \times p`.
     sizes: tuple[Term, Term] | None = None
+    # The ends of `[0, 1]`.
+    interval: tuple[Fraction, Fraction] | None = None
 
 
 def learn_from_words(text: str, mentions: Sequence[Mention], facts: Facts) -> None:
@@ -63,6 +66,10 @@ def learn_from_words(text: str, mentions: Sequence[Mention], facts: Facts) -> No
                 if is_capital(subject.name)
             }
     _learn_moments(sentence, facts)
+    for at, mention in sentence.marks:
+        if mention.interval and words("within").search(text[max(0, at - 20) : at]):
+            for _, owner in next((run for run in reversed(list(sentence.runs())) if run[-1][0] < at), []):
+                facts.bounds |= {key_of(subject): (*mention.interval, owner.origin) for subject in owner.subjects}
 
 
 class _Sentence:
@@ -111,6 +118,8 @@ class _Sentence:
                 chosen = before + after
         else:
             chosen = after if after and trait in _FAMILY_TRAITS else []
+        if trait == "orthonormal" and before and words("columns").match(self.text[found.end() :].lstrip()):
+            chosen = before + chosen
         return [(s, mention.origin) for _, mention in chosen for s in mention.subjects if _suits(s, trait)]
 
     def value_after(self, found: re.Match[str]) -> Term | None:
@@ -140,9 +149,9 @@ def _learn_shape(sentence: _Sentence, found: re.Match[str], word: str, kind: Kin
     if near and near[-1].sizes and kind is not Kind.SCALAR:
         sizes = near[-1].sizes
     for subject, origin in sentence.owners(found, word):
-        key, known = key_of(subject), facts.shapes.get(key_of(subject))
+        known = facts.shapes.get(key_of(subject))
         if sizes[0] or not known or known.origin.age < origin.age and known.kind is not kind:
-            facts.shapes[key] = shape_of(*sizes, origin) if sizes[0] else Shape(kind, None, None, origin)
+            facts.state_shape(subject, shape_of(*sizes, origin) if sizes[0] else Shape(kind, None, None, origin))
 
 
 def shape_of(rows: Term | None, columns: Term | None, origin: Origin) -> Shape:
@@ -173,6 +182,8 @@ def _learn_moments(sentence: _Sentence, facts: Facts) -> None:
             facts.laws[subject.name] = Law(subject, origin, moments.get("mean"), moments.get("variance"))
             facts.give(key_of(subject), "random", origin)
     if correlation and correlation.op == "symbol" and len(subjects) == 2:
+        for subject, origin in subjects:
+            facts.give(key_of(subject), "not independent", origin)
         facts.name(correlation, _correlation(subjects[0][0], subjects[1][0]), subjects[0][1])
 
 

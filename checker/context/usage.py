@@ -22,7 +22,7 @@ class Usage:
     # Count from a lower limit, or are upper limits.
     counters: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
-    transposed: set[str] = field(default_factory=set)
+    unraised: set[str] = field(default_factory=set)
     # Follow a `d` or a `\partial`.
     differentiated: set[str] = field(default_factory=set)
     # Are all that is inside an expectation or a variance.
@@ -71,8 +71,8 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
         return
     name = node.text
     usage.has_capitals |= is_capital(name) and name != "I"
-    if is_transpose(node.sup):
-        usage.transposed.add(name)
+    if node.sup is None:
+        usage.unraised.add(name)
     if (
         node.primes
         and is_capital(name)

@@ -133,4 +133,6 @@ def mention_of(statements: Sequence[Statement], reader: Reader, origin: Origin) 
             sizes = (reader.expression(parts[0]), reader.expression(parts[1]))
         else:
             value = reader.expression(nodes)
-    return Mention(origin, learning.subjects_of(reader, nodes), value, sizes)
+    ends = [learning.constant(end) for end in value.args] if value and value.op == "tuple" else []
+    interval = (ends[0], ends[1]) if len(ends) == 2 and ends[0] is not None and ends[1] is not None and ends[0] < ends[1] else None
+    return Mention(origin, learning.subjects_of(reader, nodes), value, sizes, interval)

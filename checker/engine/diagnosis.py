@@ -1,5 +1,6 @@
 """A step fails. Is it wrong, or is a fact missing? A counterexample alone is not enough for an alarm."""
 
+from checker.context.facts import Kind
 from checker.context.languages import words
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend
@@ -115,11 +116,13 @@ def closest(case: Case, outcome: Outcome) -> list[Attempt]:
 
 def _is_blind(tried: Attempt) -> bool:
     """Whether it holds a derivative of something that, as far as is known, does not depend on the variable."""
-    claim = tried.posed and tried.posed.claim
-    return bool(claim) and any(
-        part.args[0].free.isdisjoint(part.args[1].free) and bool(part.args[1].free) and part is claim.left
-        for part in find("derivative", claim.left)
-    )
+    if tried.posed is None:
+        return False
+    left = tried.posed.claim.left
+    # A repeated index in a Kronecker delta means that sums are implied.
+    if any(test.args[0] is test.args[1] for test in find("compare", left)):
+        return True
+    return left.op == "derivative" and bool(left.args[1].free) and left.args[0].free.isdisjoint(left.args[1].free)
 
 
 def _is_explained(tried: Attempt, case: Case) -> bool:
@@ -139,7 +142,7 @@ def _is_explained(tried: Attempt, case: Case) -> bool:
             or facts.has(key, "positive")
             or "size" in part.tags
         )
-        stated |= facts.has(key, "orthonormal")
+        stated |= facts.has(key, "orthonormal") or key in facts.shapes and facts.shapes[key].kind is Kind.SCALAR
         if part.name in names and not stated:
             return False
     return (

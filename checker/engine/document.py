@@ -12,7 +12,8 @@ from checker.documents.model import Declaration, Document, Formula, Heading, Pro
 from checker.engine import declarations
 from checker.engine.judgement import Finding, Judgement
 from checker.engine.passages import Passage, Sentence, passages
-from checker.engine.statements import Examiner, Thread
+from checker.engine.statements import Examiner
+from checker.engine.thread import Thread
 from checker.findings import Place, Remark, Verdict
 from checker.meaning.reading.reader import Reader
 from checker.numeric.trials import Bench
@@ -22,6 +23,12 @@ from checker.syntax.lexemes import Lexeme, TooDeep
 from checker.verdicts.lines import Derivation
 
 _DIRECTIVES = ("ignore", "expect wrong")
+
+
+def _fault(error: Exception) -> Judgement:
+    if isinstance(error, RecursionError):
+        return Judgement(Verdict.UNCHECKED, "too-large", "it is nested too deeply")
+    return Judgement(Verdict.UNCHECKED, "internal", f"the checker failed on it: {error!r}")
 
 
 class Examination:
@@ -247,7 +254,13 @@ class Examination:
         derivation = Derivation(
             statements, self.usage, self.facts, self.bench, self.held if resumes else frozenset()
         )
-        found = list(Examiner(derivation, self.thread, lead).run())
-        self.held = derivation.reading().setting.held if found else frozenset()
+        found: list[Finding] = []
+        try:
+            for finding in Examiner(derivation, self.thread, lead).run():
+                found.append(finding)  # noqa: PERF402 - the steps before a fault keep their verdicts
+            self.held = derivation.reading().setting.held if found else frozenset()
+        except Exception as error:
+            self.thread.last_chain = []
+            found += self.undecided(formula, _fault(error))[len(found) :]
         self.bench.tidy()
         return found

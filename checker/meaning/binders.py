@@ -22,7 +22,7 @@ def bound(typer: "Typer", term: Term) -> Typed:
     weighted = False
     if op == "integral":
         op, domain, weighted = _integration(typer, term)
-    shape = variables.shape(key_of(variable))
+    shape = variables.shape(variable)
     outer, random = typer.scope, typer.random
     typer.scope = {known: values for known, values in outer.items() if known is not variable}
     if domain is NOTHING:
@@ -86,7 +86,7 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
     limits = {part.args[1] for part in find("integral", *typer.terms) if part.args[0] is variable} - {NOTHING}
     if abstract and not domain.free and len(limits) <= 1:
         return "sum", NOTHING, False
-    if typer.plan.explicit and not abstract and typer.variables.shape(key_of(variable)) == SCALAR:
+    if typer.plan.explicit and not abstract and typer.variables.shape(variable) == SCALAR:
         return "integral", _REAL_LINE if domain is NOTHING else domain, False
     if not domain.free.isdisjoint(typer.varying):
         raise Unreadable("an integral whose limits are differentiated")

@@ -71,7 +71,7 @@ def learn_equality(
     if not found or not usable:
         if written.free and left.written is left.mended and written not in walk(last):
             facts.define(
-                Definition(written, _parameters(written, last, facts), tuple(rights), origin, Role.RESULT)
+                Definition(written, _parameters(written, last, facts), tuple(rights), origin, Role.SOLUTION if solves else Role.RESULT)
             )
         return
     head, solved = found
@@ -86,7 +86,7 @@ def learn_equality(
     )
     if earlier and not earlier.is_value and (follows or earlier.origin.section == origin.section):
         versions = earlier.versions[:1] + versions
-        role = earlier.role if follows and not solves else role
+        role = earlier.role if follows else role
     facts.define(Definition(head, _parameters(head, usable[0].written, facts), versions, origin, role))
 
 
@@ -204,7 +204,7 @@ def learn_equation(
 def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origin: Origin) -> None:
     if not left.free:
         left, relation, right = right, _FLIPPED[relation], left
-    limit = _constant(right)
+    limit = constant(right)
     if limit is not None and relation != "!=":
         positives = (
             left.args if left.op == "mul" and not limit else left.args[:1] if left.op == "power" else (left,)
@@ -216,10 +216,10 @@ def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origi
         facts.restrictions.append((make("compare", left, right, name=relation), origin))
 
 
-def _constant(term: Term) -> Fraction | None:
+def constant(term: Term) -> Fraction | None:
     if term.op == "number":
         return Fraction(term.name)
-    parts = [_constant(arg) for arg in term.args]
+    parts = [constant(arg) for arg in term.args]
     if term.op == "neg" and parts[0] is not None:
         return -parts[0]
     return parts[0] / parts[1] if term.op == "div" and parts[0] is not None and parts[1] else None
@@ -249,7 +249,7 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
         ):
             sizes = [reader.expression(size) for size in split(node.sup.children, "operator", "times", "*")]
             if len(sizes) <= 2:
-                facts.shapes[key] = shape_of(sizes[0], sizes[1] if sizes[1:] else None, origin)
+                facts.state_shape(subject, shape_of(sizes[0], sizes[1] if sizes[1:] else None, origin))
         elif node.is_("symbol", *_REALS):
             facts.shapes[key] = Shape(Kind.SCALAR, None, None, origin)
             facts.give(key, "positive" if node.sub or node.sup else "arbitrary", origin)
@@ -258,12 +258,12 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
         elif node.kind != "group":
             return False
         if node.is_("group", "\\{"):
-            values = {_constant(item) for item in brackets.listed(reader, node.children)}
+            values = {constant(item) for item in brackets.listed(reader, node.children)}
             facts.give(
                 key, "binary" if values == {0, 1} else "signs" if values == {-1, 1} else "listed", origin
             )
         elif node.kind == "group" and len(ends := brackets.listed(reader, node.children)) == 2:
-            _bound(subject, _constant(ends[0]), _constant(ends[1]), facts, origin)
+            _bound(subject, constant(ends[0]), constant(ends[1]), facts, origin)
     return bool(subjects) and len(nodes) == 1
 
 

@@ -7,6 +7,7 @@ from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
 from checker.meaning import conventions, kinds
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.meaning.learning import head_of
 from checker.meaning.linear import agree, is_zero
 from checker.meaning.plan import Plan
 from checker.meaning.randomness import Randomness, without_extra_conditions
@@ -80,6 +81,7 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     held = setting.held | {f"={name}" for name in question.focus} | set(question.focus)
     if question.source:
         held |= question.source[0].free | question.source[1].free
+        held |= {f"!{found[0].name}"} if (found := head_of(question.source[0])) else set()
     unfolded = unfold(raw, facts, plan, held, sides)
     used, mistake = [definition.origin for definition in unfolded.used], unfolded.mistake
     terms = conventions.sample_means(unfolded.terms)
@@ -197,16 +199,13 @@ def _typed(
 
 def _oblong(typer: Typer, before: Sequence[Term]) -> list[str]:
     """The matrices that the earlier line transposes and does not need to be square."""
-    transposed = [key_of(part.args[0]) for part in find("transpose", *before) if part.args[0].op == "symbol"]
+    transposed = [part.args[0] for part in find("transpose", *before) if part.args[0].op == "symbol"]
     shapes = {
-        key: typer.variables.shape(key) for key in transposed if not typer.facts.has(key, "orthonormal")
+        matrix.name: tuple(map(typer.dimensions.root, typer.variables.shape(matrix)))
+        for matrix in transposed
+        if not typer.facts.has(key_of(matrix), "orthonormal")
     }
-    root = typer.dimensions.root
-    return [
-        key[0]
-        for key, (rows, columns) in shapes.items()
-        if UNIT not in (rows, columns) and root(rows) != root(columns)
-    ]
+    return [name for name, shape in shapes.items() if UNIT not in shape and shape[0] != shape[1]]
 
 
 def _equation(typer: Typer, left: Term, right: Term, loose: bool) -> Equation:

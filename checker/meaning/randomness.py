@@ -112,7 +112,9 @@ class Randomness:
         }
         counters = {part.name for term in find("symbol", *terms) for part in find("symbol", *term.args)}
         counters |= {part.name for span in find("range", *terms) for part in find("symbol", span)}
-        counters |= {part.args[0].name for part in walk(*terms) if part.op in BINDERS}
+        binders = [part for part in walk(*terms) if part.op in BINDERS]
+        counters |= {part.args[0].name for part in binders if any(map(_averages, walk(part)))}
+        counters |= {name for name in inside if all(name not in average.free for average in averages)}
         counters |= {
             part.args[1].name for term in averages if term.op == "probability" for part in find("takes", term)
         }

@@ -17,6 +17,7 @@ class Traits:
     def __init__(self, terms: Sequence[Term], facts: Facts, plan: Plan) -> None:
         self.facts, self.plan = facts, plan
         self.used: list[Origin] = []
+        self.known: dict[tuple[Key, Kind], frozenset[str]] = {}
         # What the notation itself demands: `\log x` needs a positive x, and a covariance is definite.
         self.positive: set[Key] = set()
         self.definite: set[Key] = set()
@@ -32,6 +33,8 @@ class Traits:
     def has(self, key: Key, trait: str) -> bool:
         if (key, trait) in self.plan.supposed:
             return True
+        if not self.facts.traits:
+            return False
         for owner in (key, (key[0].rstrip("^"), 0), (unbolded(key[0]), key[1])):
             origin = self.facts.traits.get(owner, {}).get(trait)
             if origin and (owner == key or trait in VALUE_TRAITS or owner[1] == key[1]):
@@ -40,6 +43,11 @@ class Traits:
         return False
 
     def tags(self, key: Key, kind: Kind) -> frozenset[str]:
+        if (key, kind) not in self.known:
+            self.known[key, kind] = self.gather(key, kind)
+        return self.known[key, kind]
+
+    def gather(self, key: Key, kind: Kind) -> frozenset[str]:
         tags = {trait for trait in VALUE_TRAITS if self.has(key, trait)}
         if kind is Kind.MATRIX:
             tags |= {trait for trait in MATRIX_TRAITS if self.has(key, trait)}

@@ -38,6 +38,7 @@ class Typer:
         # The names that the enclosing expectations average over.
         self.random: frozenset[str] = frozenset()
         self.varying = {part.args[0].name for part in find("derivative", *terms)}
+        self.symbols: dict[tuple[object, ...], Typed] = {}
         self.variables = Variables(self, terms)
 
     def scalar(self, term: Term, what: str) -> Term:
@@ -59,7 +60,13 @@ class Typer:
         if op in ("number", "pi", "infinity", "dimension"):
             return term, SCALAR
         if op == "symbol":
-            return self.variables.read(term)
+            if term.args and term.size > 1 + len(term.args):
+                return self.variables.read(term)
+            # A symbol is typed alike wherever the same binders hold it and its subscripts.
+            key = (term, self.random, self.scope.get(term), *map(self.scope.get, args))
+            if key not in self.symbols:
+                self.symbols[key] = self.variables.read(term)
+            return self.symbols[key]
         if op in linear.RULES:
             return linear.RULES[op](self, term)
         if op in BINDERS:
@@ -76,7 +83,7 @@ class Typer:
         if symbol(term.name, *term.indices) in self.scope:
             return self.variables.plain(symbol(term.name, *term.indices))
         body, shape = self.visit(term.args[0])
-        own = self.variables.shape(key_of(term))
+        own = self.variables.shape(term)
         if own != shape and (own[0] == 0, own[1] == 0) == (shape[1] == 0, shape[0] == 0) != (
             shape[0] == 0,
             shape[1] == 0,
@@ -91,7 +98,7 @@ class Typer:
 
     def call(self, term: Term) -> Typed:
         key = key_of(term)
-        shape = self.variables.shape(key)
+        shape = self.variables.shape(term)
         count = len(term.name) - len(term.name.rstrip("_"))
         counters = [
             arg for arg in term.args[:count] if key_of(arg) in self.variables.counters and arg.op == "symbol"

@@ -22,13 +22,15 @@ class TooLarge(Exception):
 @dataclass
 class Unfolded:
     terms: list[Term] = field(default_factory=list)
-    # Each definition used, with the names that it brought in.
+    # Each definition used, with the names that it hid.
     used: dict[Definition, frozenset[str]] = field(default_factory=dict)
     mistake: Place | None = None
 
 
 def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str], sides: int = 2) -> Unfolded:
-    """Solutions for the names in `held` are not used, nor any definition of `x` if it has `=x`.
+    """Solutions for the names in `held` are not used, nor any definition of `x` if it has `!x` or `=x`.
+
+    `=x` also says that `x` varies.
 
     The first `sides` terms are the ones being compared.
     """
@@ -57,13 +59,21 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
         chosen = {
             definition
             for definition, names in deep.used.items()
-            if not varying.isdisjoint(map(stem, names - {definition.head.name}))
+            if not varying.isdisjoint(map(stem, names))
             and (plan.depth or definition.origin.section == facts.section)
         }
     if plan.depth == EVERYTHING:
         # A value such as `\lambda = 0` is a special case: it only explains why the name comes or goes.
-        values = {definition for definition in lopsided(chosen) if definition.is_value}
-        return run(lambda d: not d.is_value or d in values or plan.models and not _is_degenerate(d))
+        # So is a value of the variable of a derivative.
+        def is_special(definition: Definition) -> bool:
+            if definition.head.op == "symbol" and definition.head.name in held:
+                return definition not in chosen
+            return definition.is_value and (not plan.models or _is_degenerate(definition))
+
+        special: set[Definition] = set()
+        unfolded = run(lambda d: not (is_special(d) and special.add(d) is None))  # type: ignore[func-returns-value]
+        needed = special and special & lopsided(set(unfolded.used))
+        return run(lambda d: not is_special(d) or d in needed) if needed else unfolded
     for _ in range(plan.depth):
         chosen |= lopsided(chosen)
     return run(chosen.__contains__)
@@ -126,8 +136,10 @@ class _Unfolder:
         if definition.is_value and self.facts.age - origin.age > (2 if _is_degenerate(definition) else 8):
             return False
         if definition.role is Role.SOLUTION:
-            return name not in self.held and (estimated(name) is not None or self.facts.age - origin.age < 4)
-        return f"={name}" not in self.held
+            lasts = definition.head.op == "symbol" and estimated(name) is not None
+            unknowns = {name} if definition.head.op == "symbol" else definition.head.free
+            return self.held.isdisjoint(unknowns) and (lasts or self.facts.age - origin.age < 4)
+        return f"={name}" not in self.held and f"!{name}" not in self.held
 
     def defined(self, term: Term, bound: frozenset[Term]) -> Term | None:
         if term in bound or len(self.open) > _MAX_DEPTH:
@@ -144,12 +156,17 @@ class _Unfolder:
         version = definition.versions[0 if self.plan.first else -1]
         values = {old: self.visit(new, bound) for old, new in bindings.items() if old is not new}
         self.open.append(definition)
-        body = self.visit(version.term(self.plan.mended), bound | set(values))
+        body: Term | None = version.term(self.plan.mended)
+        assert body is not None
+        if definition.head.op == "symbol":
+            body = self.visit(substitute(body, values), bound)
+        else:
+            # The names inside a function's body may depend on its parameters too.
+            body = _applied(self.visit(body, bound | set(values)), values, definition)
         self.open.pop()
-        body = _applied(body, values, definition)
         if body is None:
             return None
-        self.result.used[definition] = self.result.used.get(definition, body.free) | body.free
+        self.result.used[definition] = self.result.used.get(definition, frozenset()) | body.free - term.free
         self.result.mistake = self.result.mistake or version.mistake
         return make("named", body, *term.args, name=term.name) if term.op == "symbol" else body
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from checker.context.facts import Key, Kind, key_of
+from checker.context.facts import Key, Kind, key_of, member_key
 from checker.meaning.dimensions import SCALAR, UNIT, Shape
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
@@ -29,7 +29,8 @@ class Variables:
             if part.op in ("symbol", "named"):
                 self.uses.setdefault(key_of(part), []).append(part)
         counted = [part for part in parts if part.op in ("range", "identity", "ones", "zeros")]
-        stated = [typer.facts.shapes.get(key) for key in self.uses] if typer.stated else []
+        keys = {*self.uses, *(member_key(use) for uses in self.uses.values() for use in uses)}
+        stated = [typer.facts.shapes.get(key) for key in keys] if typer.stated else []
         counted += [size for shape in stated if shape for size in (shape.rows, shape.columns) if size]
         self.sizes = {key_of(part) for term in counted for part in _outer_symbols(term)}
         subscripts = [
@@ -64,9 +65,13 @@ class Variables:
     def kind(self, key: Key) -> Kind:
         return self.typer.kinds.get(key, Kind.SCALAR)
 
-    def shape(self, key: Key) -> Shape:
-        if key not in self.shapes:
-            kind, stated = self.kind(key), self.typer.facts.shapes.get(key) if self.typer.stated else None
+    def shape(self, term: Term) -> Shape:
+        key, own = key_of(term), member_key(term)
+        if own != key and any(member_key(use) == key for use in self.uses.get(key, ())):
+            own = key
+        if own not in self.shapes:
+            known = self.typer.facts.shapes if self.typer.stated else {}
+            kind, stated = self.kind(key), known.get(own) or known.get(key)
             sizes = (stated.rows, stated.columns) if stated and stated.kind is kind else (None, None)
             if stated and stated.kind is kind:
                 self.typer.used.append(stated.origin)
@@ -79,10 +84,10 @@ class Variables:
                 rows if kind in (Kind.COLUMN, Kind.MATRIX) else UNIT,
                 columns if kind in (Kind.ROW, Kind.MATRIX) else UNIT,
             )
-            self.shapes[key] = shape
+            self.shapes[own] = shape
             if kind is Kind.MATRIX and self.is_square(key):
                 self.dimensions.unite(*shape)
-        return self.shapes[key]
+        return self.shapes[own]
 
     def is_square(self, key: Key) -> bool:
         traits = self.typer.traits
@@ -114,7 +119,7 @@ class Variables:
 
     def plain(self, term: Term) -> Typed:
         key = key_of(term)
-        shape = self.shape(key)
+        shape = self.shape(term)
         tags = self.typer.traits.tags(key, self.kind(key))
         if key in self.sizes and term not in self.typer.scope:
             tags = frozenset({"size"} if term.args else {"size", self.rank("size", key)})
@@ -152,7 +157,7 @@ class Variables:
         return make("named", make("div", positive, total), *variable.indices, name=term.name)
 
     def outcome(self, term: Term) -> Typed:
-        shape = self.shape(key_of(term))
+        shape = self.shape(term)
         values = self.dimensions[self.dimensions.named(cell(term).name.replace("'", ""))]
         values.summed, values.crowded = True, values.crowded or bool(term.args)
         values.shape = values.shape or shape
@@ -204,7 +209,7 @@ class Variables:
             for at, axis in enumerate(axes, len(term.args) - len(axes)):
                 self.dimensions.wish(axis, self.dimensions.named((key_of(term), at)))
             return make("entry", parent, *self.indices(indices, axes)), SCALAR
-        own = self.shape(key_of(term))
+        own = self.shape(term)
         length = max(own)
         by_columns = self.typer.facts.by_columns.get(stem(term.name))
         if by_columns is None:

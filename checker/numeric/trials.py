@@ -24,7 +24,7 @@ from checker.numeric.values import OverLimit, Uncomputable, Unusable
 from checker.terms.claim import Claim
 from checker.terms.term import Term, walk
 
-OPERATIONS = 150_000
+OPERATIONS = 80_000
 _MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE, TAME, WIDE, SMALL, LARGE)
 # Quadrature can miss a narrow peak far from the origin.
 _GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
@@ -59,6 +59,8 @@ class Bench:
         self.instances: dict[tuple[int, Mode], Instance] = {}
         self.solved: dict[tuple[Instance, object], Instance | None] = {}
         self.trials: dict[Claim, Trial] = {}
+        # Operations so far, for the callers that budget several claims together.
+        self.spent = 0
 
     def tidy(self) -> None:
         """Between derivations, keep memory bounded."""
@@ -89,12 +91,15 @@ class Bench:
 
     def test(self, claim: Claim, operations: int = OPERATIONS) -> Trial:
         if claim not in self.trials:
+            budget = Budget(operations)
             try:
-                self.trials[claim] = self.run(claim, Budget(operations))
+                self.trials[claim] = self.run(claim, budget)
             except OverLimit as error:
                 return Trial(Status.UNDECIDED, reason=("too-large", str(error)))
             except Uncomputable as error:
                 return Trial(Status.UNDECIDED, reason=("notation", str(error)))
+            finally:
+                self.spent += operations - budget.left
         return self.trials[claim]
 
     def run(self, claim: Claim, budget: Budget) -> Trial:

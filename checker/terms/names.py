@@ -18,6 +18,7 @@ def is_bold(name: str) -> bool:
     return "\\mathbf{" in name
 
 
+@lru_cache(maxsize=4096)
 def is_capital(name: str) -> bool:
     core = letter(name)
     return core.lstrip("\\")[:1].isupper() and (len(core) == 1 or core.startswith("\\"))
@@ -27,6 +28,7 @@ def is_word(name: str) -> bool:
     return len(letter(name)) > 1 and not letter(name).startswith("\\")
 
 
+@lru_cache(maxsize=4096)
 def unbolded(name: str) -> str:
     return re.sub(r"\\math(?:bf|bb)\{([^{}]*)\}", r"\1", name).replace("\\var", "\\")
 
@@ -37,6 +39,7 @@ def stem(name: str) -> str:
     return unbolded(name).rstrip("^").lower()
 
 
+@lru_cache(maxsize=4096)
 def estimated(name: str) -> str | None:
     """The unknown that a name such as `\\hat{w}` or `w^{*}` solves for."""
     found = _ESTIMATE.fullmatch(name)

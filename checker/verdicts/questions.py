@@ -87,7 +87,7 @@ def _ask_equal(before: Term, relation: str, after: Term, head: Term | None, loos
     if not (adds or loose or relation == "propto"):
         return
     foci = _foci(head, before, after)
-    fallback = tuple(sorted(name for name in after.free & before.free if symbol(name) not in constants))
+    fallback = tuple(sorted(name for name in after.free if symbol(name) not in constants))
     for focus, excuse in [(focus, "") for focus in foci or [fallback]] + [
         ((name,), "?") for name in fallback[:6] if not foci
     ]:
@@ -142,7 +142,7 @@ def _foci(head: Term | None, before: Term, after: Term) -> list[tuple[str, ...]]
             is_data = all(not letter(name).startswith("\\") and letter(name) in "xyXYDt" for name in outcome)
             parameters = tuple(name for name in rest if letter(name) not in "xX")
             return [outcome, parameters] if is_data and parameters else [outcome]
-        if part.op in ("normal", "derivative"):
+        if part.op in ("normal", "derivative", "integral"):
             return [names(part.args[0])]
         if part.op == "call" and part is not after and head is not None and part in walk(head):
             arguments = names(*part.args[len(part.name) - len(part.name.rstrip("_")) :])

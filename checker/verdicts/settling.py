@@ -31,7 +31,8 @@ _PLANS = (
 )
 _EXPLICIT_PLANS = (Plan(explicit=True), Plan(depth=EVERYTHING, models=True, explicit=True))
 _PLANS_FOR_OTHER_READINGS = (Plan(), Plan(depth=EVERYTHING), Plan(depth=1))
-_MAX_FLIPS = 8
+_MAX_FLIPS = 6
+_OPERATIONS_A_STEP = 150_000
 _RECENT = 8
 
 
@@ -150,7 +151,11 @@ class _Search:
         self.task, self.derivation, self.mended = task, derivation, mended
         self.outcome = Outcome()
         self.seen: set[object] = set()
-        self.exhausted = False
+        self.allowance = derivation.bench.spent + _OPERATIONS_A_STEP
+
+    @property
+    def exhausted(self) -> bool:
+        return self.derivation.bench.spent > self.allowance
 
     def tries(self, reading: Reading, plans: Sequence[Plan], assumed: tuple[Equation, ...] = ()) -> bool:
         outcome, is_default = self.outcome, reading is self.derivation.reading()
@@ -162,6 +167,7 @@ class _Search:
         for plan in plans:
             for variant, asked in enumerate(questions):
                 if self.exhausted:
+                    outcome.obstacles.append(("too-large", "computing it takes too many operations", None))
                     return False
                 try:
                     tried = _put(Attempt(reading, replace(plan, mended=self.mended), variant, asked, assumed))
@@ -186,7 +192,7 @@ class _Search:
             outcome.failures.append(tried)
         elif tried.trial and is_default:
             outcome.obstacles.append((*tried.trial.reason, None))
-            self.exhausted = [code for code, _, _ in outcome.obstacles].count("too-large") >= 2
+            
         return outcome.success is not None
 
 

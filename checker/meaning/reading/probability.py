@@ -140,7 +140,7 @@ def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
 
 def cell(variable: Term) -> Term:
     """The random variable that a value such as `x_i` or `X_i` belongs to."""
-    return make("cell", *variable.args, name=f"~{stem(variable.name)}")
+    return make("cell", *variable.args, name=f"~{stem(variable.name.lstrip('#'))}")
 
 
 def event(reader: "Reader", nodes: Sequence[Node]) -> Term:

@@ -71,9 +71,8 @@ def _is_identity(reader: "Reader", node: Node) -> bool:
 def _is_euler(reader: "Reader", node: Node) -> bool:
     if node.sup is None:
         return not reader.facts.defines("e") and "\\pi" in reader.local.operands
-    return not is_transpose(node.sup) and (
-        outline(node.sup.children) != "2" or "e" not in reader.local.transposed
-    )
+    is_variable = "e" in reader.local.unraised and outline(node.sup.children).isdigit()
+    return not is_transpose(node.sup) and not is_variable
 
 
 def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
@@ -84,7 +83,7 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
         name = unbolded(name)
     elif is_bold(name) or name.startswith("\\var"):
         reader.doubts["fonts"] = None
-    if node.primes == 1 and reader.decide("prime-transposes", reader.document.primes_transpose):
+    if node.primes == 1 and reader.document.primes_transpose:
         pending.primes = 1
     else:
         name += "'" * node.primes
@@ -222,7 +221,7 @@ def raised(reader: "Reader", term: Term, node: Node) -> Term:
 
 
 def _primed(reader: "Reader", term: Term, primes: int) -> Term:
-    if primes == 1 and reader.decide("prime-transposes", reader.document.primes_transpose):
+    if primes == 1 and reader.document.primes_transpose:
         return make("transpose", term)
     variables = [part for part in walk(term) if part.op == "symbol"]
     if symbol("x") in variables or not variables:
