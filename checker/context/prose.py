@@ -69,7 +69,9 @@ def learn_from_words(text: str, mentions: Sequence[Mention], facts: Facts) -> No
     for at, mention in sentence.marks:
         if mention.interval and words("within").search(text[max(0, at - 20) : at]):
             for _, owner in next((run for run in reversed(list(sentence.runs())) if run[-1][0] < at), []):
-                facts.bounds |= {key_of(subject): (*mention.interval, owner.origin) for subject in owner.subjects}
+                facts.bounds |= {
+                    key_of(subject): (*mention.interval, owner.origin) for subject in owner.subjects
+                }
 
 
 class _Sentence:
@@ -151,7 +153,9 @@ def _learn_shape(sentence: _Sentence, found: re.Match[str], word: str, kind: Kin
     for subject, origin in sentence.owners(found, word):
         known = facts.shapes.get(key_of(subject))
         if sizes[0] or not known or known.origin.age < origin.age and known.kind is not kind:
-            facts.state_shape(subject, shape_of(*sizes, origin) if sizes[0] else Shape(kind, None, None, origin))
+            facts.state_shape(
+                subject, shape_of(*sizes, origin) if sizes[0] else Shape(kind, None, None, origin)
+            )
 
 
 def shape_of(rows: Term | None, columns: Term | None, origin: Origin) -> Shape:

@@ -97,10 +97,9 @@ def learn_statement(statement: Statement, reader: Reader, origin: Origin) -> boo
         and last.written.op == "symbol"
         and not learning.is_defined(last.written, facts)
         and left.op not in ("expect", "derivative")
-    ):
-        if last.written.name not in left.free and statement.links[0].relation != "=" or not left.free:
-            learning.learn_equality(last, [Version(left, left)], facts, origin)
-            return True
+    ) and (last.written.name not in left.free and statement.links[0].relation != "=" or not left.free):
+        learning.learn_equality(last, [Version(left, left)], facts, origin)
+        return True
     learning.learn_equality(Version(left, left), versions, facts, origin)
     if not learning.head_of(left) or left.op == "symbol" and left.name in last.written.free:
         for version in versions:
@@ -134,5 +133,9 @@ def mention_of(statements: Sequence[Statement], reader: Reader, origin: Origin) 
         else:
             value = reader.expression(nodes)
     ends = [learning.constant(end) for end in value.args] if value and value.op == "tuple" else []
-    interval = (ends[0], ends[1]) if len(ends) == 2 and ends[0] is not None and ends[1] is not None and ends[0] < ends[1] else None
+    interval = (
+        (ends[0], ends[1])
+        if len(ends) == 2 and ends[0] is not None and ends[1] is not None and ends[0] < ends[1]
+        else None
+    )
     return Mention(origin, learning.subjects_of(reader, nodes), value, sizes, interval)

@@ -122,7 +122,11 @@ def _is_blind(tried: Attempt) -> bool:
     # A repeated index in a Kronecker delta means that sums are implied.
     if any(test.args[0] is test.args[1] for test in find("compare", left)):
         return True
-    return left.op == "derivative" and bool(left.args[1].free) and left.args[0].free.isdisjoint(left.args[1].free)
+    return (
+        left.op == "derivative"
+        and bool(left.args[1].free)
+        and left.args[0].free.isdisjoint(left.args[1].free)
+    )
 
 
 def _is_explained(tried: Attempt, case: Case) -> bool:
@@ -142,7 +146,9 @@ def _is_explained(tried: Attempt, case: Case) -> bool:
             or facts.has(key, "positive")
             or "size" in part.tags
         )
-        stated |= facts.has(key, "orthonormal") or key in facts.shapes and facts.shapes[key].kind is Kind.SCALAR
+        stated |= (
+            facts.has(key, "orthonormal") or key in facts.shapes and facts.shapes[key].kind is Kind.SCALAR
+        )
         if part.name in names and not stated:
             return False
     return (

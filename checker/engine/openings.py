@@ -81,7 +81,11 @@ class Opening:
             distance = self.facts.age - source.origin.age
             if (self.arrow or distance <= 1 or source.stationary) and not self.assumes:
                 judgement = self.blame.diagnose(derived, attempts)
-                if judgement.verdict is not Verdict.UNCHECKED or (self.arrow or not distance) and self.is_move(judgement, left):
+                if (
+                    judgement.verdict is not Verdict.UNCHECKED
+                    or (self.arrow or not distance)
+                    and self.is_move(judgement, left)
+                ):
                     self.source = source
                     return judgement
         if code := self.premise(left, right, doubt):
@@ -121,7 +125,11 @@ class Opening:
             return "definition" if comes and goes else None
         if found or is_slope(left) and "function" in tried.posed.claim.left.ops:
             return "definition" if comes else None
-        return "equation" if _COMPUTED.isdisjoint(left.ops | right.ops) and comes and not tried.posed.used else None
+        return (
+            "equation"
+            if _COMPUTED.isdisjoint(left.ops | right.ops) and comes and not tried.posed.used
+            else None
+        )
 
     def unless_restated(self, judgement: Judgement) -> Judgement:
         """Repeating an earlier equation word for word verifies nothing."""

@@ -42,7 +42,9 @@ class Examiner:
         head, *lines = derivation.lines[statement]
         previous = head
         # An empty left side, or words such as "the above", go on with the chain before.
-        resumes = bool(thread.last_chain) and all(lexeme.kind == "text" for lexeme in statement.sides[0].lexemes)
+        resumes = bool(thread.last_chain) and all(
+            lexeme.kind == "text" for lexeme in statement.sides[0].lexemes
+        )
         if resumes:
             head, previous = thread.last_chain
         relations = [link.relation for link in links]
@@ -51,7 +53,9 @@ class Examiner:
         chain = Chain(head, relations, lines, judgements, origin, tuple(statement.labels), self.optimises)
         for at, (link, line) in enumerate(zip(links, lines, strict=True)):
             relation = "=" if link.relation in EQUALS else link.relation
-            task = Task(previous, relation, line, None, head, "propto" in relations[:at], link.reason + self.lead)
+            task = Task(
+                previous, relation, line, None, head, "propto" in relations[:at], link.reason + self.lead
+            )
             bypass = replace(task, right=lines[at + 1]) if relations[at : at + 2] == ["=", "="] else None
             case, before = Case(task, link, derivation, bypass), (previous.side or statement.sides[at]).text
             if link.relation not in _CLAIMS:
@@ -64,7 +68,9 @@ class Examiner:
                 before = opening.source.text if opening.source else before
                 thread.derivations += not (statement.connective or opening.source)
             judgements.append(judgement)
-            finding = Finding(judgement, statement.sides[at], link, statement.sides[at + 1], before, thread.derivations)
+            finding = Finding(
+                judgement, statement.sides[at], link, statement.sides[at + 1], before, thread.derivations
+            )
             self.blame.record(judgement, finding.place)
             if at == 0 and links[1:] and judgement.code in ("definition", "missing-fact", "equation"):
                 thread.learn(chain, derivation.reading())
@@ -96,5 +102,7 @@ class Examiner:
         if is_last and (defines and head_of(after) or names_it and is_new_name(after, self.facts)):
             name, value = reading.version(task.right), reading.version(task.left)
             assert name and value
-            learn_equality(name, [value], self.facts, declarations.origin_at(case.link, task.right, self.facts))
+            learn_equality(
+                name, [value], self.facts, declarations.origin_at(case.link, task.right, self.facts)
+            )
         return given("definition") if defines else self.blame.diagnose(case, outcome)

@@ -130,7 +130,11 @@ class Thread:
                 continue
             earlier = reading.attempt(source.left)
             theirs = unknowns(earlier, reading.attempt(source.right))
-            if not theirs or found and (earlier is left or (estimated(found[0].name) or found[0].name) not in theirs):
+            if (
+                not theirs
+                or found
+                and (earlier is left or (estimated(found[0].name) or found[0].name) not in theirs)
+            ):
                 continue
             if 2 * len(names & theirs) >= min(len(theirs), len(names) + 2) or arrow and not chosen:
                 chosen.append(source)

@@ -71,7 +71,13 @@ def learn_equality(
     if not found or not usable:
         if written.free and left.written is left.mended and written not in walk(last):
             facts.define(
-                Definition(written, _parameters(written, last, facts), tuple(rights), origin, Role.SOLUTION if solves else Role.RESULT)
+                Definition(
+                    written,
+                    _parameters(written, last, facts),
+                    tuple(rights),
+                    origin,
+                    Role.SOLUTION if solves else Role.RESULT,
+                )
             )
         return
     head, solved = found
@@ -242,11 +248,7 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
     facts, node = reader.facts, nodes[0]
     for subject in subjects if len(nodes) == 1 else ():
         key = key_of(subject)
-        if (
-            node.sup
-            and not outline(node.sup.children) == "+"
-            and (node.kind == "group" or node.text in _REALS)
-        ):
+        if node.sup and outline(node.sup.children) != "+" and (node.kind == "group" or node.text in _REALS):
             sizes = [reader.expression(size) for size in split(node.sup.children, "operator", "times", "*")]
             if len(sizes) <= 2:
                 facts.state_shape(subject, shape_of(sizes[0], sizes[1] if sizes[1:] else None, origin))

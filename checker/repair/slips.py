@@ -117,12 +117,11 @@ def _scaled(draft: Draft, term: Summand, factor: str, divide: bool) -> Edit:
             and draft.source[part.start] == "{"
             and len(list(summands_of(inner))) == 1
             and inner[0].kind not in ("number", "operator")
-        ):
-            if not inner[0].is_("symbol", "\\partial", "d"):
-                return _insert(
-                    inner[0].start,
-                    factor + " " * (not factor.isdigit() or draft.source[inner[0].start] != "\\"),
-                )
+        ) and not inner[0].is_("symbol", "\\partial", "d"):
+            return _insert(
+                inner[0].start,
+                factor + " " * (not factor.isdigit() or draft.source[inner[0].start] != "\\"),
+            )
     if first.is_("number", "1") and len(term.nodes) == 1 and first.bare and not divide:
         return _replace(first, factor)
     text = f"\\frac{{1}}{{{factor}}}" if divide else factor

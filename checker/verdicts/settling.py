@@ -192,7 +192,7 @@ class _Search:
             outcome.failures.append(tried)
         elif tried.trial and is_default:
             outcome.obstacles.append((*tried.trial.reason, None))
-            
+
         return outcome.success is not None
 
 
