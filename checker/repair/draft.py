@@ -54,7 +54,8 @@ class Summand:
 
 
 def summands_of(row: Sequence[Node]) -> Iterator[Summand]:
-    sign, nodes, position = None, [], 0
+    nodes: list[Node] = []
+    sign, position = None, 0
     for node in [*row, Node("separator", ",", 0, 0)]:
         is_sign = node.is_("operator", "+", "-") and not (
             nodes and nodes[-1].is_("operator", "*", "times", "/")

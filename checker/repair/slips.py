@@ -386,10 +386,9 @@ def operators(draft: Draft) -> Slips:
                     "bracket" if text == whole else "operator", edits, message, (term.start, node.end)
                 )
         if node.kind == "group" and len(parts := split(node.children, "separator", "|")) == 2 and all(parts):
-            edits = tuple(Edit(a[0].start, a[-1].end, draft.text(*b)) for a, b in (parts, parts[::-1]))
             yield Candidate(
                 "conditioning",
-                edits,
+                tuple(Edit(a[0].start, a[-1].end, draft.text(*b)) for a, b in (parts, parts[::-1])),
                 f"the conditioning in {_shown(draft, node)} is the wrong way round",
                 (node.start, node.end),
             )
