@@ -16,7 +16,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "binary": r"\bbinary\b",
         "whole": r"\bintegers?\b",
         "normalised": r"(?:sums?|adds?)(?: up)? to (?:one|1|unity)|one-hot|probability vector|simplex",
-        "independent": r"(?<!linearly )\bindependent(?:ly)?\b(?! variable)|\bi\.? ?i\.? ?d\b|\buncorrelated\b",
+        "independent": r"(?<!linearly )\bindependent(?:ly)?\b(?! variable)|\bi\.? ?i\.? ?d\b"
+        r"|\buncorrelated\b",
         "identical": r"\bi\.? ?i\.? ?d\b|identically",
         "not independent": r"(?<!un)correlated|(?<!in)\bdependent\b(?! variable)",
         "random": r"\brandom\b|\bnoise\b|\bRVs?\b",
@@ -39,7 +40,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "preposition": r"\b(?:of|for|in|from|by|to|on|than|between|whose|which|that|if|when)\b",
         "conjunction": r"\band\b|\bor\b|\bboth\b",
         "where": r"(?:where|with|here|in which|and where|using|since|because)\b",
-        "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to|if|case)\b",
+        "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
+        r"|if|case)\b",
         "zero": r"(?:to|equals?|is|at) (?:zero|0)\b|vanish|stationary|first[- ]order condition",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",
         "prime transposes": r"prime\b.{0,30}transpos",

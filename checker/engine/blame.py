@@ -1,4 +1,4 @@
-"""One mistake, one alarm: a step is checked against what should stand before it, and then against what does."""
+"""One mistake, one alarm: check against what should stand before a step, and then against what does."""
 
 from dataclasses import dataclass, field, replace
 
@@ -46,7 +46,7 @@ class Blame:
         mistake = next(
             (line.mistake for line in task.source or (task.left,) if line.mistake and not line.mended), None
         )
-        return mistake and replace(_verified(task, success), carries=mistake)
+        return replace(_verified(task, success), carries=mistake) if mistake else None
 
     def judge(self, case: Case) -> Judgement:
         judgement, outcome = self.verify(case)

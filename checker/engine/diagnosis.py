@@ -115,7 +115,7 @@ def closest(case: Case, outcome: Outcome) -> list[Attempt]:
 
 
 def _is_blind(tried: Attempt) -> bool:
-    """Whether it holds a derivative of something that, as far as is known, does not depend on the variable."""
+    """Whether it holds a derivative of something that is not known to depend on the variable."""
     if tried.posed is None:
         return False
     left = tried.posed.claim.left
@@ -178,7 +178,8 @@ def _wrong(case: Case, nearest: Attempt, repairs: list[Repair], condition: Condi
 def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: frozenset[str]) -> Judgement:
     task = case.task
     if nearest.posed is None:
-        message = f"{nearest.shape_error}, as far as the shapes can be told; state them, as in `X \\in \\mathbb{{R}}^{{n \\times d}}`"
+        example = "`X \\in \\mathbb{R}^{n \\times d}`"
+        message = f"{nearest.shape_error}, as far as the shapes can be told; state them, as in {example}"
         return Judgement(Verdict.UNCHECKED, "shape-unknown", message, task, nearest)
     if words("citation").search(case.link.reason):
         return Judgement(

@@ -244,8 +244,8 @@ class Examination:
 
     def examine(self, formula: Formula, lead: str) -> list[Finding]:
         statements = self.statements(formula)
-        if isinstance(error := self.laid_out[formula], Exception):
-            return self.undecided(formula, Judgement(Verdict.UNCHECKED, "too-large", str(error)))
+        if isinstance(limit := self.laid_out[formula], Exception):
+            return self.undecided(formula, Judgement(Verdict.UNCHECKED, "too-large", str(limit)))
         if formula.label:
             for statement in statements:
                 statement.labels.append(formula.label)

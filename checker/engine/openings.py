@@ -1,4 +1,4 @@
-"""The first link of a chain: a definition, an identity, a consequence of an earlier equation, or a premise."""
+"""The first link of a chain: a definition, an identity, a premise, or a consequence of an equation."""
 
 from dataclasses import replace
 

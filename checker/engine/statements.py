@@ -86,7 +86,9 @@ class Examiner:
         judgement, outcome = self.blame.verify(case)
         if judgement:
             return judgement
-        head, before, after = (line and reading.attempt(line) for line in (task.head, task.left, task.right))
+        head, before, after = (
+            reading.attempt(line) if line else None for line in (task.head, task.left, task.right)
+        )
         if before is None or after is None or task.relation != "=":
             return self.blame.diagnose(case, outcome)
         if head and is_zero(head):

@@ -94,7 +94,7 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
 
 
 def derivative(typer: "Typer", term: Term) -> Typed:
-    """A gradient has its variable's shape and a Jacobian has a row for each output; other layouts transpose."""
+    """A gradient has its variable's shape and a Jacobian a row for each output; other layouts transpose."""
     raw_variable, raw_body = term.args
     body, shape = typer.visit(raw_body)
     variable, along = typer.variables.whole(raw_variable) or typer.variables.plain(raw_variable)

@@ -55,9 +55,13 @@ def hidden_dependence(terms: Sequence[Term]) -> list[Term]:
         )
         if body.op == "symbol" and meant and key_of(body) != key_of(variable) and body.name != variable.name:
             parents.setdefault(_node(body), {})[_node(variable)] = variable
-        elif body.op == "call" and "of a name" in derivative.tags and not variable.args:
-            if variable.name not in body.free:
-                extra.setdefault(body.name, {})[variable] = None
+        elif (
+            body.op == "call"
+            and "of a name" in derivative.tags
+            and not variable.args
+            and variable.name not in body.free
+        ):
+            extra.setdefault(body.name, {})[variable] = None
     if not parents and not extra:
         return list(terms)
     named = {_node(symbol(part.name, *part.indices)): part for part in find("named", *terms)}

@@ -73,10 +73,8 @@ class Dimensions:
         if one == UNIT:
             return False
         if kept.size and lost.size and offset_form(kept.size) != offset_form(lost.size):
-            if "dimension" not in kept.size.ops | lost.size.ops:
-                return False
             # A sum of block sizes is left for the numbers to check.
-            return True
+            return "dimension" in kept.size.ops | lost.size.ops
         if lost.size and any(self.root(int(part)) == one for part in _mentioned(lost.size)):
             return True
         if kept.size and any(self.root(int(part)) == other for part in _mentioned(kept.size)):

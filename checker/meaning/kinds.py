@@ -33,6 +33,12 @@ _ARRAY_OPS = frozenset(
     | {"ones", "zeros"}
 )
 _USUAL_VECTORS = frozenset([*"xywuvzbghre", "\\theta", "\\beta", "\\mu", "\\epsilon", "\\phi", "\\eta"])
+# By the number of subscripts.
+_BOLD_CAPITALS: list[Costs] = [
+    {S: 2, C: 1, R: 2, M: 0},
+    {S: 2, C: 0.3, R: 0.4, M: 0},
+    {S: 0, C: 2, R: 2, M: 1},
+]
 # The result, and the cost of each kind of operand.
 _UNARY: dict[str, tuple[Kind, Costs]] = {
     "trace": (S, {S: 0.2, C: _ERROR, R: _ERROR}),
@@ -88,10 +94,9 @@ def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | 
     if is_internal(name):
         return {S: 0, C: 0.01, R: 0.5, M: 0.02}
     capital = is_capital(name) and not is_word(name)
+    costs: Costs
     if is_bold(name) and capital:
-        costs = [{S: 2, C: 1, R: 2, M: 0}, {S: 2, C: 0.3, R: 0.4, M: 0}, {S: 0, C: 2, R: 2, M: 1}][
-            min(indices, 2)
-        ]
+        costs = _BOLD_CAPITALS[min(indices, 2)]
     elif is_bold(name):
         costs = {S: 1 if indices else 2, C: 0, R: 1, M: 1.5}
     elif capital and evident and indices < 2 and not name.endswith("()"):

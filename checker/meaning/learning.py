@@ -217,7 +217,8 @@ def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origi
         )
         for term in positives:
             if term.op in ("symbol", "call") and (term is left or relation[0] == ">" and not limit):
-                _bound(term, *((limit, None) if relation[0] == ">" else (None, limit)), facts, origin)
+                low, high = (limit, None) if relation[0] == ">" else (None, limit)
+                _bound(term, low, high, facts, origin)
     elif left.op == right.op == "symbol" and not left.args and not right.args and left is not right:
         facts.restrictions.append((make("compare", left, right, name=relation), origin))
 

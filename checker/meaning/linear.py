@@ -209,7 +209,7 @@ def _stack(typer: "Typer", term: Term) -> Typed:
     op = term.op if term.op != "tuple" else "column" if parts[0][1][1] == parts[0][1][0] == UNIT else "row"
     along = int(op == "row")
     dimensions = typer.dimensions
-    lengths = []
+    lengths: list[Term] = []
     for typed, shape in parts:
         dimensions.require(parts[0][1][1 - along], shape[1 - along], "a matrix of blocks")
         length = dimensions.term(shape[along])

@@ -168,7 +168,7 @@ def _typed(
     else:
         typer.visit(terms[0])
     oblong = _oblong(typer, terms[: count // 2])
-    left, right = _equation(typer, *terms[count - 2 : count], loose=setting.has_derivative)
+    left, right = _equation(typer, terms[count - 2], terms[count - 1], loose=setting.has_derivative)
     squared = tuple(name for name in oblong if name not in _oblong(typer, terms[: count // 2]))
     tests = [typer.visit(test)[0] for test in limits]
     typer.dimensions.grant_wishes()

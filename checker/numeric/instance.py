@@ -98,12 +98,8 @@ class Instance:
         low, high = bounds_of(tags)
         if low is not None and high is not None:
             share = chance**6 / 2 if mode.edges else 0.03 + 0.94 * chance
-            share = (
-                Fraction(1 + int(3 * chance), 4)
-                if mode.plain
-                else Fraction(share if other > 0.5 else 1 - share)
-            )
-            exact = low + (high - low) * share
+            share = (1 + int(3 * chance)) / 4 if mode.plain else share if other > 0.5 else 1 - share
+            exact = low + (high - low) * Fraction(share)
             return arb(round(exact)) if "whole" in tags else arb(exact.numerator) / exact.denominator
         size = mode.low * (mode.high / mode.low) ** chance
         if mode.plain or "whole" in tags:

@@ -1,4 +1,4 @@
-"""The syntax tree. A row is a flat list of nodes, since the reach of `\\log` or `\\sum` is a matter of meaning."""
+"""The syntax tree. A row is a flat list, since the reach of `\\log` or `\\sum` is a matter of meaning."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -77,7 +77,7 @@ class Reading:
 
     def version(self, line: Line) -> Version | None:
         written, mended = self.attempt(line), self.attempt(line, mended=True)
-        return written and Version(written, mended or written, line.mistake)
+        return Version(written, mended or written, line.mistake) if written else None
 
     def doubts(self, lines: Sequence[Line]) -> list[str]:
         met = [doubt for line in lines if line.side in self.terms for doubt in self.terms[line.side][1]]

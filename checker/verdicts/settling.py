@@ -58,7 +58,7 @@ class Task:
         if self.source:
             one, other = (reading.term(line, mended) for line in self.source)
             return ask_derived((one, other), reading.term(self.left), right)
-        head = self.head and reading.attempt(self.head)
+        head = reading.attempt(self.head) if self.head else None
         return ask_link(reading.term(self.left, mended), self.relation, right, head, self.loose)
 
 
@@ -80,7 +80,7 @@ class Attempt:
 
     @property
     def mistake(self) -> Place | None:
-        found = [self.posed and self.posed.mistake, *(equation.mistake for equation in self.assumed)]
+        found = [self.posed.mistake if self.posed else None, *(equation.mistake for equation in self.assumed)]
         return next(filter(None, found), None)
 
     def strangers(self) -> tuple[frozenset[str], frozenset[str]]:
@@ -127,9 +127,9 @@ def attempt(
             ),
             None,
         )
-        return asked and _put(
-            replace(like, asked=asked, posed=None, trial=None, shape_error=""), fixed, operations
-        )
+        if asked is None:
+            return None
+        return _put(replace(like, asked=asked, posed=None, trial=None, shape_error=""), fixed, operations)
     except (ParseError, Unreadable, TooLarge):
         return None
 

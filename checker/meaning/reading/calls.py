@@ -97,9 +97,9 @@ def _call(reader: "Reader", node: Node, group: Node) -> Term:
     name = head.name + "_" * (len(head.args) + len(parameters))
     term = make("call", *head.args, *parameters, *arguments, name=name)
     function = FUNCTIONS.get(BY_SPELLING.get(name, ""))
-    if function and function.arity == len(arguments) and not reader.facts.defines(name, "call"):
-        if reader.decide(f"standard {name}", _STANDARD.get(name, True)):
-            term = apply(BY_SPELLING[name], *arguments)
+    fits = function and function.arity == len(arguments) and not reader.facts.defines(name, "call")
+    if fits and reader.decide(f"standard {name}", _STANDARD.get(name, True)):
+        term = apply(BY_SPELLING[name], *arguments)
     if node.primes:
         term = derivatives.slope(term, node.primes)
     if pending.sup and outline(pending.sup.children) == "-1":

@@ -38,7 +38,13 @@ _LINE, _HALF_LINE = ("interval", r"-\infty", r"\infty"), ("interval", "0", r"\in
 DISTRIBUTIONS = (
     Distribution("normal", ("\\mathcal{N}", "N", "Normal", "Gauss", "MVN"), ("m", "v"), "", _LINE, "m", "v"),
     Distribution(
-        "Bernoulli", ("Ber", "Bern", "Bernoulli"), ("a",), "a^x (1-a)^{1-x}", ("range", "0", "1"), "a", "a - a^2"
+        "Bernoulli",
+        ("Ber", "Bern", "Bernoulli"),
+        ("a",),
+        "a^x (1-a)^{1-x}",
+        ("range", "0", "1"),
+        "a",
+        "a - a^2",
     ),
     Distribution(
         "binomial",
@@ -49,10 +55,17 @@ DISTRIBUTIONS = (
         "r a",
         r"r a \cdot (1-a)",
     ),
-    Distribution("categorical", ("Cat", "Categorical", "Multinoulli"), ("a",), r"\prod_k a_k^{x_k}", None, "a"),
     Distribution(
-        "Poisson", ("Poi", "Pois", "Poiss", "Poisson"), ("a",), r"\frac{a^x e^{-a}}{x!}", ("range", "0", r"\infty"),
-        "a", "a",
+        "categorical", ("Cat", "Categorical", "Multinoulli"), ("a",), r"\prod_k a_k^{x_k}", None, "a"
+    ),
+    Distribution(
+        "Poisson",
+        ("Poi", "Pois", "Poiss", "Poisson"),
+        ("a",),
+        r"\frac{a^x e^{-a}}{x!}",
+        ("range", "0", r"\infty"),
+        "a",
+        "a",
     ),
     Distribution(
         "exponential", ("Exp", "Expo", "Exponential"), ("a",), "a e^{-a x}", _HALF_LINE, "1/a", "1/a^2", "1/a"
@@ -96,7 +109,7 @@ DISTRIBUTIONS = (
         r"\frac{a+b}{2}",
         r"\frac{(b-a)^2}{12}",
     ),
-)  # fmt: skip
+)
 _BY_SPELLING = {spelling: known for known in DISTRIBUTIONS for spelling in known.spellings}
 
 

@@ -77,7 +77,7 @@ def _is_euler(reader: "Reader", node: Node) -> bool:
 
 def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
     """The symbol with its indices and labels, and a node with the scripts that are left to apply."""
-    name, indices = node.text, []
+    name, indices = node.text, list[Term]()
     pending = Node("symbol", "", node.start, node.end, sup=node.sup)
     if "fonts" in reader.flipped:
         name = unbolded(name)
@@ -92,9 +92,9 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
         pending.sup = None
         label, indices = subscripts(reader, above)
         name, suffix = (f"{name}^{{{label}}}", "") if label else (name, "^")
-    elif node.sup and (label := _label_above(reader, node.sup)):
+    elif node.sup and (mark := _label_above(reader, node.sup)):
         pending.sup = None
-        name += f"^{{{label}}}"
+        name += f"^{{{mark}}}"
     if node.sub:
         label, below = subscripts(reader, node.sub.children) if node.sub.children else (node.sub.text, [])
         name += f"_{{{label}}}" if label else ""
