@@ -1,5 +1,6 @@
 """What a check finds: the plain data that the engine makes and every report shows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -12,8 +13,13 @@ class Verdict(StrEnum):
     GIVEN = "given"
     UNCHECKED = "unchecked"
 
+    def fails(self, strict: bool) -> bool:
+        """Whether it fails a run. A step's warnings are findings of their own."""
+        return self in FINDINGS if strict else self is Verdict.WRONG
+
 
 VERIFIED = frozenset({Verdict.PROVED, Verdict.TESTED})
+FINDINGS = frozenset({Verdict.WRONG, Verdict.CONDITIONAL, Verdict.UNCHECKED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +84,8 @@ class Step:
     declaration: str | None = None
     # `before`, `after` and `fix` with macros expanded, for typesetting.
     typeset: tuple[str, str, str | None] = ("", "", None)
+    # A finding that the baseline or the configuration turned into `given`.
+    silenced: bool = False
 
     @property
     def place(self) -> Place:
@@ -94,3 +102,20 @@ class FileReport:
     sources: dict[int | None, str] = field(default_factory=dict)
     # Every other file that was read or looked for, so that a cache can tell when it is stale.
     dependencies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    verified: int
+    claims: int
+
+    @classmethod
+    def of(cls, reports: Iterable[FileReport]) -> "Coverage":
+        """A `given` step claims nothing, but hiding a finding does not verify it."""
+        claims = [s for report in reports for s in report.steps if s.silenced or s.verdict != Verdict.GIVEN]
+        return cls(sum(step.verdict in VERIFIED for step in claims), len(claims))
+
+    @property
+    def percent(self) -> float:
+        """Checking nothing counts as verifying nothing."""
+        return 100 * self.verified / max(self.claims, 1)

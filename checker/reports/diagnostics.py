@@ -12,7 +12,7 @@ from checker.findings import FileReport, Place, Remark, Step, Verdict
 from checker.reports.safety import one_line
 from checker.reports.tally import carriers
 from checker.reports.view import View
-from checker.reports.wording import details, fails, headline, is_finding, relative_path
+from checker.reports.wording import details, headline, is_finding, relative_path
 
 FILE_ERROR = "file-error"
 
@@ -85,7 +85,7 @@ class FileDiagnostics:
             self.path,
             self._region(step),
             step.verdict,
-            "error" if fails(step.verdict, self._view) else passing,
+            "error" if step.verdict.fails(self._view.strict) else passing,
             step.code,
             one_line(headline(step)),
             tuple((name, one_line(text)) for name, text in details(self._report, step, spoiled)),

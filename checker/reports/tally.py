@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from checker.findings import VERIFIED, FileReport, Place, Step, Verdict
+from checker.findings import Coverage, FileReport, Place, Step, Verdict
 from checker.rules import RULES
 
 
@@ -32,13 +32,10 @@ def _count_code(reports: Sequence[FileReport], code: str) -> int:
 
 
 def coverage(reports: Sequence[FileReport]) -> str:
-    """A `given` step claims nothing, unless it is a finding that the baseline hid."""
-    counts = count_verdicts(reports)
-    verified = sum(counts[verdict] for verdict in VERIFIED)
-    claims = sum(counts.values()) - counts[Verdict.GIVEN] + _count_code(reports, "baseline")
-    if not claims:
+    found = Coverage.of(reports)
+    if not found.claims:
         return "nothing was verified"
-    return f"{verified} of {plural(claims, 'claim')} verified ({100 * verified // claims}%)"
+    return f"{found.verified} of {plural(found.claims, 'claim')} verified ({int(found.percent)}%)"
 
 
 def rank_reasons(reports: Sequence[FileReport]) -> list[Reason]:

@@ -11,12 +11,8 @@ _MOST_PLACES = 6
 _LONGEST_NAME = 24
 
 
-def fails(verdict: Verdict, view: View) -> bool:
-    return verdict is Verdict.WRONG or (view.strict and verdict in (Verdict.CONDITIONAL, Verdict.UNCHECKED))
-
-
 def is_finding(step: Step, view: View) -> bool:
-    return step.verdict is Verdict.CONDITIONAL or fails(step.verdict, view)
+    return step.verdict is Verdict.CONDITIONAL or step.verdict.fails(view.strict)
 
 
 def label(path: str, place: Place | None) -> str:

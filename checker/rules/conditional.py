@@ -46,14 +46,14 @@ CONDITIONAL = of_kind(
         "needs-positive",
         "needs a positive value",
         "The step holds only if a value is positive.",
-        r"$$\sqrt{x^2} = x$$",
+        "$$|x| y = x y$$",
         remedy=_declare("x > 0"),
     ),
     Rule(
         "needs-binary",
         "needs a value of 0 or 1",
         "The step holds only if a value is 0 or 1.",
-        "$$(y - p)^2 = y - 2yp + p^2$$",
+        r"$$\log(p^y (1-p)^{1-y}) = \log(yp + (1-y)(1-p))$$",
         remedy=_declare(r"y \in \{0, 1\}"),
     ),
     Rule(
@@ -67,8 +67,8 @@ CONDITIONAL = of_kind(
         "needs-orthonormal",
         "needs orthonormal columns",
         "The step holds only if the columns of a matrix are orthonormal.",
-        _SQUARE + "$$(Ax)^T (Ax) = x^T x$$",
-        remedy=_declare("A^T A = I"),
+        "For $Q \\in \\mathbb{R}^{n \\times n}$,\n\n$$(Q^{-1} x)^T = x^T Q^{-T} = x^T Q$$",
+        remedy=_declare("Q^T Q = I"),
     ),
     Rule(
         "dropped-root",

@@ -35,7 +35,7 @@ GIVEN = of_kind(
         "assumption",
         "an assumption",
         "The relation restricts symbols that are already in use. Later steps may rely on it.",
-        "Assume that\n\n$$\\sum_{i=1}^n p_i = 1$$",
+        "Assume that\n\n$$a^2 + b^2 = 1$$",
     ),
     Rule(
         "update",

@@ -24,13 +24,14 @@ UNCHECKED = of_kind(
         "notation",
         "unsupported notation",
         "The formula was read, but part of it has no meaning that can be evaluated.",
-        r"$$\oint_C f(z) \, dz = 2 \oint_C \frac{f(z)}{2} \, dz$$",
+        r"$$\int_0^1 2 f(x) = 2 \int_0^1 f(x)$$",
     ),
     Rule(
         "shape-unknown",
         "unknown shape",
         "No choice of scalars, vectors and matrices fits all the uses of the symbols.",
-        r"$$\operatorname{tr}(x) + x^T x = \begin{pmatrix} x & 1 \end{pmatrix} x_{ijk}$$",
+        "For $A \\in \\mathbb{R}^{2 \\times 3}$ and $x \\in \\mathbb{R}^3$,\n\n"
+        "$$2Ax = Ax + Ax = A + x^T A x$$",
         remedy=r"Declare the shapes: `<!-- stepcheck: X \in \mathbb{R}^{n \times d} -->`.",
     ),
     Rule(

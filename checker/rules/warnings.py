@@ -29,7 +29,7 @@ WARNINGS = of_kind(
         "loose-proportion",
         "loose proportionality",
         "`\\propto` stands for an added constant or a negative factor.",
-        r"$$\log p(x) = -\frac{x^2}{2} - \frac{1}{2} \log(2\pi) \propto -x^2$$",
+        r"$$\ell(x) = -\frac{x^2}{2} \propto x^2$$",
         remedy="Write `= ... + \\text{const}`, and keep the sign.",
     ),
     Rule(
@@ -93,6 +93,25 @@ WARNINGS = of_kind(
         "\\input{macros}\n\\[ (a+b)^2 = a^2 + 2ab + b^2 \\]",
         why="Its macros are unknown, so the steps that use them stay unchecked.",
         remedy="Correct the path, or define the macros under `macros` in `stepcheck.toml`.",
+        format="latex",
+    ),
+    Rule(
+        "include-limit",
+        "include not followed",
+        "A file includes itself, or includes go deeper or are more numerous than the limits allow. The "
+        "example is a file named `note.tex`.",
+        "\\input{note}\n\\[ (a+b)^2 = a^2 + 2ab + b^2 \\]",
+        why="Macros in a file that was not read are unknown, so the steps that use them stay unchecked.",
+        remedy="Break the cycle, or define the macros under `macros` in `stepcheck.toml`.",
+        format="latex",
+    ),
+    Rule(
+        "unclosed-formula",
+        "unclosed formula",
+        "A formula is opened and never closed.",
+        "\\begin{equation}\n(a+b)^2 = a^2 + 2ab + b^2",
+        why="Its steps are neither checked nor counted, and the page probably does not render as meant.",
+        remedy="Close the formula.",
         format="latex",
     ),
 )

@@ -2,7 +2,7 @@
 
 from checker.rules.rule import Rule, of_kind
 
-_SQUARE = "Let $A, B \\in \\mathbb{R}^{n \\times n}$ be any invertible matrices.\n\n"
+_SQUARE = "For any invertible $A, B \\in \\mathbb{R}^{n \\times n}$,\n\n"
 
 WRONG = of_kind(
     "wrong",
@@ -22,20 +22,20 @@ WRONG = of_kind(
     Rule(
         "off-by-one",
         "off by one",
-        "A count is one too large or too small, as in $n$ for $n+1$.",
-        r"$$\sum_{i=0}^{n} x = n x$$",
+        "A count is one too large or too small, as in $n$ for $n-1$.",
+        r"$$\frac{d}{dx} x^n = n x^{n}$$",
     ),
     Rule(
         "symbol",
         "wrong symbol",
         "One symbol stands where another belongs.",
-        "$$(a+b)(c+d) = ac + ad + bc + ad$$",
+        "$$a(b+c) = ab + ac = ba + cb$$",
     ),
     Rule(
         "index",
         "wrong index",
         "A subscript or superscript names the wrong index.",
-        r"$$\sum_{i=1}^n \sum_{j=1}^n a_i (b_j + c_j) = \sum_{i=1}^n \sum_{j=1}^n (a_i b_i + a_i c_j)$$",
+        _SQUARE + r"$$(AB)_{ij} = \sum_{k=1}^n A_{ik} B_{kj} = \sum_{k=1}^n B_{jk} A_{ik}$$",
     ),
     Rule(
         "limit",
@@ -49,7 +49,7 @@ WRONG = of_kind(
         "order",
         "wrong order",
         "The factors of a matrix product are in the wrong order.",
-        _SQUARE + "$$(AB)^T = A^T B^T$$",
+        _SQUARE + "$$(AB + AB)^T = 2(AB)^T = 2A^T B^T$$",
     ),
     Rule(
         "operator",
@@ -61,7 +61,7 @@ WRONG = of_kind(
         "conditioning",
         "wrong conditioning",
         "A probability is conditioned the wrong way round, or on the wrong variable.",
-        r"$$p(x, y) = p(y \mid x) \, p(y)$$",
+        r"$$p(y \mid x) = \frac{p(x, y)}{p(x)} = \frac{p(y \mid x) \, p(y)}{p(x)}$$",
     ),
     Rule(
         "function",
@@ -79,32 +79,25 @@ WRONG = of_kind(
         "term",
         "missing or extra term",
         "A whole term is lost or added.",
-        "$$(a+b)^2 = a^2 + 2ab + b^2 = a^2 + 2ab$$",
+        "$$(a+b)^2 = (a+b)(a+b) = a^2 + 2ab$$",
     ),
     Rule(
         "direction",
         "wrong direction",
         "An inequality points the wrong way.",
-        "Let $a, b \\in \\mathbb{R}$.\n\n$$(a-b)^2 + 2ab \\le 2ab$$",
+        "For all $a, b \\in \\mathbb{R}$,\n\n$$a^2 + b^2 = (a-b)^2 + 2ab \\le 2ab$$",
     ),
     Rule(
         "number",
         "wrong number",
         "The arithmetic is wrong. A decimal is compared to the digits that are printed.",
-        r"$$17 \times 23 = 381$$",
-    ),
-    Rule(
-        "shape",
-        "shapes do not fit",
-        "The two sides, or two operands, cannot have the same shape under the sizes that the text states.",
-        "Let $A \\in \\mathbb{R}^{2 \\times 3}$ and $x \\in \\mathbb{R}^{3}$.\n\n$$2Ax = Ax + x$$",
-        why="An expression whose shapes do not fit has no value, whatever the numbers are.",
+        "$$(2x)(3x) + x^2 = 6x^2 + x^2 = 8x^2$$",
     ),
     Rule(
         "mismatch",
         "the two sides differ",
         "The two sides differ, and no single edit explains it.",
-        r"$$\frac{d}{dx} \sin(x^2) = e^x + \tan x$$",
+        "For $x > 0$,\n\n" r"$$\frac{d}{dx} \sin(x^2) = 2x \cos(x^2) = e^x + \tan x$$",
         why="The step has a counterexample, and every symbol in the part that changed is bound, defined "
         "or given a domain, so no missing fact can rescue it.",
     ),

@@ -16,7 +16,6 @@ from typing import NamedTuple
 
 from checker.findings import FileReport, Remark, Step
 from checker.running.errors import SetupError
-from checker.running.gate import fails
 from checker.running.output import save
 from checker.running.patterns import absolute
 from checker.running.silencing import silence
@@ -80,7 +79,7 @@ class Baseline:
                 del self.entries[entry]
         for report in reports:
             name = self._name(report)
-            found = [_of_step(step) for step in report.steps if fails(step, strict)]
+            found = [_of_step(step) for step in report.steps if step.verdict.fails(strict)]
             if strict:
                 found += [_of_warning(w, step, report) for step in report.steps for w in step.warnings]
                 found += [_of_warning(warning, None, report) for warning in report.warnings]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import floor
 from pathlib import Path
 
-from checker.findings import FileReport
+from checker.findings import Coverage, FileReport
 from checker.running.baseline import Baseline
 from checker.running.config import Settings
-from checker.running.gate import FAILED, exit_status, percent_verified
+from checker.running.gate import FAILED, exit_status
 from checker.running.patterns import absolute
 from checker.running.silencing import ignore_codes
 
@@ -54,8 +54,7 @@ class Judge:
                     f"entries of {baseline.file} that match nothing now: {filtered.expired}; {advice}"
                 )
         status = exit_status(reports, self._strict)
-        # Before silencing: hiding a step does not verify it.
-        if (percent := percent_verified(found)) < self._fail_under:
+        if (percent := Coverage.of(reports).percent) < self._fail_under:
             shown = floor(percent * 10) / 10
             notes.append(f"{shown:g}% of the claims are verified, below --fail-under {self._fail_under:g}")
             status = max(status, FAILED)

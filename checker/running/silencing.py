@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from checker.findings import FileReport, Remark, Step, Verdict
-
-FINDINGS = frozenset({Verdict.WRONG, Verdict.CONDITIONAL, Verdict.UNCHECKED})
+from checker.findings import FINDINGS, FileReport, Remark, Step, Verdict
 
 _REASONS = {"ignored": "its code is ignored", "baseline": "it is in the baseline"}
 
@@ -24,7 +22,9 @@ def silence(
         if step.verdict in FINDINGS and hides_step(step):
             hidden.add(step.place)
             message = f"{step.verdict} [{step.code}], but {_REASONS[code]}: {step.message}"
-            step = replace(_unrepaired(step), verdict=Verdict.GIVEN, code=code, message=message)
+            step = replace(
+                _unrepaired(step), verdict=Verdict.GIVEN, code=code, message=message, silenced=True
+            )
         steps.append(step)
     return replace(
         report,

@@ -29,6 +29,14 @@ def test_exit_status(stepcheck, text, options, status):
     assert stepcheck("check", "note.md", *options).returncode == status
 
 
+@pytest.mark.parametrize("hiding", [["--ignore", "sign"], ["--write-baseline", "old.json"]])
+def test_the_floor_on_coverage_counts_what_the_report_counts(stepcheck, hiding):
+    write("note.md", WRONG)
+    at, above = (stepcheck("check", "--quick", *hiding, "--fail-under", floor) for floor in ("50", "51"))
+    assert "1 of 2 claims verified (50%)" in at.stdout
+    assert (at.returncode, above.returncode) == (0, 1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -129,9 +137,9 @@ def test_a_cached_run_loads_no_engine(stepcheck):
 
 def test_an_edited_include_is_checked_again(stepcheck):
     write("note.tex", "\\input{defs}\n" + RIGHT.replace("- 2ab", r"\cross"))
-    for definition, status in [("- 2ab", 0), ("+ 2ab", 1)]:
+    for definition, verified in [("- 2ab", 2), ("+ 2ab", 1)]:
         write("defs.tex", rf"\newcommand{{\cross}}{{{definition}}}")
-        assert stepcheck(*JSON, "note.tex").returncode == status
+        assert len(steps(stepcheck(*JSON, "note.tex"), "tested")) == verified
 
 
 def test_a_console_that_is_not_utf8(stepcheck):

@@ -4,8 +4,8 @@ import pytest
 
 from tests.cli.notes import OTHER_WRONG, RIGHT, WRONG, write
 
-# The faulty sign is in a macro's body, which is never edited.
-UNREPAIRABLE = "\\newcommand{\\cross}{+ 2ab}\n" + RIGHT.replace("- 2ab", r"\cross")
+# Two edits fit equally well, so neither is made.
+UNREPAIRABLE = "Expand:\n$$(a+b)(c+d) = a(c+d) + b(c+d) = ac + ad + bc + ad$$\n"
 
 
 def test_the_default_is_a_diff_that_changes_nothing(stepcheck):

@@ -163,5 +163,5 @@ def test_the_fix_summary_says_why_a_mistake_is_left(fields, expected):
 
 def test_silencing_a_finding_does_not_look_like_verifying_it():
     kinds = [("proved", "identity"), ("given", "baseline"), ("given", "ignored"), ("given", "definition")]
-    output = render("text", report("b", *(step("b", "b", *kind) for kind in kinds)))
+    output = render("text", report("b", *(step("b", "b", *k, silenced=k[1] == "baseline") for k in kinds)))
     assert "1 of 2 claims verified (50%); 1 step ignored" in output

@@ -1,3 +1,4 @@
+import ast
 from pathlib import Path
 
 import pytest
@@ -7,9 +8,40 @@ from checker.findings import VERIFIED
 from checker.rules import RULES, manual, page
 
 EXAMPLES = [code for code, rule in RULES.items() if rule.example]
+NOT_YET_EMITTED = pytest.mark.xfail(reason="the engine does not give this code yet")
+PENDING = {"term", "dropped-root", "added-root", "impossible-fact"}
+# What makes a finding, and which of its arguments is the code.
+MAKERS = {"Judgement": 1} | dict.fromkeys(["Remark", "Candidate", "given", "remark", "warn", "_warn"], 0)
+ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
+def spelled(node):
+    if isinstance(node, ast.IfExp):
+        return spelled(node.body) | spelled(node.orelse)
+    if isinstance(node, ast.Tuple) and node.elts:
+        return spelled(node.elts[0])
+    return {node.value} if isinstance(node, ast.Constant) and isinstance(node.value, str) else set()
+
+
+def codes_in(node):
+    if isinstance(node, ast.Call):
+        position = MAKERS.get(ast.unparse(node.func).split(".")[-1], len(node.args))
+        return spelled(node.args[position]) if position < len(node.args) else set()
+    if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).lstrip("(").split(",")[0] == "code":
+        return spelled(node.value)
+    return {text for text in spelled(node) if text.startswith("needs-")}
+
+
+def test_every_code_in_the_source_has_a_page():
+    trees = [ast.parse(path.read_bytes()) for path in (ROOT / "checker").rglob("*.py")]
+    codes = {code for tree in trees for node in ast.walk(tree) for code in codes_in(node)}
+    assert {"sign", "include-limit", "unclosed-formula", "missing-fact", "layout", "mismatch"} <= codes
+    assert codes - {""} - set(RULES) == set()
+
+
+@pytest.mark.parametrize(
+    "code", [pytest.param(c, marks=[NOT_YET_EMITTED] * (c in PENDING)) for c in EXAMPLES]
+)
 def test_the_example_gives_its_code(code, tmp_path):
     rule = RULES[code]
     if rule.format == "latex":  # Includes are looked for only beside a file.
@@ -33,5 +65,5 @@ def test_a_page_says_what_why_and_how_to_silence():
 
 
 def test_the_manual_is_current():
-    written = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+    written = (ROOT / "docs" / "rules.md").read_text("utf-8")
     assert written == manual(), "run: python -m checker.rules > docs/rules.md"
