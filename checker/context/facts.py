@@ -134,7 +134,12 @@ class Facts:
     # Every fact that some step was checked with.
     used: set[Origin] = field(default_factory=set)
 
+    # Kept until the next definition: what each term is a use of, and whether any part of it is one.
+    matches: dict[Term, list[tuple[Definition, dict[Term, Term]]]] = field(default_factory=dict)
+    unfoldable: dict[Term, bool] = field(default_factory=dict)
+
     def define(self, definition: Definition) -> None:
+        self.matches, self.unfoldable = {}, {}
         known = self.definitions.setdefault(index_of(definition.head), [])
         # A passing value, as in "when n = 1", only hides the definition for a while.
         known[:] = [

@@ -140,15 +140,12 @@ def _is_explained(tried: Attempt, case: Case) -> bool:
     names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
     for part in find("variable", claim.left, claim.right):
         key = (part.name, len(part.indices))
-        stated = (
-            key in facts.bounds
-            or facts.has(key, "arbitrary")
-            or facts.has(key, "positive")
-            or "size" in part.tags
-        )
-        stated |= (
-            facts.has(key, "orthonormal") or key in facts.shapes and facts.shapes[key].kind is Kind.SCALAR
-        )
+        traits = facts.traits.get(key, {})
+        origins = [traits.get(trait) for trait in ("arbitrary", "positive", "orthonormal")]
+        origins += [facts.bounds[key][2]] if key in facts.bounds else []
+        origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
+        stated = any(origin and facts.age - origin.age < 8 for origin in origins)
+        stated = stated and not facts.defines(part.name) or "size" in part.tags and not part.indices
         if part.name in names and not stated:
             return False
     return (

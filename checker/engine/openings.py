@@ -63,7 +63,8 @@ class Opening:
         sources = self.thread.sources_for(left, right, self.reading, task.cites, self.arrow)
         for source in sources if relation == "=" else ():
             derived = replace(case, task=replace(task, source=(source.left, source.right)), bypass=None)
-            judgement, attempts = self.blame.verify(derived, thorough=not failed)
+            is_near = self.arrow or source.stationary or self.facts.age - source.origin.age <= 1
+            judgement, attempts = self.blame.verify(derived, thorough=is_near and not failed)
             if judgement:
                 self.source = source
                 return judgement

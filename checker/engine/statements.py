@@ -97,6 +97,8 @@ class Examiner:
             solving = replace(case, task=replace(task, source=(task.left, zero), left=zero))
             if solved := self.blame.verify(solving, thorough=False)[0]:
                 return replace(solved, task=task)
+        if after.op == "constant":
+            return given("assumption")
         if is_zero(after) and before.free and self.optimises:
             return given("equation")
         defines = case.link.relation != "="

@@ -107,12 +107,11 @@ class Thread:
         first, last = reading.attempt(chain.head), reading.attempt(lines[-1])
         if first is None or last is None or not all(sign in EQUALS for sign in chain.relations):
             return
-        found = head_of(first)
         if is_zero(last):
             pair, stationary = lines[-2:], is_slope(first)
         elif is_slope(first):
             pair, stationary = [lines[-1], Line.of(ZERO)], True
-        elif chain.is_pure_algebra or found and found[0].op == "probability":
+        elif chain.is_pure_algebra or "probability" in first.ops and "derivative" not in first.ops:
             return
         else:
             pair, stationary = [lines[0], lines[-1]], False

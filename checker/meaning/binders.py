@@ -87,7 +87,10 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
     if abstract and not domain.free and len(limits) <= 1:
         return "sum", NOTHING, False
     if typer.plan.explicit and not abstract and typer.variables.shape(variable) == SCALAR:
-        return "integral", _REAL_LINE if domain is NOTHING else domain, False
+        supports = [
+            part.args[2] for part in find("density", body) if part.args[0] is variable and part.args[2:]
+        ]
+        return "integral", [*supports, _REAL_LINE][0] if domain is NOTHING else domain, False
     if not domain.free.isdisjoint(typer.varying):
         raise Unreadable("an integral whose limits are differentiated")
     return "sum", NOTHING, True

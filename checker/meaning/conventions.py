@@ -9,6 +9,8 @@ from checker.terms.term import NOTHING, ZERO, Term, add, find, integer, make, mu
 
 def sample_means(terms: Sequence[Term]) -> list[Term]:
     symbols = find("symbol", *terms)
+    if not any("\\bar{" in part.name for part in symbols):
+        return list(terms)
     families = {key_of(term) for term in symbols}
     counter = symbol("#member")
 
@@ -16,6 +18,8 @@ def sample_means(terms: Sequence[Term]) -> list[Term]:
         if term.op != "symbol" or not term.name.startswith("\\bar{"):
             return None
         inner = term.name.removeprefix("\\bar{").removesuffix("}")
+        if (inner, 0) in families and not term.args and any("ones" in root.ops for root in terms):
+            return make("named", make("mean", counter, NOTHING, symbol(inner, counter)), name=term.name)
         for name in (inner, f"{inner}^"):
             if (name, len(term.args) + 1) in families:
                 # The mean runs over whichever index the barred symbol lacks.
@@ -30,9 +34,7 @@ def sample_means(terms: Sequence[Term]) -> list[Term]:
                 )
         return None
 
-    return (
-        [rewrite(term, rule) for term in terms] if any("\\bar{" in s.name for s in symbols) else list(terms)
-    )
+    return [rewrite(term, rule) for term in terms]
 
 
 def _node(term: Term) -> Term | Key:

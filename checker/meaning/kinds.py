@@ -72,7 +72,12 @@ def infer(
         return best
     vectors = {key: C for key in keys if letter(key[0]) in _USUAL_VECTORS and priors[key][C] < 1}
     starts = [best, best | vectors, best | {key: C for key in vectors if not key[1]}, dict.fromkeys(keys, S)]
-    results = [search.climb(dict(start)) for at, start in enumerate(starts) if start not in starts[:at]]
+    results = []
+    for start in (start for at, start in enumerate(starts) if start not in starts[:at]):
+        results.append(search.climb(dict(start)))
+        # Next to no strain is left, so no other start can do much better.
+        if results[-1][0] < 0.35:
+            break
     return min(results, key=lambda result: result[0])[1]
 
 
@@ -118,9 +123,14 @@ def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | 
 class _Search:
     def __init__(self, groups: Sequence[Group], priors: dict[Key, Costs], layout: str) -> None:
         self.groups, self.priors, self.layout = groups, priors, layout
+        parts = list(walk(*(term for group in groups for term in group)))
+        self.bound = {part.args[0].name for part in parts if part.op in BINDERS}
+        self.bound |= {bound.name for part in parts if part.op == "expect" for bound in part.args[2:]}
 
     def errors(self, kinds: Kinds, base: "_Strain | None" = None, name: str = "") -> float:
-        self.last = _Strain(kinds, self.layout, {}, base, name)
+        self.last = _Strain(
+            kinds if base else dict(kinds), self.layout, {}, base, name, name not in self.bound
+        )
         return sum(self.last.same(group)[1] for group in self.groups)
 
     def climb(self, kinds: Kinds) -> tuple[float, Kinds]:
@@ -160,6 +170,8 @@ class _Strain:
     # An earlier pass that differed only in the kind of `changed`.
     base: "_Strain | None"
     changed: str
+    # Nothing binds that name.
+    is_free: bool
 
     def of(self, term: Term) -> Result:
         if not term.args and term.op != "symbol":

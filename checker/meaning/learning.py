@@ -220,6 +220,13 @@ def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origi
                 low, high = (limit, None) if relation[0] == ">" else (None, limit)
                 _bound(term, low, high, facts, origin)
     elif left.op == right.op == "symbol" and not left.args and not right.args and left is not right:
+        # Each case of a proof replaces the one before.
+        facts.restrictions = [
+            (test, stated)
+            for test, stated in facts.restrictions
+            if test.free != left.free | right.free
+            and (stated.age == origin.age or stated.declared or test.free.isdisjoint(left.free | right.free))
+        ]
         facts.restrictions.append((make("compare", left, right, name=relation), origin))
 
 

@@ -11,6 +11,25 @@ Bindings = dict[Term, Term]
 
 def definitions_for(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
     """Newest first."""
+    found = facts.matches.get(term)
+    if found is None:
+        found = facts.matches[term] = list(_matches(term, facts))
+    return iter(found)
+
+
+def may_unfold(term: Term, facts: Facts) -> bool:
+    answer = facts.unfoldable.get(term)
+    if answer is None:
+        answer = facts.unfoldable[term] = (
+            term.op == "symbol"
+            and facts.defines(term.name)
+            or any(definitions_for(term, facts))
+            or any(may_unfold(arg, facts) for arg in term.args)
+        )
+    return answer
+
+
+def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
     for definition in reversed(facts.definitions.get(index_of(term), ())):
         bindings: Bindings = {}
         if term.op == "probability":
@@ -53,6 +72,8 @@ def _label(item: Term) -> str:
 
 def _match_probability(pattern: Term, term: Term, bindings: Bindings) -> bool:
     """Parameters may be left out, and may stand before or after the semicolon."""
+    if len(pattern.args[0].args) != len(term.args[0].args):
+        return False
     parameters = tuple(part for part in walk(pattern) if part.op == "symbol" and not part.args)
 
     def labelled(items: tuple[Term, ...]) -> dict[str, list[Term]]:

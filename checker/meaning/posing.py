@@ -99,8 +99,8 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
         question.relation,
         question.focus,
         len(raw) - sides,
-        plan.explicit,
-        plan.models,
+        plan.explicit and any("integral" in term.ops for term in terms),
+        plan.models and any("cell" in term.ops or "expect" in term.ops for term in terms),
         plan.supposed,
         fixed is None,
     )

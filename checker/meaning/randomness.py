@@ -66,7 +66,8 @@ class Randomness:
     random: set[str] = field(default_factory=set)
 
     def settle(self, terms: Sequence[Term]) -> list[Term]:
-        if not any("expect" in term.ops or "probability" in term.ops or "sum" in term.ops for term in terms):
+        is_random = any("expect" in term.ops or "probability" in term.ops for term in terms)
+        if not is_random and not any(part.tags for part in find("sum", *terms)):
             return list(terms)
         averages = [part for part in walk(*terms) if _averages(part)]
         if averages:
@@ -76,6 +77,8 @@ class Randomness:
         conditioned = {part.name for average in averages for part in find("cell", average.args[1])}
 
         def rule(term: Term) -> Term | None:
+            if term.ops.isdisjoint(("sum", "expect", "probability")):
+                return term
             if term.op == "sum" and term.tags == AVERAGE:
                 return self.under_density(term.with_args([rewrite(arg, rule) for arg in term.args]))
             if term.op == "probability" and self.plan.models:

@@ -191,7 +191,7 @@ def _as_test(term: Term) -> Term | None:
 
 
 def _unchanged(typer: Typer, term: Term) -> Typed:
-    return typer.visit(term.args[-1])
+    return typer.visit(term.args[1])
 
 
 def _remainder(typer: Typer, term: Term) -> Typed:

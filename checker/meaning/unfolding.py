@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from checker.context.facts import Definition, Facts, Role
 from checker.findings import Place
-from checker.meaning.matching import Bindings, definitions_for
+from checker.meaning.matching import Bindings, definitions_for, may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.terms.names import estimated, stem
 from checker.terms.substitution import substitute
@@ -38,7 +38,7 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
     varying |= {stem(name[1:]) for name in held if name.startswith("=")}
     if any("differential" in term.ops for term in terms):
         varying |= {stem(part.args[0].name) for part in find("differential", *terms)}
-    if not facts.definitions or not plan.depth and not varying:
+    if not plan.depth and not varying or not any(may_unfold(term, facts) for term in terms):
         return Unfolded(list(terms))
 
     def run(allowed: Callable[[Definition], bool], among: Sequence[Term] = terms) -> Unfolded:
@@ -75,8 +75,10 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
         needed = special and special & lopsided(set(unfolded.used))
         return run(lambda d: not is_special(d) or d in needed) if needed else unfolded
     for _ in range(plan.depth):
-        chosen |= lopsided(chosen)
-    return run(chosen.__contains__)
+        if (more := lopsided(chosen)) <= chosen:
+            break
+        chosen |= more
+    return run(chosen.__contains__) if chosen else Unfolded(list(terms))
 
 
 def _is_degenerate(definition: Definition) -> bool:
@@ -102,7 +104,7 @@ class _Unfolder:
         return self.result
 
     def visit(self, term: Term, bound: frozenset[Term]) -> Term:
-        if not term.free and not term.args or term.op in ("cell", "named"):
+        if term.op in ("cell", "named") or not may_unfold(term, self.facts):
             return term
         result = self.done.get((term, bound))
         if result is None:

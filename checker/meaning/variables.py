@@ -8,12 +8,13 @@ from checker.meaning.dimensions import SCALAR, UNIT, Shape
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
 from checker.terms.names import is_capital, stem
-from checker.terms.term import BINDERS, ONE, ZERO, Term, integer, make, number, rewrite, symbol, walk
+from checker.terms.term import BINDERS, ONE, ZERO, Term, integer, make, number, rewrite, shifted, symbol, walk
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
 
 MAX_STATED_SIZE = 40
+_SIZE_LETTERS = frozenset("nNdDpkm")
 Typed = tuple[Term, Shape]
 
 
@@ -59,8 +60,31 @@ class Variables:
         self.cells |= {cell(part.args[0]).name for part in parts if part.op in BINDERS and part.op != "let"}
         self.taken = {part.args[1].name for part in parts if part.op == "takes"}
         self.from_zero = {
-            part.args[0] for part in parts if part.op in BINDERS and part.args[1].args[:1] == (ZERO,)
+            part.args[0]: part.args[1].args[-1]
+            for part in parts
+            if part.op in BINDERS and part.args[1].op == "range" and part.args[1].args[0] is ZERO
         }
+        self.name_the_dimension(parts)
+
+    def name_the_dimension(self, parts: list[Term]) -> None:
+        """Beside a determinant or a normal density, a spare `n` or `d` is the length of the vectors."""
+        spare = [
+            key
+            for key in self.uses
+            if key[0] in _SIZE_LETTERS and not key[1] and self.kind(key) is Kind.SCALAR
+        ]
+        spare = [
+            key for key in spare if key not in self.sizes | self.counters and self.uses[key][0].op == "symbol"
+        ]
+        measured = [part.args[-1] for part in parts if part.op in ("det", "bars", "normal", "trace")]
+        arrays = [
+            part for part in walk(*measured) if part.op == "symbol" and self.kind(key_of(part)) is Kind.MATRIX
+        ]
+        if len(spare) == len({key_of(array) for array in arrays[:1]}) == 1 and self.typer.decide(
+            "dimension", True
+        ):
+            self.sizes.add(spare[0])
+            self.dimensions.wish(self.shape(arrays[0])[0], self.dimensions.sized(self.uses[spare[0]][0]))
 
     def kind(self, key: Key) -> Kind:
         return self.typer.kinds.get(key, Kind.SCALAR)
@@ -181,7 +205,7 @@ class Variables:
 
     def whole(self, term: Term) -> Typed | None:
         """An entry, row or column of a vector or matrix that the step also uses whole."""
-        if not term.args or not self.typer.kinds or self.is_zero_based(term):
+        if not term.args or not self.typer.kinds:
             return None
         kind = self.kind(key_of(term))
         if kind is Kind.MATRIX:
@@ -200,15 +224,14 @@ class Variables:
             if is_capital(term.name) and not is_capital(key[0]) or not self.typer.decide("entries", True):
                 continue
             parent, shape = self.read(symbol(key[0], *term.args[: key[1]]))
-            return self.part(term, parent, shape, term.args[key[1] :])
+            return self.part(term, parent, shape)
         return None
 
-    def part(self, term: Term, parent: Term, shape: Shape, indices: Sequence[Term]) -> Typed:
+    def part(self, term: Term, parent: Term, shape: Shape) -> Typed:
         axes = [axis for axis in shape if axis != UNIT]
         if self.kind(key_of(term)) is Kind.SCALAR:
-            for at, axis in enumerate(axes, len(term.args) - len(axes)):
-                self.dimensions.wish(axis, self.dimensions.named((key_of(term), at)))
-            return make("entry", parent, *self.indices(indices, axes)), SCALAR
+            places = enumerate(axes, len(term.args) - len(axes))
+            return make("entry", parent, *(self.position(term, at, axis) for at, axis in places)), SCALAR
         own = self.shape(term)
         length = max(own)
         by_columns = self.typer.facts.by_columns.get(stem(term.name))
@@ -217,13 +240,20 @@ class Variables:
         if self.typer.decide(f"columns {stem(term.name)}", by_columns):
             parent, axes = make("transpose", parent), axes[::-1]
         self.dimensions.require(length, axes[1], f"`{term.name}` and its matrix")
-        row = make("row_of", parent, *self.indices(indices, axes[:1]))
+        row = make("row_of", parent, self.position(term, len(term.args) - 1, axes[0]))
         return (make("transpose", row) if own[0] != UNIT else row), own
 
-    def is_zero_based(self, term: Term) -> bool:
-        return any(
-            i is ZERO or i in self.from_zero for use in self.uses.get(key_of(term), ()) for i in use.indices
-        )
+    def position(self, term: Term, at: int, axis: int) -> Term:
+        """One subscript of an entry, counted from 1 even where the text counts from 0."""
+        written = [use.indices[at] for use in self.uses.get(key_of(term), ())]
+        if not any(index is ZERO or index in self.from_zero for index in written):
+            if self.kind(key_of(term)) is Kind.SCALAR:
+                self.dimensions.wish(axis, self.dimensions.named((key_of(term), at)))
+            return self.indices([term.args[at]], [axis])[0]
+        ends = [self.from_zero[index] for index in written if index in self.from_zero]
+        for last in ends or [index for index in written if key_of(index) in self.sizes]:
+            self.dimensions.wish(axis, self.dimensions.sized(shifted(last, 1)))
+        return self.typer.scalar(shifted(term.args[at], 1), "a subscript")
 
     def resolve(self, root: Term) -> Term:
         """Fill in the placeholders, now that all sizes and sets are known."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from checker.numeric.frame import Frame, Place
-from checker.numeric.values import OverLimit, Unusable, Value, as_matrix, plus
+from checker.numeric.values import OverLimit, Unusable, Value, as_matrix, entries, plus
 from checker.terms.term import Term
 
 if TYPE_CHECKING:
@@ -59,6 +59,11 @@ def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into:
     return possible
 
 
+def _fingerprint(values: list[Value]) -> tuple[object, ...]:
+    """Balls have no exact equality, so their midpoints stand for them."""
+    return tuple([entry.mid().man_exp() if entry.is_finite() else None for entry in entries(values)])
+
+
 def _law(
     evaluator: "Evaluator",
     key: tuple[object, ...],
@@ -67,15 +72,18 @@ def _law(
     parameters: list[Value],
 ) -> Value:
     instance = evaluator.instance
-    # Values are compared by identity, and kept alive, because balls have no exact equality.
-    memo = (key, id(support), id(value), *map(id, parameters))
-    known = instance.cache.get(memo)  # type: ignore[call-overload]
-    if known is None:
-        evaluator.budget.left -= len(support)
-        weights = [(3 * instance.smooth(key, [point, *parameters])).exp() for point in (value, *support)]
-        known = (weights[0] / sum(weights[1:], arb(0)), support, value, parameters)
-        instance.cache[memo] = known  # type: ignore[index]
-    return known[0]
+    memo = (key, id(support), _fingerprint(parameters) if parameters else ())
+    table = instance.drawn.get(memo)
+    if table is None:
+        evaluator.budget.left -= 3 * len(support)
+        weights = [(3 * instance.smooth(key, [point, *parameters])).exp() for point in support]
+        # The support is kept alive, so that its identity stays its own.
+        table = instance.drawn[memo] = (support, weights, sum(weights, arb(0)))
+    for point, weight in zip(support, table[1], strict=True):
+        if point is value:
+            return weight / table[2]
+    evaluator.budget.left -= 3
+    return (3 * instance.smooth(key, [value, *parameters])).exp() / table[2]
 
 
 _CLASSES = [arb(0), arb(1)]
@@ -92,6 +100,7 @@ def _joint(
     names = sorted({name for variable, _ in assignment.values() for name in hidden(variable)})
     if len(names) > 6:
         raise OverLimit("more than 5 variables are stated to be independent")
+    evaluator.budget.left -= len(assignment) << len(names)
     total = arb(0)
     for classes in product((0, 1), repeat=len(names)):
         chosen, chance = dict(zip(names, classes, strict=True)), arb(1)

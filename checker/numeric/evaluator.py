@@ -23,7 +23,7 @@ from checker.numeric.values import (
     whole,
 )
 from checker.terms.functions import FUNCTIONS
-from checker.terms.term import Term
+from checker.terms.term import ONE, Term
 
 MAX_TERMS = 2_000
 _COMPARISONS: dict[str, tuple[int, ...]] = {
@@ -48,6 +48,11 @@ class Evaluator:
         self.instance, self.budget = instance, budget
         self.root = Frame(None, frozenset(), {}, {}, {}, instance.cache)
 
+    def sharing(self, cache: dict[Term, Value], changed: frozenset[str]) -> "Evaluator":
+        """Reuse the values of an instance that differs only in the `changed` names."""
+        self.root = Frame(Frame(None, frozenset(), {}, {}, {}, cache), changed, {}, {}, {}, {})
+        return self
+
     def __call__(self, term: Term) -> Value:
         try:
             return self.value(term, self.root)
@@ -68,7 +73,7 @@ class Evaluator:
         return result
 
     def count(self, term: Term, frame: Frame) -> int:
-        return whole(self.value(term, frame))
+        return 1 if term is ONE else whole(self.value(term, frame))
 
     def axis(self, term: Term, frame: Frame) -> int:
         length = self.count(term, frame)
@@ -77,7 +82,8 @@ class Evaluator:
         return length
 
     def place(self, term: Term, frame: Frame) -> Place:
-        return term.name, tuple([whole(self.value(index, frame)) for index in term.indices])
+        indices = term.indices
+        return term.name, tuple([whole(self.value(index, frame)) for index in indices]) if indices else ()
 
     def over(self, term: Term, frame: Frame) -> list[Value]:
         """A binder's body at each value of its domain."""

@@ -6,7 +6,7 @@ from flint import arb, arb_mat
 
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance, bounds_of
-from checker.numeric.values import Unusable, Value, entries, is_finite, magnitude, plus
+from checker.numeric.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus, shape_of
 from checker.terms.term import Term, walk
 
 Equations = Sequence[tuple[Term, Term]]
@@ -19,11 +19,12 @@ _DISCRETE = frozenset({"binary", "signs", "whole"})
 def _gaps(left: Value, right: Value) -> list[Value]:
     if type(left) is list:
         return [gap for pair in zip(left, right, strict=False) for gap in _gaps(*pair)]
+    if is_matrix(left) and is_matrix(right) and shape_of(left) != shape_of(right):
+        raise Unusable
     return entries(plus(left, -right))
 
 
-def _residuals(instance: Instance, equations: Equations, budget: Budget) -> list[Value]:
-    evaluate = Evaluator(instance, budget)
+def _residuals(evaluate: Evaluator, equations: Equations) -> list[Value]:
     gaps = [gap for left, right in equations for gap in _gaps(evaluate(left), evaluate(right))]
     if not is_finite(gaps):
         raise Unusable
@@ -33,12 +34,15 @@ def _residuals(instance: Instance, equations: Equations, budget: Budget) -> list
 def solve(instance: Instance, equations: Equations, preferred: Sequence[str], budget: Budget) -> Instance:
     """Raises `Unusable` if no solution is found."""
     probe = instance.but()
-    residuals = _residuals(probe, equations, budget)
+    residuals = _residuals(Evaluator(probe, budget), equations)
     if magnitude(residuals) < _SOLVED:
         return probe
+    if len(equations) == 1 and (assigned := _assigned(probe, equations[0], budget)):
+        return assigned
     cells: dict[str, list[Cell]] = {}
+    free = {name for equation in equations for side in equation for name in side.free}
     for cell, (_, tags) in probe.touched.items():
-        if _DISCRETE.isdisjoint(tags):
+        if cell[0] in free and _DISCRETE.isdisjoint(tags):
             cells.setdefault(cell[0], []).append(cell)
     for names in _choices(equations, cells, preferred, len(residuals)):
         unknowns = [cell for name in names for cell in cells[name]]
@@ -49,6 +53,23 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
         if solved and (magnitude([solved.overrides[cell] for cell in unknowns]) > 1e-20 or len(cells) == 1):
             return solved
     raise Unusable
+
+
+def _assigned(start: Instance, equation: tuple[Term, Term], budget: Budget) -> Instance | None:
+    """A variable that stands alone, and may be anything, simply takes the other side's value."""
+    for alone, other in (equation, equation[::-1]):
+        if alone.op != "variable" or alone.tags or alone.name in other.free:
+            continue
+        evaluate = Evaluator(start, budget)
+        value, now = evaluate(other), evaluate(alone)
+        if shape_of(value) != shape_of(now) or magnitude(value) < 1e-20:
+            continue
+        name, indices = evaluate.place(alone, evaluate.root)
+        columns = shape_of(value)[1]
+        cells = [(name, indices, *divmod(at, columns)) for at in range(len(entries(value)))]
+        changes = zip(cells, entries(value - now), strict=True)
+        return start.but({cell: (start.cell(cell, alone.tags) + change).mid() for cell, change in changes})
+    return None
 
 
 def _choices(
@@ -81,28 +102,37 @@ def _newton(
 ) -> Instance | None:
     point = [start.touched[cell][0].mid() for cell in unknowns]
 
+    changed = frozenset(cell[0] for cell in unknowns)
+
     def at(values: list[Value]) -> list[Value] | None:
+        evaluate = Evaluator(start.but(dict(zip(unknowns, values, strict=True))), budget)
         try:
-            return _residuals(start.but(dict(zip(unknowns, values, strict=True))), equations, budget)
+            return _residuals(evaluate.sharing(start.cache, changed), equations)
         except Unusable:
             return None
 
     def size(gaps: list[Value]) -> Value:
         return sum((gap * gap for gap in gaps), arb(0)).mid()
 
-    slow = 0
-    for _ in range(30):
-        nudged = [
-            at([value + _STEP * (k == moved) for k, value in enumerate(point)]) for moved in range(len(point))
-        ]
-        if any(gaps is None or len(gaps) != len(residuals) for gaps in nudged):
-            return None
-        slopes = arb_mat(
-            [[(new - old) / _STEP for new, old in zip(gaps or (), residuals, strict=True)] for gaps in nudged]
-        ).mid()
-        normal = slopes * slopes.transpose()
-        # The damping picks the shortest step where there are many.
-        normal += (magnitude(normal) * 2.0**-130).mid()
+    slow, is_linear = 0, False
+    for _ in range(16):
+        # After a step that all but solved it, the old slopes still serve.
+        if not is_linear:
+            nudged = [
+                at([value + _STEP * (k == moved) for k, value in enumerate(point)])
+                for moved in range(len(point))
+            ]
+            if any(gaps is None or len(gaps) != len(residuals) for gaps in nudged):
+                return None
+            slopes = arb_mat(
+                [
+                    [(new - old) / _STEP for new, old in zip(gaps or (), residuals, strict=True)]
+                    for gaps in nudged
+                ]
+            ).mid()
+            normal = slopes * slopes.transpose()
+            # The damping picks the shortest step where there are many.
+            normal += (magnitude(normal) * 2.0**-130).mid()
         try:
             step = entries(
                 normal.mid().solve((slopes * arb_mat(len(residuals), 1, residuals)).mid(), algorithm="approx")
@@ -117,8 +147,9 @@ def _newton(
         else:
             return None
         slow += not size(gaps) < size(residuals) / 2
+        is_linear = size(gaps) < size(residuals) * 2.0**-36
         point, residuals = moved, gaps
-        if slow > 3 or magnitude(point) > 1e8:
+        if slow > 2 or magnitude(point) > 1e8:
             return None
         if magnitude(residuals) < _SOLVED:
             values = dict(zip(unknowns, point, strict=True))

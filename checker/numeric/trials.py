@@ -24,7 +24,7 @@ from checker.numeric.values import OverLimit, Uncomputable, Unusable
 from checker.terms.claim import Claim
 from checker.terms.term import Term, walk
 
-OPERATIONS = 80_000
+OPERATIONS = 50_000
 _MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE, TAME, WIDE, SMALL, LARGE)
 # Quadrature can miss a narrow peak far from the origin.
 _GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
@@ -109,7 +109,7 @@ class Bench:
         for number, mode in candidates:
             if len(passed) + idle // 2 >= wanted and not mode.tied or negative and mode.signed:
                 continue
-            if unusable >= 4 and claim.premises and not passed:
+            if unusable >= (3 if claim.premises else 8) and not passed and not claim.restrictions:
                 break
             try:
                 instance = self.prepared(claim, self.instance(number, mode), budget)

@@ -43,6 +43,8 @@ def shape_of(value: Value) -> tuple[int, int]:
 
 def entries(value: Value) -> list[Value]:
     if type(value) is list:
+        if all(type(part) is arb for part in value):
+            return value
         return [entry for part in value for entry in entries(part)]
     return list(value.entries()) if type(value) is arb_mat else [value]
 
@@ -79,7 +81,8 @@ def times(one: Value, other: Value) -> Value:
 
 
 def whole(value: Value) -> int:
-    exact = value.unique_fmpz() if type(value) is arb and value.is_finite() and value.rad() < 1e-30 else None
+    is_sharp = type(value) is arb and (value.is_integer() or value.is_finite() and value.rad() < 1e-30)
+    exact = value.unique_fmpz() if is_sharp else None
     if exact is None:
         raise Unusable
     return int(exact)

@@ -6,6 +6,7 @@ A term is *raw* as it is read, and *typed* once `meaning` has unfolded definitio
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 from weakref import WeakValueDictionary
 
 # Their arguments are (variable, domain, body, ...), and the variable is bound in all after the domain.
@@ -18,7 +19,7 @@ NO_TAGS: frozenset[str] = frozenset()
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "free", "name", "op", "ops", "size", "tags")
+    __slots__ = ("__weakref__", "args", "free", "name", "op", "ops", "parts", "size", "tags")
     op: str
     name: str
     args: tuple["Term", ...]
@@ -27,6 +28,8 @@ class Term:
     free: frozenset[str]
     ops: frozenset[str]
     size: int
+    # Every distinct subterm, once something has asked.
+    parts: tuple["Term", ...] | None
 
     def __repr__(self) -> str:
         head = (
@@ -69,7 +72,7 @@ def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -
         free = (free - {args[0].name}) | args[1].free
     elif op == "expect" and len(args) > 2:
         free = (args[0].free - {variable.name for variable in args[2:]}) | args[1].free
-    term.free, term.ops, term.size = free, ops, size
+    term.free, term.ops, term.size, term.parts = free, ops, size, None
     return _INTERNED.setdefault(key, term)
 
 
@@ -128,20 +131,31 @@ def shifted(term: Term, by: int) -> Term:
     return number(shift + by) if base is ZERO else add(base, number(shift + by)) if shift + by else base
 
 
+def _parts(root: Term) -> tuple[Term, ...]:
+    if root.parts is None:
+        seen: dict[Term, None] = {}
+        stack = [root]
+        while stack:
+            term = stack.pop()
+            if term.parts is not None:
+                seen.update(dict.fromkeys(term.parts))
+            elif term not in seen:
+                seen[term] = None
+                stack += term.args[::-1]
+        root.parts = tuple(seen)
+    return root.parts
+
+
 def walk(*roots: Term) -> Iterator[Term]:
     """Each distinct subterm once, in reading order."""
-    seen: set[Term] = set()
-    stack = list(reversed(roots))
-    while stack:
-        term = stack.pop()
-        if term not in seen:
-            seen.add(term)
-            yield term
-            stack.extend(reversed(term.args))
+    return iter(
+        _parts(roots[0]) if len(roots) == 1 else dict.fromkeys(chain.from_iterable(map(_parts, roots)))
+    )
 
 
 def find(op: str, *roots: Term) -> list[Term]:
-    return [term for term in walk(*(root for root in roots if op in root.ops)) if term.op == op]
+    holders = [root for root in roots if op in root.ops]
+    return [term for term in walk(*holders) if term.op == op] if holders else []
 
 
 def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
@@ -151,7 +165,7 @@ def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
     def visit(term: Term) -> Term:
         result = done.get(term)
         if result is None:
-            result = done[term] = rule(term) or term.with_args([visit(arg) for arg in term.args])
+            result = done[term] = rule(term) or (term.with_args(map(visit, term.args)) if term.args else term)
         return result
 
     return visit(root)

@@ -32,7 +32,12 @@ _PLANS = (
 _EXPLICIT_PLANS = (Plan(explicit=True), Plan(depth=EVERYTHING, models=True, explicit=True))
 _PLANS_FOR_OTHER_READINGS = (Plan(), Plan(depth=EVERYTHING), Plan(depth=1))
 _MAX_FLIPS = 6
-_OPERATIONS_A_STEP = 150_000
+# Only these doubts can explain a name that a line brings in.
+_RENAMING = (
+    *("fonts", "index-above", "information", "identity", "pi", "euler", "standard", "kronecker"),
+    *("expectation", "call", "parameters", "named-measure", "subsets", "transpose-T"),
+)
+_OPERATIONS_A_STEP = 70_000
 _RECENT = 8
 
 
@@ -214,13 +219,21 @@ def settle(task: Task, derivation: Derivation, mended: bool = True, thorough: bo
     integrates |= any("#measure" in tried.posed.claim.left.free for tried in outcome.failures if tried.posed)
     if integrates and search.tries(reading, _EXPLICIT_PLANS) or not thorough:
         return outcome
-    for doubt in _worth_flipping(reading.doubts(task.lines), terms)[:_MAX_FLIPS]:
+    comes = min(
+        (tried.strangers()[0] for tried in outcome.failures if tried.posed), key=len, default=frozenset()
+    )
+    doubts = _worth_flipping(reading.doubts(task.lines), terms)
+    doubts = [doubt for doubt in doubts if not comes or doubt.startswith(_RENAMING)]
+    for doubt in doubts[: _MAX_FLIPS // (2 if task.source else 1)] if len(comes) < 4 else ():
         plans = _PLANS_FOR_OTHER_READINGS + _EXPLICIT_PLANS[:1] * (
             integrates and doubt.startswith(("standard", "wide", "scale"))
         )
         if search.tries(derivation.reading(doubt), plans):
             return outcome
     for assumed in _assumptions(task, derivation, outcome):
+        about = _names([side.written for equation in assumed for side in (equation.left, equation.right)])
+        if comes and about.isdisjoint(comes):
+            continue
         if search.tries(reading, (Plan(), Plan(depth=EVERYTHING)), assumed):
             break
     return outcome

@@ -165,7 +165,13 @@ def density(reader: "Reader", node: Node, group: Node) -> Term | None:
     if known is None or len(parts) != 2 or not all(parts):
         return None
     instance = _instance(reader, known, brackets.listed(reader, parts[1]))
-    return instance.density_at(reader.expression(parts[0])) if instance else None
+    if instance is None:
+        return None
+    value, support = reader.expression(parts[0]), instance.support
+    if value.op == "symbol" and support and support.op == "interval" and not support.free and known.density:
+        # An integral with no limits runs over the support.
+        return make("density", value, instance.density_at(value), support)
+    return instance.density_at(value)
 
 
 def law(reader: "Reader", nodes: Sequence[Node]) -> Instance | None:

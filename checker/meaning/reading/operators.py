@@ -70,6 +70,11 @@ def _summand(reader: "Reader", node: Node, cursor: Cursor, variables: list[Term]
         lower = other.sub.children if other.kind == "big" and other.sub else ()
         return bool(lower and node.sub and outline(lower[:1]) == outline(node.sub.children[:1]))
 
+    start = cursor.at
+
+    def is_bracketed(at: Cursor) -> bool:
+        return at.at == start + 1 and at.nodes[start].is_("group", "(", "[")
+
     def stops(at: Cursor) -> bool:
         if rebinds(at.peek(1) if at.peek().is_("operator", "*", "times") else at.peek()):
             return at.nodes[at.at - 1].kind != "big"
@@ -78,7 +83,7 @@ def _summand(reader: "Reader", node: Node, cursor: Cursor, variables: list[Term]
         rest = split(at.rest, "operator", "+", "-")[0]
         if mentioned(rest) or at.peek().is_("operator", "/"):
             return False
-        return reader.decide("short-product", at.peek().kind in ("operator", "big"))
+        return reader.decide("short-product", at.peek().kind in ("operator", "big") or is_bracketed(at))
 
     first = reader.signed(cursor, lambda at: reader.product(at, stops))
     if not cursor.at_sign() or node.text == "product":
@@ -120,7 +125,10 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
     conditions = []
     upper = reader.expression(node.sup.children) if node.sup else None
     declared, *tests = split(node.sub.children, "separator", ":", "|")
-    for part in split(declared, "separator", ","):
+    parts = split(declared, "separator", ",")
+    if len(declared) > 1 and all(item.is_("symbol", *"ijklmn") and item.bare for item in declared):
+        parts = [[item] for item in declared]
+    for part in parts:
         sides = split(part, "relation")
         relations = [item.text for item in part if item.kind == "relation"]
         if relations == ["<=", "<="]:
@@ -168,7 +176,7 @@ def _set(reader: "Reader", variable: Term, nodes: Sequence[Node]) -> tuple[Term,
             return make("values", *items), None
     text = outline(nodes)
     whole = letter(text).lower() == letter(variable.name).lower() or text.startswith(
-        ("Val", "\\mathbb", "\\Omega")
+        ("Val", "\\mathbb", "\\Omega", "\\mathcal{X", "\\mathcal{S", "\\Re")
     )
     if whole or not reader.decide("subsets", not text.startswith("\\mathcal{Y")):
         return NOTHING, None
@@ -231,8 +239,12 @@ def _integral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         if at < len(rest) and (rest[at].kind == "dots" or rest[at].is_("group", "(") and len(variables) == 1):
             raise Unreadable("an integral over many variables or against a measure")
         cursor.at += at
+        region = node.sub.children if node.sub and not node.sup else ()
         if body is ONE and cursor.peek().kind in ("symbol", "word", "frac", "group"):
             body = reader.product(cursor)
+        if region and not (len(region) == 1 and region[0].text in {variable.name for variable in variables}):
+            _, member = _set(reader, variables[0], split(region, "relation", "in")[-1])
+            body = mul(make("indicator", member), body) if member else body
     for variable in variables:
         if variable.op != "symbol":
             raise Unreadable("an integral over many variables or against a measure")

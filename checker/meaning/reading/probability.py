@@ -168,7 +168,12 @@ def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
         return make("not", _outcome(reader, [replace(nodes[0], sup=None)]))
     if any(node.kind == "relation" for node in nodes):
         test = condition(reader, nodes)
-        if test.op == "compare" and test.name == "=" and test.args[0].op == "symbol":
+        if (
+            test.op == "compare"
+            and test.name == "="
+            and test.args[0].op == "symbol"
+            and test.args[1].op != "call"
+        ):
             return make("takes", cell(test.args[0]), test.args[1])
         return test
     value = reader.expression(nodes)
@@ -270,6 +275,8 @@ def _weight(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> Ter
             variable = reader.expression(drawn)
             return make("density", variable, known.density_at(variable))
         term = reader.expression(law)
+        if term.op == "call" and len(term.args) == 1 and letter(term.name) in "fgh":
+            return make("density", term.args[0], probability(reader, law[0], law[1].children))
         return term if "probability" in term.ops or "normal" in term.ops else None
     if len(law) > 1 or letter(law[0].text) not in ("p", "q", "P", "Q", "\\pi"):
         return None

@@ -28,7 +28,7 @@ def numeral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         raise Unreadable(f"a number of more than {_MAX_DIGITS} digits")
     if node.sub and node.text in ("0", "1"):
         return _filled(reader, "ones" if node.text == "1" else "zeros", node)
-    if cursor.peek().kind == "dots" and "." in node.text or cursor.peek().is_("word", "bits", "bit", "nats"):
+    if cursor.peek().kind == "dots" and "." in node.text:
         cursor.take()
     spelling = node.text if "." in node.text else str(int(node.text))
     return scripted(reader, number(spelling), node)
@@ -47,6 +47,8 @@ def read(reader: "Reader", node: Node) -> Term:
         return INFINITY
     if node.kind == "word" and name.lower() in ("const", "constant", "cst", "constants"):
         return CONSTANT
+    if node.is_("word", "bits", "bit", "nats"):
+        return ONE
     if plain in ("0", "1"):
         return _filled(reader, "ones" if plain == "1" else "zeros", node)
     if plain == "I" and not node.primes and _is_identity(reader, node):
