@@ -10,11 +10,14 @@ from checker.findings import Verdict
 from checker.meaning import learning
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
+from checker.numeric.trials import NO_INSTANCE
 from checker.steps.model import Link, Statement
 from checker.syntax.tree import split
 from checker.terms.term import Term
-from checker.verdicts.lines import Line
+from checker.verdicts.lines import Derivation, Line
+from checker.verdicts.settling import Task, settle
 
+_ALGEBRA = frozenset({"symbol", "number", "add", "neg", "mul", "div", "power", "apply", "bars"})
 _COMPARISONS = ("<", "<=", ">", ">=", "!=")
 
 
@@ -112,6 +115,22 @@ def learn_statement(statement: Statement, reader: Reader, origin: Origin) -> boo
                 stationary="derivative" in left.ops,
             )
     return True
+
+
+def is_impossible(derivation: Derivation) -> bool:
+    """Whether a lone equation of plain algebra has no solution that the other facts allow."""
+    (statement,) = derivation.statements
+    if [link.relation for link in statement.links] != ["="]:
+        return False
+    left, right = derivation.lines[statement]
+    terms = [derivation.reading().attempt(line) for line in (left, right)]
+    if not all(term and term.ops <= _ALGEBRA for term in terms) or terms[0] and terms[0].op == "symbol":
+        return False
+    outcome = settle(Task(left, "=", right, source=(left, right)), derivation, thorough=False)
+    unsolved = [cause for _, cause, _ in outcome.obstacles if cause == NO_INSTANCE]
+    return bool(unsolved) and not (
+        outcome.success or outcome.partial or outcome.failures or derivation.reading().setting.kinds
+    )
 
 
 def defines_new_name(statement: Statement, reader: Reader) -> bool:

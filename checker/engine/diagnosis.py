@@ -5,6 +5,7 @@ from checker.context.languages import words
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend
 from checker.findings import Verdict
+from checker.meaning.learning import undefined_subject
 from checker.numeric.counterexamples import describe
 from checker.repair.search import Repair
 from checker.terms.names import is_internal
@@ -138,6 +139,8 @@ def _is_explained(tried: Attempt, case: Case) -> bool:
     if not _UNKNOWNS.isdisjoint(ops) or tried.asked.question.right is ZERO and claim.left.free:
         return False
     names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
+    left = tried.asked.question.left
+    varying = {left.args[0].name} if left.op == "derivative" and not left.args[0].args else set()
     for part in find("variable", claim.left, claim.right):
         key = (part.name, len(part.indices))
         traits = facts.traits.get(key, {})
@@ -146,7 +149,7 @@ def _is_explained(tried: Attempt, case: Case) -> bool:
         origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
         stated = any(origin and facts.age - origin.age < 8 for origin in origins)
         stated = stated and not facts.defines(part.name) or "size" in part.tags and not part.indices
-        if part.name in names and not stated:
+        if part.name in names - varying and not stated:
             return False
     return (
         not any(names >= (e.left.written.free | e.right.written.free) for e in facts.equations[-20:])
@@ -184,7 +187,9 @@ def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: froz
         )
     names = [name.rstrip("_^") for name in sorted(comes or goes) if name[0] not in "?~"][:3]
     listed = ", ".join(f"`{name}`" for name in names)
-    if comes and names:
+    if subject := undefined_subject(nearest.asked.question.left, case.derivation.facts):
+        names, message = [subject], f"nothing defines `{subject}`, so its derivative cannot be computed"
+    elif comes and names:
         message = f"nothing says how {listed} {'relates' if len(names) == 1 else 'relate'} to the line before"
     else:
         message = "it fails for general values, and no single slip explains that; it may need a fact"

@@ -1,6 +1,8 @@
 """Fold the facts over a document, judging each formula with what is known where it stands."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from checker.context.facts import Facts, Origin
@@ -70,13 +72,17 @@ class Examination:
                 text = " ".join(self.text_of(part.formula).split())
                 directive = part if text in _DIRECTIVES else directive
                 if text not in _DIRECTIVES:
-                    self.declare(part.formula)
+                    with self.contained([part.formula]):
+                        self.declare(part.formula)
             elif isinstance(part, Sentence):
-                self.read_sentence(part)
-                self.check_sentence(part)
+                with self.contained(part.formulas):
+                    self.read_sentence(part)
+                    self.check_sentence(part)
                 lead = without_marks(part.text)
+                lead = words("assumes").sub("", lead) if part.is_closed and part.formulas else lead
             else:
-                self.read_explanation(parts[at + 1 : at + 4])
+                with self.contained([part]):
+                    self.read_explanation(parts[at + 1 : at + 4])
                 self.obey(directive, part, lead)
                 self.facts.age += 1
                 lead, directive = "", None
@@ -87,6 +93,17 @@ class Examination:
                 self.remarks.append(
                     Remark("unused-declaration", f"no step uses `{origin.text}`", origin.place)
                 )
+
+    @contextmanager
+    def contained(self, formulas: Sequence[Formula]) -> Iterator[None]:
+        """A fault in reading the text round the displays costs only its facts."""
+        try:
+            yield
+        except Exception as error:
+            if not formulas:
+                raise
+            fault = _fault(error)
+            self.remark(fault.code, f"the facts stated here were not read: {fault.message}", formulas[0])
 
     @staticmethod
     def text_of(formula: Formula) -> str:
@@ -109,6 +126,10 @@ class Examination:
             for found in inline
         ]
         understood = False
+        claimed = [s for one in formulas or [formula] for s in self.statements(one)]
+        if any(declarations.is_impossible(Derivation([s], self.usage, facts, self.bench)) for s in claimed):
+            self.remark("impossible-fact", f"no values satisfy `{text}`, so it is not used", formula)
+            return
         for statements in map(self.statements, formulas or [formula]):
             results = [
                 declarations.learn_statement(s, self.reader(statements), origin)
@@ -249,7 +270,8 @@ class Examination:
         if formula.label:
             for statement in statements:
                 statement.labels.append(formula.label)
-        self.trust([statement for statement in statements if statement.aside], self.reader(statements))
+        with self.contained([formula]):
+            self.trust([statement for statement in statements if statement.aside], self.reader(statements))
         resumes = bool(statements) and not statements[0].sides[0].lexemes
         derivation = Derivation(
             statements, self.usage, self.facts, self.bench, self.held if resumes else frozenset()

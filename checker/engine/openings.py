@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from checker.context.facts import Facts
+from checker.context.facts import Facts, key_of
 from checker.context.languages import words
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case
+from checker.engine.roots import added_root, dropped_root
 from checker.engine.thread import Source, Thread, is_slope
 from checker.findings import Verdict
-from checker.meaning.learning import head_of, is_defined
+from checker.meaning.learning import head_of, is_defined, undefined_subject
 from checker.meaning.linear import is_zero
 from checker.meaning.matching import definitions_for
 from checker.steps.model import Statement
-from checker.terms.term import Term, walk
+from checker.terms.term import Term, find, walk
 from checker.verdicts.settling import Outcome
 
 # An opening equation may be a new assumption, so only the plainest slips are reported in it.
@@ -43,6 +44,14 @@ class Opening:
         self.case, self.thread, self.facts, self.blame = case, thread, thread.facts, thread.blame
         self.reading = case.derivation.reading()
         self.arrow = bool(statement.connective)
+        statements = case.derivation.statements
+        # An arrow leads from it to the next equation.
+        self.leads_on = (
+            len(statement.links) == 1
+            and any(one.connective for one in statements[statements.index(statement) + 1 :][:1])
+            and not self.arrow
+        )
+        self.is_equivalence = statement.connective == "<=>"
         self.assumes = bool(words("assumes").search(lead)) and not self.arrow and statement.row <= 1
         # The equation that it turned out to come from.
         self.source: Source | None = None
@@ -54,11 +63,18 @@ class Opening:
         if left is None or right is None:
             return given("definition") if is_new or relation == ":=" else self.blame.judge(case)
         is_update = left.op == "symbol" and left in walk(right)
-        outcome = Outcome()
+        outcome, judgement = Outcome(), None
         if not (is_new or is_update) or "probability" in right.ops and left.op != "symbol":
             judgement, outcome = self.blame.verify(case)
-            if judgement:
+            # A row that needs the equation above it is derived from that equation.
+            leans = (
+                judgement
+                and judgement.attempt
+                and (judgement.attempt.assumed or judgement.attempt.plan.depth)
+            )
+            if judgement and not (leans and self.follows_a_row(left, right)):
                 return self.unless_restated(judgement)
+        identity = judgement
         failed: list[tuple[Case, Outcome, Source]] = []
         sources = self.thread.sources_for(left, right, self.reading, task.cites, self.arrow)
         for source in sources if relation == "=" else ():
@@ -67,8 +83,14 @@ class Opening:
             judgement, attempts = self.blame.verify(derived, thorough=is_near and not failed)
             if judgement:
                 self.source = source
-                return judgement
+                return self.is_equivalence and added_root(derived, judgement) or judgement
             failed.append((derived, attempts, source))
+        if identity:
+            return self.unless_restated(identity)
+        for derived, attempts, source in failed[:1] if self.arrow else ():
+            if partly := dropped_root(derived, attempts):
+                self.source = source
+                return partly
         if is_update and not self.arrow:
             return given("update")
         if relation in (":=", "=:"):
@@ -76,7 +98,7 @@ class Opening:
         doubt = None
         if not (is_new or is_update) and relation in ("=", "propto") and not is_zero(right):
             doubt = self.blame.diagnose(replace(case, only=self.reportable(left, right)), outcome)
-            if doubt.verdict is not Verdict.UNCHECKED:
+            if doubt.verdict is Verdict.WRONG or doubt.verdict is Verdict.CONDITIONAL and not self.assumes:
                 return doubt
         for derived, attempts, source in failed[:2]:
             distance = self.facts.age - source.origin.age
@@ -90,15 +112,22 @@ class Opening:
                     self.source = source
                     return judgement
         if code := self.premise(left, right, doubt):
+            if code == "definition" and (name := undefined_subject(left, self.facts)):
+                return replace(given(code), message=f"taken as given, since nothing defines `{name}`")
             return given(code)
         return doubt or self.blame.diagnose(replace(case, only=frozenset()), outcome)
+
+    def follows_a_row(self, left: Term, right: Term) -> bool:
+        sources = self.thread.sources_for(left, right, self.reading, self.case.task.cites, self.arrow)
+        return not head_of(left) and any(source.origin.age == self.facts.age for source in sources[:1])
 
     def is_move(self, judgement: Judgement, left: Term) -> bool:
         """Whether an equation that does not follow still looks meant to."""
         comes = judgement.attempt.strangers()[0] if judgement.attempt else frozenset("?")
         return not is_new_name(left, self.facts) and (self.arrow or not comes)
 
-    def reportable(self, left: Term, right: Term) -> frozenset[str]:
+    def reportable(self, left: Term, right: Term) -> frozenset[str] | None:
+        """The slips that are evidence of a mistake here. None if it cannot be a premise at all."""
         found = head_of(left)
         known = next(definitions_for(found[0], self.facts), None) if found else None
         if known:
@@ -106,6 +135,14 @@ class Opening:
             return _REDEFINITION_SLIPS if fresh else frozenset()
         if not left.free and right.free:
             return frozenset()
+        names = [part for part in find("symbol", left, right) if part.name in left.free | right.free]
+        is_general = all(self.facts.has(key_of(part), "arbitrary") for part in names) and not self.leads_on
+        if is_general and left.args and not self.assumes and not self.arrow:
+            return None
+        if self.leads_on and _COMPUTED.isdisjoint(left.ops):
+            return frozenset()
+        if left.op == "probability" and "probability" in right.ops:
+            return _PLAIN_SLIPS | {"conditioning"}
         return _PLAIN_SLIPS if _COMPUTED.isdisjoint(left.ops) else _ALL_SLIPS
 
     def premise(self, left: Term, right: Term, doubt: Judgement | None) -> str | None:
@@ -117,6 +154,13 @@ class Opening:
             return "definition" if found else "assumption"
         if is_zero(left) or is_zero(right):
             return "equation"
+        if (
+            found
+            and found[0].op == "probability"
+            and not is_defined(found[0], self.facts)
+            and right.ops.isdisjoint({"probability", "expect"})
+        ):
+            return "definition"
         tried = doubt.attempt if doubt else None
         if tried is None or tried.posed is None:
             return None
@@ -124,6 +168,10 @@ class Opening:
         if found and is_defined(found[0], self.facts):
             # A second `L = ...` is a claim when it uses the same symbols.
             return "definition" if comes and goes else None
+        if self.arrow and not comes:
+            return None
+        if self.leads_on:
+            return "equation"
         if found or is_slope(left) and "function" in tried.posed.claim.left.ops:
             return "definition" if comes else None
         return (

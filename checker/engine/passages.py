@@ -17,6 +17,8 @@ class Sentence:
 
     text: str = ""
     formulas: list[Formula] = field(default_factory=list)
+    # It has its full stop, so a display after it is no part of it.
+    is_closed: bool = False
 
     @property
     def explains_display(self) -> bool:
@@ -32,8 +34,10 @@ def passages(blocks: Sequence[Block]) -> Iterator[Passage]:
     for block in blocks:
         if isinstance(block, Prose):
             first, *others = _SENTENCE_END.split(without_marks(block.text))
+            ends = _SENTENCE_END.finditer(without_marks(block.text))
             sentence.text += first
             for text in others:
+                sentence.is_closed = bool(next(ends)[0].strip())
                 if sentence.text.strip():
                     yield sentence
                 sentence = Sentence(text)

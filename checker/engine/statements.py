@@ -56,6 +56,7 @@ class Examiner:
             task = Task(
                 previous, relation, line, None, head, "propto" in relations[:at], link.reason + self.lead
             )
+            task = replace(task, alternatives=tuple(map(Line, statement.alternatives)))
             bypass = replace(task, right=lines[at + 1]) if relations[at : at + 2] == ["=", "="] else None
             case, before = Case(task, link, derivation, bypass), (previous.side or statement.sides[at]).text
             if link.relation not in _CLAIMS:
@@ -77,6 +78,8 @@ class Examiner:
                 derivation.facts_changed()
             previous = line
             yield finding
+        if statement.alternatives:
+            return
         declarations.learn_relations(statement, derivation.reading().reader(), origin, claims=judgements)
         thread.learn(chain, derivation.reading())
         thread.remember(chain, derivation.reading())

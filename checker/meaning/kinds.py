@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from checker.context.facts import Facts, Key, Kind, key_of
 from checker.terms.names import is_bold, is_capital, is_internal, is_word, letter
-from checker.terms.term import BINDERS, MINUS_ONE, ZERO, Term, find, integer, walk
+from checker.terms.term import BINDERS, EITHER_SIGN, MINUS_ONE, ZERO, Term, find, integer, walk
 
 S, C, R, M = Kind.SCALAR, Kind.COLUMN, Kind.ROW, Kind.MATRIX
 Kinds = dict[Key, Kind]
@@ -94,7 +94,7 @@ def _counts(term: Term) -> list[Term]:
 
 def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | None, firm: bool) -> Costs:
     name, indices = key
-    if counts:
+    if counts or name == EITHER_SIGN.name:
         return {S: 0, C: 50, R: 50, M: 50}
     if is_internal(name):
         return {S: 0, C: 0.01, R: 0.5, M: 0.02}
@@ -178,13 +178,8 @@ class _Strain:
             return {"identity": M, "ones": C}.get(
                 term.op, S if term.op in ("number", "pi") and term is not ZERO else None
             ), 0
-        if (
-            self.base
-            and term in self.base.done
-            and self.changed not in term.free
-            and term.ops.isdisjoint(BINDERS)
-        ):
-            return self.base.done[term]
+        if self.base and self.changed not in term.free and (self.is_free or term.ops.isdisjoint(BINDERS)):
+            return self.base.of(term)
         result = self.done.get(term)
         if result is None:
             result = self.done[term] = self.rule(term)

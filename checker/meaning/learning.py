@@ -51,6 +51,15 @@ def is_defined(term: Term, facts: Facts) -> bool:
     return any(not known.is_value for known, _ in definitions_for(term, facts))
 
 
+def undefined_subject(term: Term, facts: Facts) -> str | None:
+    """The name under a derivative, if nothing says what it is."""
+    subject = term
+    while subject.op == "derivative":
+        subject = subject.args[1]
+    is_name = subject is not term and subject.op in ("symbol", "call")
+    return subject.name.rstrip("_^") if is_name and not is_defined(subject, facts) else None
+
+
 def learn_equality(
     left: Version,
     rights: Sequence[Version],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.meaning.plan import Plan
 from checker.terms.names import letter, unbolded
-from checker.terms.term import TWO, Term, integer, walk
+from checker.terms.term import EITHER_SIGN, TWO, Term, integer, walk
 
 MATRIX_TRAITS = ("symmetric", "definite", "orthonormal", "diagonal")
 VALUE_TRAITS = ("positive", "binary", "signs", "whole")
@@ -48,6 +48,8 @@ class Traits:
         return self.known[key, kind]
 
     def gather(self, key: Key, kind: Kind) -> frozenset[str]:
+        if key == key_of(EITHER_SIGN):
+            return frozenset({"signs"})
         tags = {trait for trait in VALUE_TRAITS if self.has(key, trait)}
         if kind is Kind.MATRIX:
             tags |= {trait for trait in MATRIX_TRAITS if self.has(key, trait)}

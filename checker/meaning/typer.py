@@ -15,6 +15,7 @@ from checker.meaning.variables import Typed, Variables
 from checker.terms.term import BINDERS, ZERO, Term, find, integer, make, rewrite, symbol
 
 _TRUTHS = ("and", "or", "not", "indicator", "member", "range", "interval", "values")
+_UNREAD = {"objective": "a maximum or minimum that does not name its variable"}
 
 
 class Typer:
@@ -76,7 +77,7 @@ class Typer:
             return (typed if op == "and" or "takes" not in typed.ops else rewrite(typed, _as_test)), SCALAR
         method = _METHODS.get(op)
         if method is None:
-            raise Unreadable("dots whose pattern is not clear")
+            raise Unreadable(_UNREAD.get(op, "dots whose pattern is not clear"))
         return method(self, term)
 
     def named(self, term: Term) -> Typed:

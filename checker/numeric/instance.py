@@ -40,11 +40,15 @@ class Mode:
     tied: bool = False
     # Small whole numbers, for a counterexample that can be checked by hand.
     plain: bool = False
+    # Every value that may be negative is.
+    negative: bool = False
 
 
 TAME, SMALL, LARGE = Mode(0.15, 0.85), Mode(0.02, 0.2), Mode(1.1, 4)
 MIDDLE, WIDE, SIGNED = Mode(0.4, 3), Mode(0.05, 20), Mode(0.2, 2.5, signed=True)
 TIED, PLAIN = Mode(0.15, 0.85, tied=True), Mode(1, 5, plain=True)
+FAR = Mode(8, 40)
+NEGATIVE = Mode(0.2, 2.5, signed=True, negative=True)
 EDGES, SIGNED_WIDE = Mode(0.01, 50, edges=True), Mode(0.02, 30, signed=True, edges=True)
 
 
@@ -106,7 +110,9 @@ class Instance:
             size = 1 + int(4 * chance)
         if high is not None or low is not None:
             return arb(float(high) - size) if high is not None else arb(float(low or 0) + size)
-        return arb(-size if mode.signed and other < 0.5 and "positive" not in tags else size)
+        return arb(
+            -size if mode.signed and (other < 0.5 or mode.negative) and "positive" not in tags else size
+        )
 
     def variable(
         self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]

@@ -7,8 +7,10 @@ from enum import Enum
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import (
     EDGES,
+    FAR,
     LARGE,
     MIDDLE,
+    NEGATIVE,
     SIGNED,
     SIGNED_WIDE,
     SMALL,
@@ -22,15 +24,18 @@ from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.solving import solve
 from checker.numeric.values import OverLimit, Uncomputable, Unusable
 from checker.terms.claim import Claim
-from checker.terms.term import Term, walk
+from checker.terms.term import ONE, Term, find, integer, walk
 
 OPERATIONS = 50_000
+NO_INSTANCE = "no instance gives both sides a value"
 _MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE, TAME, WIDE, SMALL, LARGE)
 # Quadrature can miss a narrow peak far from the origin.
 _GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
 _SEARCH_MODES = (TAME, WIDE, SIGNED, EDGES, SIGNED_WIDE, LARGE, EDGES, SMALL, MIDDLE, WIDE)
 _PIECEWISE = frozenset({"abs", "max", "min", "sign", "relu", "floor", "ceil"})
 _MAX_CACHED = 200_000
+# Instances numbered from here are tried however many have passed.
+_EXTRA = 1000
 
 
 class Status(Enum):
@@ -107,7 +112,8 @@ class Bench:
         idle, reversed_, negative, unusable = 0, False, None, 0
         wanted, candidates = _schedule(claim)
         for number, mode in candidates:
-            if len(passed) + idle // 2 >= wanted and not mode.tied or negative and mode.signed:
+            is_extra = mode.tied or mode.negative or number >= _EXTRA
+            if len(passed) + idle // 2 >= wanted and not is_extra or negative and mode.signed:
                 continue
             if unusable >= (3 if claim.premises else 8) and not passed and not claim.restrictions:
                 break
@@ -117,6 +123,8 @@ class Bench:
             except Unusable:
                 unusable += 1
                 continue
+            if is_extra and len(passed) < 2 and seen is not Seen.FAILS and not mode.tied:
+                continue
             if seen is Seen.FAILS and not (mode.signed and passed):
                 return Trial(Status.FAILS, tuple(passed), instance)
             negative = instance if seen is Seen.FAILS else negative
@@ -124,11 +132,7 @@ class Bench:
             reversed_ |= seen is Seen.REVERSED and not mode.signed
             passed += [instance] if seen in (Seen.HOLDS, Seen.REVERSED) else []
         if len(passed) + idle * _may_be_zero(claim) < max(min(wanted, 2), wanted // 4):
-            cause = (
-                "both sides are zero, or do not vary, in every instance"
-                if idle
-                else "no instance gives both sides a value"
-            )
+            cause = "both sides are zero, or do not vary, in every instance" if idle else NO_INSTANCE
             return Trial(Status.UNDECIDED, reason=("undecided", cause))
         return Trial(
             Status.FAILS_IF_NEGATIVE if negative else Status.HOLDS, tuple(passed), negative, reversed_
@@ -155,7 +159,29 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
     elif claim.restrictions:
         modes *= 2
     tied = "pick" in ops and not ops.isdisjoint({"indicator", "derivative", "cases"})
-    return wanted, iter([*enumerate(modes), *([(1, TIED), (2, TIED)] if tied else ())])
+    extras = [(1, TIED), (2, TIED)] if tied else []
+    if "integral" not in ops and _hides_signs(claim):
+        extras += [(0, NEGATIVE), *((_EXTRA + at, SIGNED) for at in range(3))]
+    if claim.premises and len(claim.premises[-1][0].free | claim.premises[-1][1].free) == 1:
+        # Each start finds one root.
+        extras += [(_EXTRA, FAR), (_EXTRA, LARGE), (_EXTRA, SMALL), (0, NEGATIVE)]
+    return wanted, iter([*enumerate(modes), *extras])
+
+
+def _hides_signs(claim: Claim) -> bool:
+    """Whether it may hold for one sign of a variable only, as `\\sqrt{x^2} = x` does."""
+    roots = [
+        part.args[0]
+        for part in walk(claim.left, claim.right)
+        if part.op == "apply"
+        and part.name in ("sqrt", "abs", "log", "sign")
+        or part.op == "power"
+        and integer(part.args[1]) is None
+    ]
+    squares = [part.args[0] for part in find("power", *(side for pair in claim.premises for side in pair))]
+    bases = [part.args[0] for part in find("power", *roots)] + [root for root in roots if root.op != "add"]
+    scalars = [part for part in find("variable", *bases, *squares) if part.args[:2] == (ONE, ONE)]
+    return any(part.tags.isdisjoint(("positive", "size")) and not part.indices for part in scalars)
 
 
 def _is_piecewise(*terms: Term) -> bool:

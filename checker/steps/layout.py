@@ -11,7 +11,7 @@ from checker.syntax.lexemes import Lexeme, scan, spelled
 
 _OPENERS = frozenset({"{", *commands.BRACKETS})
 _CLOSERS = frozenset({"}", *commands.CLOSERS})
-_BINARY = frozenset({"+", "-", "\\cdot", "\\times", "*", "/", "\\odot", "\\pm"})
+_BINARY = frozenset({"+", "-", "\\cdot", "\\times", "*", "/", "\\odot", "\\pm", "\\mp"})
 _PUNCTUATION = frozenset(".,;:。、")
 
 
@@ -50,7 +50,27 @@ def _lay_out(formula: Formula, lexemes: list[Lexeme]) -> list[Statement]:
         for side in statement.sides:
             while side.lexemes and side.lexemes[-1].text in _PUNCTUATION:
                 side.lexemes.pop()
-    return builder.statements
+    return _with_alternatives(builder.statements)
+
+
+def _with_alternatives(statements: list[Statement]) -> list[Statement]:
+    """A second value for the same left side, in the same row, is another root."""
+    kept: list[Statement] = []
+    for statement in statements:
+        pair = [*kept[-1:], statement]
+        lefts = [[lexeme.text for lexeme in one.sides[0].lexemes] for one in pair]
+        is_plain = all([link.relation for link in one.links] == ["="] for one in pair)
+        if (
+            kept
+            and is_plain
+            and lefts[0] == lefts[1]
+            and kept[-1].row == statement.row
+            and not statement.connective
+        ):
+            kept[-1].alternatives.append(statement.sides[1])
+        else:
+            kept.append(statement)
+    return kept
 
 
 def _rows(lexemes: list[Lexeme]) -> Iterator[list[Lexeme]]:
@@ -100,14 +120,14 @@ def _pieces(row: list[Lexeme], depth: int) -> tuple[list[_Piece], list[Lexeme], 
     """The pieces of a row, its texts, and how many brackets it leaves open."""
     pieces, texts = [_Piece(breaks={"row"})], []
     pending: set[str] = set()
-    marked_relations = 0
+    marked_relations = tables = 0
     for at, lexeme in enumerate(row):
         piece = pieces[-1]
         last = piece.lexemes[-1] if piece.lexemes else None
         if lexeme.kind == "relation" and (last is None or "mark" in pending):
             depth = 0
         if lexeme.text == "&" or lexeme.kind == "gap":
-            if not _inside_table(piece.lexemes):
+            if tables <= 0:
                 pending.add("mark" if lexeme.text == "&" else "gap")
                 continue
         elif depth == 0 and _is_remark(row, at, pending, last):
@@ -133,12 +153,9 @@ def _pieces(row: list[Lexeme], depth: int) -> tuple[list[_Piece], list[Lexeme], 
             piece.relations.append(len(piece.lexemes))
         piece.lexemes.append(lexeme)
         depth = max(0, depth + _depth_change(lexeme))
+        tables += (lexeme.kind == "begin") - (lexeme.kind == "end")
     pieces.append(_Piece(breaks=pending))
     return pieces, texts, depth
-
-
-def _inside_table(lexemes: list[Lexeme]) -> bool:
-    return sum((lexeme.kind == "begin") - (lexeme.kind == "end") for lexeme in lexemes) > 0
 
 
 def _is_remark(row: list[Lexeme], at: int, pending: set[str], last: Lexeme | None) -> bool:

@@ -78,3 +78,5 @@ class Statement:
     aside: bool = False
     labels: list[str] = field(default_factory=list)
     row: int = 0
+    # The right sides of its other cases, in `x = 1 or x = 2`.
+    alternatives: list[Side] = field(default_factory=list)

@@ -87,6 +87,8 @@ def symbol(name: str, *indices: Term) -> Term:
 
 ZERO, ONE, TWO, HALF, MINUS_ONE = (number(value) for value in (0, 1, 2, "1/2", -1))
 PI, INFINITY, TRUE, NOTHING = make("pi"), make("infinity"), make("and"), make("nothing")
+# What `\pm` multiplies by.
+EITHER_SIGN = symbol("#sign")
 
 
 def add(*terms: Term) -> Term:

@@ -122,7 +122,8 @@ def _candidates(failure: Attempt) -> Iterator[tuple[str, tuple[Key, ...]]]:
     bases = tuple(
         key
         for key in keys
-        if letter(key[0]) in "UVQRuvq" and (key in matrices or key[1] and kinds.get(key) is Kind.COLUMN)
+        if (letter(key[0]) in "UVQRuvq" or len(keys) < 3)
+        and (key in matrices or key[1] and kinds.get(key) is Kind.COLUMN)
     )
     yield from (("orthonormal", (key,)) for key in bases[:3])
     if len(bases) > 1:
@@ -133,13 +134,18 @@ def _candidates(failure: Attempt) -> Iterator[tuple[str, tuple[Key, ...]]]:
         if letter(key[0]) in "uvwq" and kinds.get(key) in (Kind.COLUMN, Kind.ROW)
     )
     weights = ("w", "p", "q", "r", "t", "y", "z", "P", "\\pi", "\\alpha", "\\gamma", "\\theta", "\\mu")
-    if "sum" in ops:
+    if "sum" in ops and claim.relation[0] not in "<>":
         yield from (
             ("normalised", (key,))
             for key in keys
             if key[1] and letter(key[0]) in weights and key not in matrices
         )
-    labels = [key for key in keys if letter(key[0]) in "ytz" and kinds.get(key, Kind.SCALAR) is Kind.SCALAR]
+    labels = [
+        key
+        for key in keys
+        if (letter(key[0]) in "yz" or letter(key[0]) == "t" and "integral" not in ops and "expect" not in ops)
+        and kinds.get(key, Kind.SCALAR) is Kind.SCALAR
+    ]
     if any(
         part.op == "indicator" or part.op == "apply" and part.name in ("log", "exp", "sigmoid")
         for part in walk(claim.left, claim.right)

@@ -1,6 +1,6 @@
 """What a relation sign claims: the precise questions that it may stand for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from checker.findings import Remark
@@ -8,16 +8,21 @@ from checker.meaning.posing import Question
 from checker.terms.names import estimated, is_internal, letter
 from checker.terms.substitution import rename, substitute
 from checker.terms.term import (
+    EITHER_SIGN,
     HALF,
+    MINUS_ONE,
     NOTHING,
+    ONE,
     TWO,
     ZERO,
     Term,
     add,
     find,
     make,
+    mul,
     neg,
     rewrite,
+    sub,
     summands,
     symbol,
     walk,
@@ -41,6 +46,9 @@ class Asked:
 
 def ask_link(before: Term, relation: str, after: Term, head: Term | None, loose: bool) -> Iterator[Asked]:
     """`head` opens the chain. `loose`: an earlier link of it dropped a constant."""
+    if before.op == "objective" and "objective" not in after.ops:
+        # `\max f = g` only spells the objective out.
+        before = before.args[0]
     if relation[0] in "<>":
         yield Asked(Question(before, relation, after))
     elif before.op in _OPTIMISERS and after.op in _OPTIMISERS and before.args[0] is after.args[0]:
@@ -150,8 +158,15 @@ def _foci(head: Term | None, before: Term, after: Term) -> list[tuple[str, ...]]
     return []
 
 
-def ask_derived(source: tuple[Term, Term], left: Term, right: Term, relation: str = "=") -> Iterator[Asked]:
-    """An estimate such as `\\hat w` stands for the unknown that was solved for."""
+def ask_derived(source: tuple[Term, Term], left: Term, roots: Sequence[Term]) -> Iterator[Asked]:
+    """`left` is one of the `roots`. An estimate such as `\\hat w` stands for the unknown itself."""
+    right = roots[0]
+    if EITHER_SIGN.name in (left.free | right.free) - source[0].free - source[1].free:
+        gaps = [substitute(sub(left, right), {EITHER_SIGN: sign}) for sign in (ONE, MINUS_ONE)]
+    else:
+        gaps = [sub(left, root) for root in roots]
+    if gaps[1:]:
+        left, right = add(mul(*gaps), ONE), ONE
     terms = (*source, left, right)
     names = {
         name: base for name in sorted(set().union(*(t.free for t in terms))) if (base := estimated(name))
@@ -164,6 +179,6 @@ def ask_derived(source: tuple[Term, Term], left: Term, right: Term, relation: st
         and base in source[0].free | source[1].free
     }
     one, other, left, right = (rename(term, names) for term in terms)
-    yield Asked(Question(left, relation, right, source=(one, other)))
+    yield Asked(Question(left, "=", right, source=(one, other)))
     if any("." in part.name for part in find("number", right)):
-        yield Asked(Question(left, relation, right, source=(one, other)), rounding=1)
+        yield Asked(Question(left, "=", right, source=(one, other)), rounding=1)

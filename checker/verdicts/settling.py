@@ -53,6 +53,8 @@ class Task:
     loose: bool = False
     # The labels that its reason cites.
     cites: str = ""
+    # The other roots, in `x = 1 or x = 2`.
+    alternatives: tuple[Line, ...] = ()
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -62,7 +64,9 @@ class Task:
         right = reading.term(self.right)
         if self.source:
             one, other = (reading.term(line, mended) for line in self.source)
-            return ask_derived((one, other), reading.term(self.left), right)
+            return ask_derived(
+                (one, other), reading.term(self.left), [right, *map(reading.term, self.alternatives)]
+            )
         head = reading.attempt(self.head) if self.head else None
         return ask_link(reading.term(self.left, mended), self.relation, right, head, self.loose)
 

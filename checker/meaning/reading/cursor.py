@@ -33,4 +33,4 @@ class Cursor:
         return self.nodes[self.at - 1]
 
     def at_sign(self) -> bool:
-        return self.peek().is_("operator", "+", "-", "+-")
+        return self.peek().is_("operator", "+", "-", "+-", "-+")

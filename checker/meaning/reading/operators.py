@@ -45,6 +45,8 @@ def _bound(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         body = reader.sum(cursor, lambda term: op not in term.ops)
     else:
         body = _summand(reader, node, cursor, variables)
+    if not bindings and op in ("maximum", "minimum"):
+        return make("objective", body, name=op)
     if not bindings:
         bindings = [(_implied_variable(reader, body), NOTHING)]
     if condition is not TRUE:

@@ -8,7 +8,7 @@ from checker.context.usage import Usage
 from checker.meaning.reading import brackets, calls, derivatives, operators, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node
-from checker.terms.term import ONE, Term, apply, make, mul, neg, number
+from checker.terms.term import EITHER_SIGN, ONE, Term, apply, make, mul, neg, number
 
 _DOTTED = frozenset({"dotted"})
 
@@ -54,16 +54,16 @@ class Reader:
         return series.sum_of(terms)
 
     def signed(self, cursor: Cursor, read: Callable[[Cursor], Term] | None = None) -> Term:
-        negative = False
+        negative, either = False, False
         while cursor.at_sign():
             sign = cursor.take().text
-            if sign == "+-":
-                raise Unreadable("a plus-or-minus sign")
-            negative ^= sign == "-"
+            negative ^= sign[0] == "-"
+            either |= len(sign) > 1
         if cursor.peek().kind == "dots" and not read:
             cursor.take()
             return series.DOTS
         term = (read or self.product)(cursor)
+        term = mul(EITHER_SIGN, term) if either else term
         return neg(term) if negative else term
 
     def product(self, cursor: Cursor, until: Callable[[Cursor], bool] | None = None) -> Term:
