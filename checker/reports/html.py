@@ -1,12 +1,13 @@
 """One self-contained page. It has no script: the filter is CSS, and the mathematics is MathML."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from itertools import groupby
 from typing import TextIO
 
-from checker.findings import FileReport, Place, Remark, Step, Verdict
+from checker.findings import FINDINGS, FileReport, Place, Remark, Step, Verdict
 from checker.reports.excerpt import fault_in_step
 from checker.reports.mathml import typeset
 from checker.reports.safety import visible
@@ -19,6 +20,7 @@ from checker.reports.wording import (
     label,
     relative_path,
     short_label,
+    unaligned,
 )
 
 _SIGNS = {
@@ -28,6 +30,14 @@ _SIGNS = {
     Verdict.WRONG: "\u2717",
     Verdict.GIVEN: "\u2261",
     Verdict.UNCHECKED: "?",
+}
+_RELATIONS = {
+    "=>": r"\Rightarrow",
+    "<=": r"\le",
+    ">=": r"\ge",
+    "!=": r"\ne",
+    "<-": r"\leftarrow",
+    ":=": "\u2254",
 }
 _MOST_REASONS = 10
 _HEAD = """<!DOCTYPE html>
@@ -49,7 +59,7 @@ def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
         f"<p>{'; '.join(totals(reports, view.baselined)[1:])}.</p></header>",
         _titled("Mistakes", "ol class=mistakes", [item for each in sections for item in each.mistakes()]),
         _titled("Coverage by file", "ul class=coverage", [each.coverage() for each in sections]),
-        _titled("Why steps are unchecked", "ul", _reasons(reports)),
+        _titled("Why steps are unchecked", "ul", _reasons(sections, reports)),
         _filter(counts),
         "<main>",
         *(each.body() for each in sections),
@@ -62,6 +72,31 @@ def _text(text: str) -> str:
     return escape(visible(text)).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _message(message: str, *, quotes_maths: bool = False) -> str:
+    """What a message quotes in backticks is typeset, or else shown as code."""
+    parts = re.split("`([^`]+)`", message)
+    parts[1::2] = [
+        typeset(p, inline=True) if quotes_maths else f"<code>{_text(p)}</code>" for p in parts[1::2]
+    ]
+    parts[::2] = map(_text, parts[::2])
+    return "".join(parts)
+
+
+def _headline(step: Step) -> str:
+    # Other messages quote what could not be read, which is clearer as it was typed.
+    was_read = step.verdict in (Verdict.WRONG, Verdict.CONDITIONAL) or step.code == "missing-fact"
+    return _message(headline(step), quotes_maths=was_read)
+
+
+def _counterexample(text: str) -> str:
+    """Its only LaTeX is the names, each before an equals sign."""
+    return _message(re.sub(r"(\S+)(?= = )", lambda name: f"`{_braced(name[0])}`", text), quotes_maths=True)
+
+
+def _braced(name: str) -> str:
+    return re.sub(r"([_^])(\(.*?\))", r"\1{\2}", name)
+
+
 def _titled(title: str, opening: str, items: Sequence[str]) -> str:
     listed = "".join(f"<li>{item}</li>" for item in items)
     return f"<section><h2>{title}</h2><{opening}>{listed}</{opening.split()[0]}></section>" if items else ""
@@ -71,9 +106,13 @@ def _badge(verdict: Verdict, text: str) -> str:
     return f'<span class="badge {verdict}"><span aria-hidden=true>{_SIGNS[verdict]}</span> {text}</span>'
 
 
-def _reasons(reports: Sequence[FileReport]) -> list[str]:
-    reasons = rank_reasons(reports)[:_MOST_REASONS]
-    return [f"{plural(reason.count, 'step')}: {_text(reason.text)}" for reason in reasons]
+def _reasons(sections: Sequence["_FileSection"], reports: Sequence[FileReport]) -> list[str]:
+    by_path = {report.path: section for report, section in zip(reports, sections, strict=True)}
+    return [
+        f"{plural(reason.count, 'step')}: {_message(reason.text)} "
+        f"<span class=quiet>(first at {by_path[reason.path].full_link(reason.first.place)})</span>"
+        for reason in rank_reasons(reports)[:_MOST_REASONS]
+    ]
 
 
 def _filter(counts: Mapping[Verdict, int]) -> str:
@@ -96,7 +135,7 @@ def _filter_rules() -> str:
 
 def _warning(warning: Remark) -> str:
     place = f" at {short_label(warning.place)}" if warning.place else ""
-    return f"<p class=warning><b>Warning ({_text(warning.code)}){place}:</b> {_text(warning.message)}</p>"
+    return f"<p class=warning><b>Warning ({_text(warning.code)}){place}:</b> {_message(warning.message)}</p>"
 
 
 def _written(step: Step) -> str:
@@ -114,9 +153,10 @@ def _formula(markup: str, caption: str = "", style: str = "") -> str:
 
 def _formulas(step: Step, *, with_left_side: bool) -> str:
     written, corrected = _written(step), _corrected(step)
-    arrow = r"\Rightarrow" if step.relation == "=>" else step.relation
     left = typeset(step.typeset[0] or step.before) if with_left_side else ""
-    relation = f"{left}<span class=relation>{typeset(arrow)}</span>"
+    relation = (
+        f"{left}<wbr><span class=relation>{typeset(_RELATIONS.get(step.relation, step.relation))}</span>"
+    )
     others = [corrected] if corrected is not None else list(step.alternatives)
     if not others:
         return _formula(relation + typeset(written))
@@ -138,6 +178,15 @@ def _source(step: Step) -> str:
     )
 
 
+def _is_shown(step: Step, previous: Step | None) -> bool:
+    """Whether the page has the step's left side, or the equation that it follows from, already."""
+    texts = (step.before, step.after, previous.after if previous else "")
+    before, after, above = ("".join(unaligned(text).split()) for text in texts)
+    if step.relation == "=>":
+        return before == after or bool(above) and before.endswith(above)
+    return above.endswith(before) if previous and previous.relation == "=>" else above == before
+
+
 class _FileSection:
     def __init__(self, number: int, report: FileReport, view: View) -> None:
         self._id, self._report, self._carriers = f"f{number}", report, carriers(report)
@@ -150,8 +199,10 @@ class _FileSection:
                 reach = (
                     f" <span class=quiet>(spoils {plural(len(spoiled), 'step')})</span>" if spoiled else ""
                 )
-                link = self._link(step.place, label(self._path, step.place))
-                yield f"{link} {_text(headline(step))}{reach}"
+                yield f"{self.full_link(step.place)} {_headline(step)}{reach}"
+
+    def full_link(self, place: Place) -> str:
+        return self._link(place, label(self._path, place))
 
     def coverage(self) -> str:
         counts = count_verdicts([self._report])
@@ -184,16 +235,17 @@ class _FileSection:
 
     def _step(self, step: Step, previous: Step | None) -> str:
         # A mistake is judged against the line above, which the filter may hide.
-        continues = previous is not None and previous.after.rstrip().endswith(step.before.strip())
-        repeat = continues and step.verdict not in (Verdict.WRONG, Verdict.CONDITIONAL)
-        inline = not repeat and has_short_left_side(step)
+        repeat = _is_shown(step, previous) and step.verdict not in (Verdict.WRONG, Verdict.CONDITIONAL)
+        # Beside a correction, a long left side would be shown twice.
+        is_paired = step.fix is not None or step.alternatives
+        inline = not repeat and (has_short_left_side(step) if is_paired else step.relation != "=>")
+        code = f" <code class=quiet>{_text(step.code)}</code>" if step.verdict in FINDINGS else ""
         before = "" if repeat or inline else typeset(step.typeset[0] or step.before)
         carried = " carried" if step.carries else ""
         return (
             f'<div class="step {step.verdict}{carried}" id={self._anchor(step.place)}>'
             f"<p class=verdict>{_badge(step.verdict, step.verdict)} {self._link(step.place)} "
-            f"<span class=message>{_text(step.message)}</span> "
-            f"<code class=quiet>{_text(step.code)}</code></p>"
+            f"<span class=message>{_headline(step)}</span>{code}</p>"
             f"{_formula(before, style='before') if before else ''}"
             f"{_formulas(step, with_left_side=inline)}"
             f"{''.join(self._notes(step))}{_source(step)}</div>"
@@ -201,7 +253,7 @@ class _FileSection:
 
     def _notes(self, step: Step) -> Iterator[str]:
         if step.counterexample:
-            yield f"<p><b>Counterexample:</b> {_text(step.counterexample)}</p>"
+            yield f"<p><b>Counterexample:</b> {_counterexample(step.counterexample)}</p>"
         if step.declaration:
             comment = declaration_comment(self._report.path, step.declaration)
             yield f"<p><b>To state it:</b> <code>{_text(comment)}</code></p>"

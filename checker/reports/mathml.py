@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from unicodedata import lookup, name
 from xml.etree.ElementTree import Element
 
@@ -40,7 +41,7 @@ _FUNCTIONS = re.compile(r"[A-Za-z]{2,}")
 _LONGEST = 5000
 
 
-def typeset(latex: str, *, unlike: str | None = None) -> str:
+def typeset(latex: str, *, unlike: str | None = None, inline: bool = False) -> str:
     """With `unlike`, highlight what differs from it. What cannot be typeset is shown as its source."""
     if not latex.strip():
         return ""
@@ -48,10 +49,10 @@ def typeset(latex: str, *, unlike: str | None = None) -> str:
     if tree is None:
         return f"<code>{escape(one_line(latex))}</code>"
     changed = _changed_leaves(tree, other) if other is not None else set()
+    opening = "<math>" if inline else '<math displaystyle="true">'
     # Browsers do not break a formula, so each term is one of its own and a line can end between them.
     return "<wbr>".join(
-        '<math displaystyle="true">' + "".join(_markup(node, changed) for node in run) + "</math>"
-        for run in _terms(tree)
+        opening + "".join(_markup(node, changed) for node in run) + "</math>" for run in _terms(tree)
     )
 
 
@@ -66,9 +67,19 @@ def _convert(latex: str) -> Element | None:
     try:
         tree = convert_to_element(latex, display="block")[0]
         _markup(tree, set())
+        _space_as_tex_does(tree)
     except Exception:  # The library has no common base for its errors, and deep nesting overflows.
         return None
     return tree
+
+
+def _space_as_tex_does(tree: Element) -> None:
+    for row in tree.iter():
+        for before, node in pairwise(row):
+            if _text(node) == ";":
+                node.tag = "mo"
+            elif _text(node) in ("+", "\u2212") and _text(before) in ("(", "[", "=", ","):
+                node.set("form", "prefix")
 
 
 def _terms(row: Element) -> Iterator[list[Element]]:

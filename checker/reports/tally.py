@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from checker.findings import Coverage, FileReport, Place, Step, Verdict
-from checker.rules import RULES
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +49,10 @@ def rank_reasons(reports: Sequence[FileReport]) -> list[Reason]:
 
 
 def _reason_text(code: str, subject: str | None) -> str:
-    title = RULES[code].title if code in RULES else code
-    return f"{title} {subject}" if subject else title
+    from checker.rules import RULES
+
+    title, joint = (RULES[code].title, RULES[code].before_subject) if code in RULES else (code, " ")
+    return f"{title}{joint}{subject}" if subject else title
 
 
 def carriers(report: FileReport) -> dict[Place, list[Step]]:

@@ -1,5 +1,6 @@
 """What every format says about a step, and which steps it shows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -50,6 +51,16 @@ def has_short_left_side(step: Step) -> bool:
     return step.relation != "=>" and 0 < len(step.before) <= _LONGEST_NAME
 
 
+def as_statement(step: Step, text: str) -> str:
+    """The step's `text` as it would be quoted: after a short left side, and without alignment marks."""
+    return unaligned(f"{step.before} {step.relation} {text}" if has_short_left_side(step) else text)
+
+
+def unaligned(latex: str) -> str:
+    """In a matrix, `&` is no alignment mark."""
+    return latex if "\\begin" in latex else re.sub(r"(?<!\\)&", "", latex)
+
+
 def details(report: FileReport, step: Step, spoiled: Sequence[Step]) -> Iterator[tuple[str, str]]:
     """Labelled lines that follow a step's message."""
     if step.fix is not None:
@@ -63,11 +74,11 @@ def details(report: FileReport, step: Step, spoiled: Sequence[Step]) -> Iterator
     if step.carries:
         yield "carries", f"the mistake at {short_label(step.carries)}"
     if spoiled:
-        yield "spoils", _places(spoiled)
+        yield "spoils", f"{len(spoiled)} later step{'s' * (len(spoiled) > 1)}, at {places_of(spoiled)}"
 
 
-def _places(steps: Sequence[Step]) -> str:
+def places_of(steps: Sequence[Step]) -> str:
     places = [short_label(step.place) for step in steps]
     if len(places) > _MOST_PLACES:
         places[_MOST_PLACES - 1 : -1] = ["..."]
-    return f"{len(steps)} later step{'s' if len(steps) > 1 else ''}, at {', '.join(places)}"
+    return ", ".join(places)

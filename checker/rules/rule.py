@@ -15,6 +15,8 @@ class Rule(NamedTuple):
     remedy: str = ""
     # The example's format, as `check_text` names it.
     format: str = "markdown"
+    # What stands between the title and a step's subject.
+    before_subject: str = " "
     # `verified`, `warning`, or the verdict.
     kind: str = ""
 

@@ -25,6 +25,7 @@ UNCHECKED = of_kind(
         "unsupported notation",
         "The formula was read, but part of it has no meaning that can be evaluated.",
         r"$$\int_0^1 2 f(x) = 2 \int_0^1 f(x)$$",
+        before_subject=": ",
     ),
     Rule(
         "shape-unknown",
@@ -41,6 +42,7 @@ UNCHECKED = of_kind(
         "that the text does not state. `-v` shows the counterexample.",
         "$$(a+b)^2 = a^2 + 2ab + b^2 = c^2 + k$$",
         remedy="Declare the fact before the display: `<!-- stepcheck: c = a + b -->`.",
+        before_subject=" about ",
     ),
     Rule(
         "cited",

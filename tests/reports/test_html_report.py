@@ -15,6 +15,7 @@ HOSTILE = [
     r'\hspace{1em" onclick="alert(1)} \unicode{x3C}img \unicode{xD800}',
     r"\newcommand{\a}{\a\a} \a",
     "{" * 2000,
+    r"`<img src=x onerror=alert(1)>` `\href{javascript:alert(1)}{x}` <img/src=x> = 1",
 ]
 
 
@@ -96,6 +97,25 @@ def test_verdicts_and_coverage_are_in_words(show):
     page = show(ridge())
     assert page.locator(".step .badge").all_inner_texts()[:2] == ["✓✓ proved", "✗ wrong"]
     assert "2 of 7 claims verified" in page.locator(".coverage").inner_text()
+
+
+def test_the_mathematics_in_a_message_is_typeset(show):
+    fields = {
+        "message": r"`\sigma` should be squared",
+        "counterexample": r"with \mu = 2, y^(1) = 3: it fails",
+    }
+    page = show(report("a >= b", step("a >= b", "b", relation=">=", **fields)))
+    assert page.locator(".mistakes math").text_content() == "σ"
+    shown = page.locator(".step").text_content()
+    assert "≥" in shown and "μ = 2" in shown and "\\" not in shown
+
+
+def test_a_left_side_is_left_out_only_after_itself(show):
+    source = "y = f + e = g, g + e < 1, e > 0"
+    links = [("y", "=", "f + e"), ("f + e", "=", "g"), ("g + e", "<", "1 + e"), ("e", ">", "0")]
+    steps = [step(f"{source} 1 + e", after, "tested", before=b, relation=sign) for b, sign, after in links]
+    page = show(report(source, *steps))
+    assert page.locator(".maths").all_text_contents() == ["y=f+e", "=g", "g+e<1+e", "e>0"]
 
 
 def test_a_dark_phone(show):

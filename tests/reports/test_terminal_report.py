@@ -29,6 +29,7 @@ def test_a_mistake_is_told_in_full():
     assert render("text", ridge()).startswith(r"""note.md:5:6: wrong[sign]: the second term has the wrong sign
   5 | &= -2X^T(y - Xw) - 2\lambda w
     |                  ^^^^^^^^^^^^
+  line before: \nabla (\|y - Xw\|^2 + \lambda w^T w)
   should be: -2X^T(y - Xw) + 2\lambda w
   counterexample: w = 1 gives 2 and -2
   spoils: 1 later step, at 8:3
@@ -40,14 +41,36 @@ note.md:8:3: warning[missing-identity]: a scalar is added to a matrix
 
 
 def test_reasons_are_ranked_and_every_verdict_is_counted():
-    assert render("text", ridge(), baselined=2).endswith(r"""Why steps are unchecked:
+    assert render("text", ridge(), baselined=2).endswith(r"""Why steps are unchecked (-v shows each, and what would help):
   2 steps: unknown command \foo (first at note.md:10:26)
   1 step: LaTeX that does not parse (first at note.md:10:46)
 
 1 proved, 1 tested, 1 conditional, 1 wrong, 0 given, 3 unchecked
 7 steps in 1 file: 2 of 7 claims verified (28%); 1 warning; 2 old findings hidden by the baseline
-`stepcheck fix` can repair 1 mistake
+`stepcheck fix --write` can repair 1 mistake
 """)
+
+
+def test_a_recurring_warning_is_told_once_and_underlines_its_own_step():
+    source, loose = "$$a = b - c = d = e$$", {"warnings": (Remark("layout", "a row turns"),)}
+    steps = [step(source, "b - c", "tested", fault="- c", **loose)]
+    steps += [step(source, after, "tested", **loose) for after in "de"]
+    output = render("text", report(source, *steps))
+    assert (output.count("warning[layout]"), underlined(output)) == (1, ["b - c"])
+    assert "also at: 1:15, 1:19" in output
+    assert render("text", report(source, *steps), verbose=True).count("warning[layout]") == 3
+
+
+def test_a_long_correction_is_trimmed_to_its_change_unless_verbose():
+    terms = "x + " * 60
+    source = f"$$a = {terms}y - z + {terms}1$$"
+    fix = source[6:-2].replace("y - z", "y + z")
+    note = report(source, step(source, source[6:-2], fault="- z", fix=fix, before=f"p + {terms}q"))
+    before, corrected = render("text", note).splitlines()[3:5]
+    assert before.startswith("  line before: p + x") and before.endswith("x + q")
+    assert "y + z" in corrected
+    assert max(len(before), len(corrected)) <= 100
+    assert fix in render("text", note, verbose=True)
 
 
 def test_checking_nothing_does_not_look_like_a_pass():
