@@ -1,0 +1,1 @@
+"""Typed terms to a normal form, in which a true step is zero."""

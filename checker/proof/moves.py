@@ -1,0 +1,45 @@
+"""Every rule that a proof may use, with the condition under which it is used."""
+
+from enum import Enum
+
+
+class Move(Enum):
+    SAME = "the two sides are the same once names are unfolded", ""
+    EXPAND = "expand both sides and collect like terms", ""
+    ENTRIES = "write vectors and matrices entry by entry", ""
+    FRACTIONS = "bring fractions to a common denominator", "the denominators are the step's own"
+    LOGARITHM = "split the logarithm of a product or a power", "each factor is taken by its absolute value"
+    EXPONENTIAL = "split the exponential of a sum, and cancel it against a logarithm", ""
+    ROOT = "take a root or an absolute value factor by factor", "bars are dropped only from a known sign"
+    POWER = "split a power by its exponent", "the base is split only if it is positive or the exponent whole"
+    DEFINITION = "write a standard function by its definition", ""
+    GAMMA = "use the recurrence of the gamma function", ""
+    SUM = "split sums, take constants out and rename their indices", ""
+    RANGE = "shift an index, or split off the end terms of a sum", "the sum is finite"
+    DELTA = "sum over a Kronecker delta", "the other index is in the range of the sum"
+    PRODUCT = "split a product by its factors", ""
+    TERMWISE = "compare sums term by term", "they have the same range"
+    CASES = "check each case of a test, or each value of a variable", "there are finitely many"
+    DERIVATIVE = "differentiate by the sum, product and chain rules", "no range or test varies"
+    INVERSE = "cancel a matrix against its inverse", "the step itself inverts that matrix"
+    MULTIPLY = "multiply both sides by a matrix", "the step itself inverts that matrix"
+    INVERSE_OF_PRODUCT = "invert a product factor by factor", "every factor is square"
+    DETERMINANT = "split a determinant by factors", "every factor is square"
+    SYMMETRY = "swap the indices of a matrix", "it is symmetric"
+    ORTHONORMAL = "use that vectors are orthonormal", "the text says so; for rows, the matrix is square"
+    CONDITIONAL = "write a conditional probability as a quotient of joint ones", ""
+    MARGINAL = "sum a variable out of a joint probability", "the sum is over all its values"
+    INDEPENDENCE = "factor a joint probability", "the text says that the variables are independent"
+    EXPECTATION = "write an expectation as a sum over the joint distribution", ""
+    EQUATION = "substitute an earlier equation", "whatever it is divided by is known not to be zero"
+    BOTH_SIDES = "take the logarithm or the exponential of both sides", "a logarithm needs a nonzero side"
+    VARY = "compare the sides at two values of the variable", ""
+    MONOTONE = "show that one objective rises with the other", "the factor between them is positive"
+    SIGN = "read off the sign of the difference", "the sign of each factor is known"
+    TAYLOR = "compare Taylor coefficients up to the remainder", "both sides are smooth there"
+    STANDARD_INTEGRAL = "use the power, Gaussian, gamma or beta integral", "its parameters make it converge"
+    GEOMETRIC = "sum a geometric series", "the ratio is not 1; for an infinite one, it is between -1 and 1"
+    SYMPY = "let SymPy evaluate and simplify the scalar remainder", "its result has no condition attached"
+
+    def __init__(self, action: str, condition: str) -> None:
+        self.action, self.condition = action, condition
