@@ -67,7 +67,9 @@ def canonical_order(dummies: Sequence[Atom], factors: Mapping[Atom, Number]) -> 
         shades = [colours[dummy] for dummy in dummies]
         if len(set(shades)) == classes:
             # What refinement cannot tell apart is nearly always interchangeable.
-            tied = min((dummy for dummy in dummies if shades.count(colours[dummy]) > 1), key=colours.__getitem__)
+            tied = min(
+                (dummy for dummy in dummies if shades.count(colours[dummy]) > 1), key=colours.__getitem__
+            )
             colours[tied] += 1
         classes = len({colours[dummy] for dummy in dummies})
     return sorted(dummies, key=colours.__getitem__)

@@ -81,7 +81,9 @@ def joint(model: str, items: Sequence[Atom]) -> Poly:
     names = list(dict.fromkeys(cell.name for cell in cells.values()))
     if len(names) > 1 and not is_varied and all("root" in cell.tags for cell in cells.values()):
         note(Move.INDEPENDENCE)
-        return multiplied(joint(model, [*rest, *(i for i in cells if cells[i].name == name)]) for name in names)
+        return multiplied(
+            joint(model, [*rest, *(i for i in cells if cells[i].name == name)]) for name in names
+        )
     tags = _UNORDERED if is_varied else _UNORDERED | {"positive"}
     return atom("joint", *(item.poly for item in (*cells, *rest)), name=model, tags=tags).poly
 

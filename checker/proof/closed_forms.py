@@ -74,7 +74,12 @@ def _gaussian(x: Atom, body: Poly) -> Poly | None:
         return None
     moment = dict(next(iter(body.terms))).get(x, 0)
     found = _coefficients(x, body * x**-moment, x.poly, x**2)
-    if not isinstance(moment, int) or not 0 <= moment <= _MAX_MOMENT or not found or not _are_positive(-found[1]):
+    if (
+        not isinstance(moment, int)
+        or not 0 <= moment <= _MAX_MOMENT
+        or not found
+        or not _are_positive(-found[1])
+    ):
         return None
     # Each derivative by the linear coefficient brings down one factor of x.
     tilt = fresh(domains.anything())

@@ -90,7 +90,9 @@ def _inverse(part: Atom, by: Atom) -> Poly:
     matrix, (row, column) = part.args[0].only, position(part)
     if by in row.free | column.free:
         raise GiveUp("it differentiates by a subscript")
-    return -_contracted(matrix, by, lambda i, j: inverse_entry(matrix, row, i) * inverse_entry(matrix, j, column))
+    return -_contracted(
+        matrix, by, lambda i, j: inverse_entry(matrix, row, i) * inverse_entry(matrix, j, column)
+    )
 
 
 def _det(part: Atom, by: Atom) -> Poly:

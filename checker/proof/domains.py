@@ -18,9 +18,9 @@ def members(domain: Atom) -> list[Poly] | None:
     if domain.kind == "values" and len(domain.args) <= 2:
         # A longer list may only stand for "these and others".
         return list(domain.args)
-    if domain.kind == "range" and (steps := (domain.args[1] - domain.args[0]).number) is not None:
-        if isinstance(steps, int) and -1 <= steps < _MAX_LISTED:
-            return [domain.args[0] + step for step in range(steps + 1)]
+    steps = (domain.args[1] - domain.args[0]).number if domain.kind == "range" else None
+    if isinstance(steps, int) and -1 <= steps < _MAX_LISTED:
+        return [domain.args[0] + step for step in range(steps + 1)]
     return None
 
 

@@ -81,7 +81,7 @@ def power(base: Poly, exponent: Poly) -> Poly:
         return exp(exponent * log(base))
     if is_whole(exponent):
         size, factors = factorised(base)
-        bases = [(constant(-1), 1)] * (size < 0) + [(constant(abs(size)), 1)]
+        bases = [(constant(-1), 1)] * (size < 0) + [(constant(max(size, -size)), 1)]
         return multiplied(
             exp(exponent * log(piece) * own) if sign(piece) == POSITIVE else _split(piece, exponent * own)
             for piece, own in [*bases, *((part.poly, own) for part, own in factors.items())]

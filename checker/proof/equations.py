@@ -48,7 +48,7 @@ def _follows(goal: Poly, premises: Sequence[Premise], depth: int) -> bool:
         return False
 
     for premise in reversed(premises):
-        for way in attempt(_OPERATIONS, partial(list, _ways(premise))) or ():
+        for way in attempt(_OPERATIONS, partial(_all_ways, premise)) or ():
             if attempt(_OPERATIONS, partial(settles, way, premise)):
                 return True
     for result, used, moves in sorted(halfway, key=lambda found: len(found[0].terms))[:_MAX_WAYS]:
@@ -57,6 +57,10 @@ def _follows(goal: Poly, premises: Sequence[Premise], depth: int) -> bool:
         if others and depth and _follows(result, others, depth - 1):
             return True
     return False
+
+
+def _all_ways(premise: Premise) -> list[Way]:
+    return list(_ways(premise))
 
 
 def _ways(premise: Premise) -> Iterator[Way]:

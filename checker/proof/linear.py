@@ -110,7 +110,9 @@ def _stacked(translate: "Translator", term: Term, scope: Scope) -> Array:
         if domain.kind != "range" or shape[0] != ONE:
             raise GiveUp("it has a matrix of blocks of unknown sizes")
         first = domain.args[0] - 1
-        return upright(Array(domains.count(domain), shape[1], lambda i, j: upright(body(first + i)).at(ONE, j)))
+        return upright(
+            Array(domains.count(domain), shape[1], lambda i, j: upright(body(first + i)).at(ONE, j))
+        )
     blocks = [upright(translate(arg, scope)) for arg in term.args]
     heights = [block.rows.number for block in blocks]
     if None in heights or len({block.columns for block in blocks}) > 1:
@@ -136,7 +138,9 @@ LINEAR_RULES: dict[str, "Rule"] = {
     "diag": _of_arrays(_diag),
     "diagonal": _of_arrays(lambda matrix: Array(matrix.side, ONE, lambda at, _: matrix.at(at, at))),
     "entry": _of_arrays(_entry),
-    "row_of": _of_arrays(lambda matrix, row: Array(ONE, matrix.columns, lambda _, at: matrix.at(row.value, at))),
+    "row_of": _of_arrays(
+        lambda matrix, row: Array(ONE, matrix.columns, lambda _, at: matrix.at(row.value, at))
+    ),
     "column": _stacked,
     "row": _stacked,
     "identity": _of_arrays(lambda side: _identity(side.value)),

@@ -152,7 +152,7 @@ def _minor(array: Array, row: int, column: int) -> Array:
 
 
 def _cofactor(array: Array, row: int, column: int) -> Poly:
-    return determinant(_minor(array, row, column)) * (-1) ** (row + column)
+    return determinant(_minor(array, row, column)) * (-1 if (row + column) % 2 else 1)
 
 
 def _small_side(array: Array) -> int:
@@ -175,7 +175,9 @@ def inverse(array: Array) -> Array:
         places = range(1, side + 1)
 
         def written_out(row: Poly, column: Poly) -> Poly:
-            picked = {(i, j): delta(row, constant(i)) * delta(column, constant(j)) for i in places for j in places}
+            picked = {
+                (i, j): delta(row, constant(i)) * delta(column, constant(j)) for i in places for j in places
+            }
             above = total(weight * _cofactor(array, j, i) for (i, j), weight in picked.items() if weight)
             return quotient(above, presume(determinant(array), NONZERO))
 
@@ -227,7 +229,13 @@ def _inverted(matrix: Atom) -> Array | None:
     if entry is None or entry.kind != "inverse" or not entry.args[0].free.isdisjoint(matrix.bound):
         return None
     inner, indices = as_array(entry.args[0].only), tuple(dummy.poly for dummy in matrix.bound)
-    return inner if position(entry) == indices else inner.transposed if position(entry) == indices[::-1] else None
+    return (
+        inner
+        if position(entry) == indices
+        else inner.transposed
+        if position(entry) == indices[::-1]
+        else None
+    )
 
 
 def inverse_entry(matrix: Atom, row: Poly, column: Poly) -> Poly:
@@ -240,7 +248,9 @@ def inverse_entry(matrix: Atom, row: Poly, column: Poly) -> Poly:
         note(Move.INVERSE)
         entry = inner.at(row, column)
     else:
-        entry = atom("inverse", matrix.poly, *([_pair(row, column)] if turned is None else [row, column])).poly
+        entry = atom(
+            "inverse", matrix.poly, *([_pair(row, column)] if turned is None else [row, column])
+        ).poly
     return quotient(entry, scale)
 
 

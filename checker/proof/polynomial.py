@@ -107,7 +107,9 @@ class Poly:
 
     def __repr__(self) -> str:
         return " + ".join(
-            " ".join([str(value)] * (value != 1 or not term) + [f"{a}^{e}".removesuffix("^1") for a, e in term])
+            " ".join(
+                [str(value)] * (value != 1 or not term) + [f"{a}^{e}".removesuffix("^1") for a, e in term]
+            )
             for term, value in self.terms.items()
         )
 

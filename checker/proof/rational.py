@@ -17,7 +17,6 @@ from checker.proof.polynomial import (
     Poly,
     atom,
     bracketed,
-    constant,
     from_factors,
     is_natural,
     leading,
@@ -35,7 +34,8 @@ _MAX_TERMS, _MAX_DEGREE, _MAX_BITS = 150, 24, 64
 def _divided(value: Poly, common: Factors) -> Poly:
     spend(len(value.terms))
     return total(
-        from_factors({**dict(term), **{a: dict(term).get(a, 0) - power for a, power in common.items()}}) * size
+        from_factors({**dict(term), **{a: dict(term).get(a, 0) - power for a, power in common.items()}})
+        * size
         for term, size in value.terms.items()
     )
 
@@ -93,7 +93,9 @@ def _irreducible(value: Poly) -> tuple[int, list[tuple[Poly, int]]]:
     """The sign and the factors of a polynomial with whole coefficients that share no divisor."""
     parts, terms = value.atoms, [dict(term) for term in value.terms]
     scales = [lcm(*(term.get(part, 0).denominator for term in terms)) for part in parts]
-    rows = [tuple(int(term.get(a, 0) * scale) for a, scale in zip(parts, scales, strict=True)) for term in terms]
+    rows = [
+        tuple(int(term.get(a, 0) * scale) for a, scale in zip(parts, scales, strict=True)) for term in terms
+    ]
     too_large = len(rows) > _MAX_TERMS or not all(0 <= power <= _MAX_DEGREE for row in rows for power in row)
     if too_large or max(map(sum, rows)) == 1:
         return 1, [(value, 1)]
@@ -103,7 +105,9 @@ def _irreducible(value: Poly) -> tuple[int, list[tuple[Poly, int]]]:
     return int(unit), [
         (
             total(
-                from_factors({a: Fraction(int(n), scale) for a, n, scale in zip(parts, row, scales, strict=True)})
+                from_factors(
+                    {a: Fraction(int(n), scale) for a, n, scale in zip(parts, row, scales, strict=True)}
+                )
                 * int(size)
                 for row, size in piece.to_dict().items()
             ),
@@ -181,7 +185,8 @@ def raised(value: Poly, power: Number) -> Poly:
     size, factors = factorised(value)
     if not size:
         raise GiveUp("it divides by zero")
-    if abs(power) * Fraction(size).numerator.bit_length() > 20_000 or abs(power) > 5000:
+    times = abs(int(power))
+    if times * Fraction(size).numerator.bit_length() > 20_000 or times > 5000:
         raise GiveUp("an exponent is too large")
     return from_factors({part: own * power for part, own in factors.items()}) * Fraction(size) ** int(power)
 

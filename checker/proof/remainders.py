@@ -70,7 +70,9 @@ def _is_explicit(part: Atom) -> bool:
     if any(dummy.domain.kind not in ("range", "interval", "near") for dummy in part.bound):
         return False
     varying = (inner for inner in inner_atoms(part.args[0]) if not inner.free.isdisjoint(part.bound))
-    return all(a.kind in _ELEMENTARY or a.kind in ("dummy", "range", "interval") or _is_explicit(a) for a in varying)
+    return all(
+        a.kind in _ELEMENTARY or a.kind in ("dummy", "range", "interval") or _is_explicit(a) for a in varying
+    )
 
 
 class _Converter:

@@ -8,7 +8,17 @@ from checker.proof import domains
 from checker.proof.binding import fresh, opened, rebuilt, substitute
 from checker.proof.matrices import as_array, inverse_entry, named_array, times
 from checker.proof.moves import Move
-from checker.proof.polynomial import ONE, Atom, Monomial, Number, Poly, from_factors, is_natural, multiplied, total
+from checker.proof.polynomial import (
+    ONE,
+    Atom,
+    Monomial,
+    Number,
+    Poly,
+    from_factors,
+    is_natural,
+    multiplied,
+    total,
+)
 from checker.proof.rational import Factors, quotient, raised
 from checker.proof.signs import NONZERO, of_atom, within
 from checker.proof.sums import delta, flattened, sum_over, summed
@@ -35,7 +45,9 @@ def rules_from(equation: Poly, variables: Sequence[Atom], move: Move) -> Iterato
     """One rule for each product in `equation = 0`, the longest first."""
     options = []
     for term, size in equation.terms.items():
-        dummies, body = flattened(term, lambda part: all(d.domain.free.isdisjoint(variables) for d in part.bound))
+        dummies, body = flattened(
+            term, lambda part: all(d.domain.free.isdisjoint(variables) for d in part.bound)
+        )
         if len(body.terms) != 1:
             continue
         ((factors, scale),) = body.terms.items()
@@ -47,13 +59,15 @@ def rules_from(equation: Poly, variables: Sequence[Atom], move: Move) -> Iterato
             and (move is Move.INVERSE or power < 0 or within(of_atom(part), NONZERO))
         }
         if len(divisors) == len(factors) and factors:
-            divisors.pop(max(divisors, key=lambda part: (bool(part.names), part.kind == "variable", part.blind)))
+            divisors.pop(
+                max(divisors, key=lambda part: (bool(part.names), part.kind == "variable", part.blind))
+            )
         pattern = tuple(factor for factor in factors if factor[0] not in divisors)
         needed = equation.free.intersection(variables)
         if pattern and needed <= Poly({pattern: 1}).free:
             result = quotient(Poly({term: size}) - equation, from_factors(divisors) * (size * scale))
             rule = Rule(move, tuple(v for v in variables if v in needed), tuple(dummies), pattern, result)
-            options.append((-sum(abs(power) for _, power in pattern), Poly({pattern: 1}).blind, rule))
+            options.append((-sum(max(power, -power) for _, power in pattern), Poly({pattern: 1}).blind, rule))
     return (rule for *_, rule in sorted(options, key=lambda option: option[:2]))
 
 
@@ -83,7 +97,9 @@ def _orthonormal_laws(one: Atom, other: Atom) -> list[Rule]:
             equations.append(inner - delta(one.args[-1], other.args[-1]))
     elif one is other and "orthonormal" in one.tags:
         is_wide = ((columns - rows).number or 0) > 0
-        for array in [first, first.transposed] if rows == columns else [first.transposed if is_wide else first]:
+        for array in (
+            [first, first.transposed] if rows == columns else [first.transposed if is_wide else first]
+        ):
             gram = times(array.transposed, array).at(i.poly, j.poly)
             equations.append(gram - delta(i.poly, j.poly))
     rules = (next(rules_from(equation, (i, j), Move.ORTHONORMAL), None) for equation in equations)
@@ -149,8 +165,13 @@ def _matches(
 def _applied(rule: Rule, factors: Factors, dummies: list[Atom]) -> Poly | None:
     for values, left in _matches(rule, rule.pattern, factors, dummies, {}):
         used = [values[dummy].only for dummy in rule.dummies]
-        outside = [*(part.poly for part, power in left.items() if power), *map(values.__getitem__, rule.variables)]
-        if len(set(used)) == len(used) and all(value.free.isdisjoint(used) for value in [*outside, rule.result]):
+        outside = [
+            *(part.poly for part, power in left.items() if power),
+            *map(values.__getitem__, rule.variables),
+        ]
+        if len(set(used)) == len(used) and all(
+            value.free.isdisjoint(used) for value in [*outside, rule.result]
+        ):
             note(rule.move)
             result = substitute(rule.result, {index: values[index] for index in rule.variables})
             return summed([dummy for dummy in dummies if dummy not in used], from_factors(left) * result)

@@ -88,7 +88,11 @@ def ends(part: Atom) -> tuple[Number | None, Number | None]:
     if part.kind in ("dummy", "pick") and part.domain.kind == "interval":
         low, high = (end.number for end in part.domain.args)
         is_upward = part.domain.args[1].kinds == {"infinity"} and sign(part.domain.args[1]) == POSITIVE
-        return (low, high) if low is not None and (is_upward or high is not None and low < high) else (None, None)
+        return (
+            (low, high)
+            if low is not None and (is_upward or high is not None and low < high)
+            else (None, None)
+        )
     if "binary" in part.tags:
         return 0, 1
     stated = {end: Fraction(at) for end, _, at in (tag.partition(":") for tag in part.tags) if end in _ENDS}
@@ -175,7 +179,8 @@ def without_steps(value: Poly) -> Poly:
 
 def is_whole(value: Poly) -> bool:
     return all(
-        size.denominator == 1 and all(isinstance(power, int) and power > 0 and _counts(a) for a, power in term)
+        size.denominator == 1
+        and all(isinstance(power, int) and power > 0 and _counts(a) for a, power in term)
         for term, size in value.terms.items()
     )
 

@@ -115,7 +115,9 @@ def flattened(term: Monomial, wanted: Callable[[Atom], bool]) -> tuple[list[Atom
 
 def _summed(dummies: list[Atom], term: Monomial) -> Poly:
     def is_inner(part: Atom) -> bool:
-        return not part.free.isdisjoint(dummies) and all(d.domain.free.isdisjoint(dummies) for d in part.bound)
+        return not part.free.isdisjoint(dummies) and all(
+            d.domain.free.isdisjoint(dummies) for d in part.bound
+        )
 
     inner, body = flattened(term, is_inner)
     if inner:

@@ -50,7 +50,11 @@ class Translator:
         """Infinity may be an end, but takes no part in arithmetic."""
         if term.op == "neg":
             return -self.end(term.args[0], scope)
-        return atom("infinity", tags=frozenset({"positive"})).poly if term.op == "infinity" else self(term, scope).value
+        return (
+            atom("infinity", tags=frozenset({"positive"})).poly
+            if term.op == "infinity"
+            else self(term, scope).value
+        )
 
     def domain(self, term: Term, scope: Scope) -> Atom:
         if term.op == "nothing":
@@ -86,7 +90,9 @@ class Translator:
                 place, domain = self.place(item.args[0], scope), self.domain(item.args[1], scope)
                 listed, dummy = domains.members(domain), fresh(domain)
                 for index in [dummy.poly] if listed is None else listed:
-                    inner = self.assignments(item.args[2:], scope.binding(place, named_array(index, ONE, ONE)))
+                    inner = self.assignments(
+                        item.args[2:], scope.binding(place, named_array(index, ONE, ONE))
+                    )
                     found += [binder("each", [dummy], one.poly) for one in inner] if listed is None else inner
             else:
                 raise GiveUp("an event is not a list of values")
