@@ -18,15 +18,16 @@ from checker.syntax.lexemes import TooDeep
 from checker.syntax.tree import descend
 from tests.properties.laws import MATRIX_LAWS, SCALAR_LAWS, draw
 
-PIECES = r"""
+_PIECES = r"""
 = = = + - ^ _ { } { } ( ) ( ) [ ] | \| , ; : . ! ' < > / * & \\ 0 1 2 10 0.5 x y n i f p A I e d T E σ ² 中
 \frac \sqrt \sum \prod \int \lim \log \exp \sin \max \arg\min \det \partial \nabla \infty \pi \cdot \times
 \left \right \left( \right) \right. \big \{ \} \langle \rangle \lfloor \rfloor \mid \le \approx \propto \sim
 \in \to \implies \iff := \dots \cdots \hat \bar \mathbf \mathbb{E} \mathbb{R} \mathcal{N} \operatorname{tr}
-\operatorname \text{ \text{if} \over \choose \binom \underbrace \overset \substack \limits \top \quad \tag{1}
-\begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{array} \end
-^{-1} ^T ^{(i)} _{i=1} _{ij} dx \a \b \b{ \def\a \newcommand\b[1] #1 % \foo
-""".split()
+\operatorname \text{ \text{if} \over \choose \binom \underbrace \overset \substack \limits \top \quad
+\tag{1} \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{array}
+\end ^{-1} ^T ^{(i)} _{i=1} _{ij} dx \a \b \b{ \def\a \newcommand\b[1] #1 % \foo
+"""
+PIECES = _PIECES.split()
 MORE_FORMULAS = [
     r"p(y \mid x) = \frac{p(x, y)}{p(x)} = \frac{p(x \mid y) p(y)}{\sum_y p(x \mid y) p(y)}",
     r"\mathbb{E}[(X - \mathbb{E}[X])^2] = \mathbb{E}[X^2] - \mathbb{E}[X]^2 = \operatorname{Var}(X)",
@@ -55,7 +56,10 @@ def _formula(chance):
     if chance.random() < 0.2:
         return " ".join(chance.choices(PIECES, k=chance.randrange(1, 20)))
     law = chance.choice(SCALAR_LAWS + MATRIX_LAWS + MORE_FORMULAS * 2)
-    tokens = re.findall(rf"\\(?:begin|end)\{{\w+\}}|\{{[a-z]{{2,}}\}}|{_TOKEN.pattern}", law if law in MORE_FORMULAS else draw(law, chance.random())[0].formula)
+    tokens = re.findall(
+        rf"\\(?:begin|end)\{{\w+\}}|\{{[a-z]{{2,}}\}}|{_TOKEN.pattern}",
+        law if law in MORE_FORMULAS else draw(law, chance.random())[0].formula,
+    )
     for _ in range(chance.randrange(4)):
         at = chance.randrange(len(tokens) + 1)
         tokens[at : at + chance.randrange(3)] = chance.choices(PIECES, k=chance.randrange(3))

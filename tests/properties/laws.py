@@ -30,12 +30,22 @@ MATRIX_LAWS = [
     r"\|P x - y\|^2 = x^T P^T P x [[-|+]] 2 y^T P x + y^T y",
 ]
 # Each operand has symbols of its own and is never zero, so that no slip can cancel.
-_SCALAR_FORMS = ["#1", "#1", "(3 #1)", "(#1 + #2)", "(#1 #2)", "(#1^2 + 2)", r"(\frac{#1}{#2})", "(#1 - 2 #2)"]
+_SCALAR_FORMS = [
+    "#1",
+    "#1",
+    "(3 #1)",
+    "(#1 + #2)",
+    "(#1 #2)",
+    "(#1^2 + 2)",
+    r"(\frac{#1}{#2})",
+    "(#1 - 2 #2)",
+]
 _MATRIX_FORMS = ["#1", "#1", "(2 #1)", "(#1 + #2)", "(#1 #2)", "(#1^T)"]
 SCALARS = ["a", "b", "c", "u", "v", "z"]
 MATRICES = ["A", "B", "C", "F", "G", "M"]
 _SHAPES = (
-    rf"Let ${', '.join(MATRICES)} \in \mathbb{{R}}^{{n \times n}}$ and $x, y \in \mathbb{{R}}^n$. Then" + "\n\n"
+    rf"Let ${', '.join(MATRICES)} \in \mathbb{{R}}^{{n \times n}}$ and $x, y \in \mathbb{{R}}^n$. Then"
+    + "\n\n"
 )
 
 

@@ -26,7 +26,13 @@ def verdicts(note):
 
 
 def renamed(note, chance):
-    names = dict(zip(SCALARS + MATRICES, chance.sample(OTHER_SCALARS, 6) + chance.sample(OTHER_MATRICES, 6), strict=True))
+    names = dict(
+        zip(
+            SCALARS + MATRICES,
+            chance.sample(OTHER_SCALARS, 6) + chance.sample(OTHER_MATRICES, 6),
+            strict=True,
+        )
+    )
 
     def rename(formula):
         return TOKEN.sub(lambda token: names.get(token[0], token[0]), formula)
@@ -65,7 +71,9 @@ def test_a_repair_makes_its_step_hold(law):
         [step] = steps(false)
         if step.fix is not None:
             mended = false.text[: step.offset] + step.fix + false.text[step.offset + len(step.after) :]
-            assert [s.verdict for s in check_text(mended, options=Options(quick=True)).steps] == ["tested"], mended
+            assert [s.verdict for s in check_text(mended, options=Options(quick=True)).steps] == ["tested"], (
+                mended
+            )
 
 
 @each_law

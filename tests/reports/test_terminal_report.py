@@ -41,7 +41,8 @@ note.md:8:3: warning[missing-identity]: a scalar is added to a matrix
 
 
 def test_reasons_are_ranked_and_every_verdict_is_counted():
-    assert render("text", ridge(), baselined=2).endswith(r"""Why steps are unchecked (-v shows each, and what would help):
+    shown = render("text", ridge(), baselined=2)
+    assert shown.endswith(r"""Why steps are unchecked (-v shows each, and what would help):
   2 steps: unknown command \foo (first at note.md:10:26)
   1 step: LaTeX that does not parse (first at note.md:10:46)
 

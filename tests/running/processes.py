@@ -4,9 +4,12 @@ import time
 
 import psutil
 
+# Seconds after which something that should have happened never will, however busy the machine.
+PATIENCE = 120
+
 
 def wait_until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)

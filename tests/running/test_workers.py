@@ -11,7 +11,7 @@ import pytest
 from checker.running.config import Settings
 from checker.running.runner import Runner
 from checker.running.workers import Failure, run_tasks
-from tests.running.processes import is_gone, wait_until
+from tests.running.processes import PATIENCE, is_gone, wait_until
 
 
 def crash():
@@ -53,25 +53,32 @@ def run_a_child():
 )
 def test_a_fault_costs_one_task(jobs, fault, message):
     tasks = {"before": partial(abs, -1), "faulty": fault, "after": partial(abs, -2)}
-    outcomes = dict(run_tasks(tasks, jobs, timeout=2))
+    outcomes = dict(run_tasks(tasks, jobs, timeout=2 if fault is hang else PATIENCE))
     assert message in outcomes.pop("faulty").message
     assert outcomes == {"before": 1, "after": 2}
 
 
 def test_any_number_of_crashes_spares_the_rest():
     tasks = {str(n): crash if n % 2 else partial(abs, n) for n in range(40)}
-    outcomes = dict(run_tasks(tasks, 2, timeout=2))
+    outcomes = dict(run_tasks(tasks, 2, PATIENCE))
     assert [isinstance(outcomes[str(n)], Failure) for n in range(40)] == [False, True] * 20
 
 
 @pytest.mark.parametrize("ending", [crash, hang, int])
 def test_what_a_worker_started_ends_with_it(tmp_path, ending):
-    list(run_tasks({"task": partial(start_a_prover_and, ending, tmp_path / "pid")}, 1, timeout=2))
-    wait_until(lambda: is_gone(int((tmp_path / "pid").read_text())))
+    (pid_file := tmp_path / "pid").touch()
+
+    def has_started():  # On a busy machine the time may run out before the prover starts.
+        task = partial(start_a_prover_and, ending, pid_file)
+        list(run_tasks({"task": task}, 1, timeout=1 if ending is hang else PATIENCE))
+        return pid_file.read_text()
+
+    wait_until(has_started)
+    wait_until(lambda: is_gone(int(pid_file.read_text())))
 
 
 def test_a_worker_may_have_children():
-    assert dict(run_tasks({"task": run_a_child}, 1, timeout=60)) == {"task": 0}
+    assert dict(run_tasks({"task": run_a_child}, 1, PATIENCE)) == {"task": 0}
 
 
 def test_the_largest_file_starts_first(tree):
