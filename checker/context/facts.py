@@ -5,7 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from checker.findings import Place
-from checker.terms.term import Term
+from checker.terms.term import ZERO, Term
 
 # A name and its number of subscripts: `x` and `x_i` are different things.
 Key = tuple[str, int]
@@ -74,7 +74,9 @@ class Definition:
 
     @property
     def is_value(self) -> bool:
-        return self.head.op == "symbol" and not self.versions[-1].written.free and not self.origin.declared
+        value = self.versions[-1].written
+        is_name = self.head.op == "symbol" or self.head.op in ("call", "probability") and value is ZERO
+        return is_name and not value.free and not self.origin.declared
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,6 +42,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "where": r"(?:where|with|here|in which|and where|using|since|because)\b",
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
         r"|if|case)\b",
+        "cases": r"^\W*(?:for|when|while)\b[^.]*:|\b(?:otherwise|whereas|alternativ\w+|another|similarly)\b",
+        "the above": r"\babove\b|\b[LR]HS\b|\b(?:expression|this|equation)\b",
         "zero": r"(?:to|equals?|is|at) (?:zero|0)\b|vanish|stationary|first[- ]order condition",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",
         "prime transposes": r"prime\b.{0,30}transpos",
@@ -80,6 +82,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "assumes": "令|设|定义|记",
         "zero": "为 ?[0零]|等于 ?[0零]",
         "citation": "引理|定理",
+        "cases": "否则|同理|当.*时",
+        "the above": "[上原]式",
     },
     "Japanese": {
         "symmetric": "対称",
@@ -92,6 +96,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "copula": "は",
         "where": "ここで|ただし",
         "assumes": "とお[くきい]|定義",
+        "the above": "[上与]式",
     },
     "German": {
         "symmetric": r"\bsymmetrisch",

@@ -1,19 +1,19 @@
 """A step fails. Is it wrong, or is a fact missing? A counterexample alone is not enough for an alarm."""
 
-from checker.context.facts import Kind
+from dataclasses import replace
+
 from checker.context.languages import words
+from checker.engine.evidence import has_new_members, is_blind, is_evidence, is_explained
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend
 from checker.findings import Verdict
 from checker.meaning.learning import undefined_subject
 from checker.numeric.counterexamples import describe
 from checker.repair.search import Repair
-from checker.terms.names import is_internal
-from checker.terms.term import ZERO, find
 from checker.verdicts.conditions import Condition, positivity, rescue
 from checker.verdicts.settling import Attempt, Outcome, Task, holds
 
-_UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
+_SIGN_SEARCHES = 6
 
 
 def diagnose(case: Case, outcome: Outcome) -> Judgement:
@@ -44,16 +44,12 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
     comes, goes = nearest.strangers()
     isolated = case.bypass is not None and len(comes) <= 1 and holds(case.bypass, case.derivation)
     condition = condition or (rescue(task, failures[:2], facts) if not comes else None)
-    certain = isolated and not comes or bool(condition and condition.denied)
-    repairs: list[Repair] = []
-    if (
-        (not comes or isolated)
-        and not _is_blind(nearest)
-        and (not condition or certain or _may_excuse_a_slip(condition))
-    ):
-        explained = certain or not comes and _is_explained(nearest, case)
-        repairs = mend(case, failures, weak=explained)
-        repairs = [r for r in repairs if case.only is None or r.candidate.code in case.only]
+    certain = isolated and not comes and not has_new_members(nearest) or bool(condition and condition.denied)
+    searched = (not comes or isolated) and not is_blind(nearest)
+    searched &= not condition or certain or _may_excuse_a_slip(condition)
+    if searched:
+        explained = certain or not comes and is_explained(nearest, case)
+        repairs = [r for r in mend(case, failures, weak=explained) if is_evidence(r, case, nearest)]
         if condition and not certain:
             repairs = [
                 r for r in repairs if r.candidate.code in ("sign", "factor", "exponent", "conditioning")
@@ -67,9 +63,25 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
         )
         if (repairs or sure and nearest.posed) and finished:
             return _wrong(case, nearest, repairs, condition)
+    if flipped := _flipped_sign(case, outcome, failures[:2] if searched else []):
+        return flipped
     if condition:
         return conditional(task, nearest, condition)
     return _unexplained(case, nearest, comes, goes)
+
+
+def _flipped_sign(case: Case, outcome: Outcome, searched: list[Attempt]) -> Judgement | None:
+    """A step that one sign would mend is wrong under whichever facts and reading show it."""
+    if case.task.relation[0] in "<>" or case.only is not None and "sign" not in case.only:
+        return None
+    signs_only = replace(case, only=frozenset({"sign"}))
+    others = [tried for tried in outcome.failures if tried.posed and not tried.asked.excuse]
+    # Names that only one side has cancel in the best of them.
+    others = [tried for tried in others if tried not in searched and not is_blind(tried)]
+    for tried in sorted(others, key=lambda tried: sum(map(len, tried.strangers())))[:_SIGN_SEARCHES]:
+        if len(tried.strangers()[0]) <= 2 and (repairs := mend(signs_only, [tried], weak=False)):
+            return _wrong(case, tried, repairs, None)
+    return None
 
 
 def _may_excuse_a_slip(condition: Condition) -> bool:
@@ -110,51 +122,9 @@ def closest(case: Case, outcome: Outcome) -> list[Attempt]:
         for tried in usable
         if not tried.asked.excuse and (not weaker or 0 < tried.variant <= loosest or not loosest)
     ]
-    ranked = sorted(usable, key=lambda tried: (_is_blind(tried), *map(len, tried.strangers())))
+    ranked = sorted(usable, key=lambda tried: (is_blind(tried), *map(len, tried.strangers())))
     fewest = len(ranked[0].strangers()[0]) if ranked else 0
     return [tried for tried in ranked if len(tried.strangers()[0]) == fewest][:4]
-
-
-def _is_blind(tried: Attempt) -> bool:
-    """Whether it holds a derivative of something that is not known to depend on the variable."""
-    if tried.posed is None:
-        return False
-    left = tried.posed.claim.left
-    # A repeated index in a Kronecker delta means that sums are implied.
-    if any(test.args[0] is test.args[1] for test in find("compare", left)):
-        return True
-    return (
-        left.op == "derivative"
-        and bool(left.args[1].free)
-        and left.args[0].free.isdisjoint(left.args[1].free)
-    )
-
-
-def _is_explained(tried: Attempt, case: Case) -> bool:
-    """Whether the text gives every symbol a domain, so that no fact about one can be missing."""
-    if tried.posed is None or case.task.source:
-        return False
-    claim, facts = tried.posed.claim, case.derivation.facts
-    ops = claim.left.ops | claim.right.ops
-    if not _UNKNOWNS.isdisjoint(ops) or tried.asked.question.right is ZERO and claim.left.free:
-        return False
-    names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
-    left = tried.asked.question.left
-    varying = {left.args[0].name} if left.op == "derivative" and not left.args[0].args else set()
-    for part in find("variable", claim.left, claim.right):
-        key = (part.name, len(part.indices))
-        traits = facts.traits.get(key, {})
-        origins = [traits.get(trait) for trait in ("arbitrary", "positive", "orthonormal")]
-        origins += [facts.bounds[key][2]] if key in facts.bounds else []
-        origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
-        stated = any(origin and facts.age - origin.age < 8 for origin in origins)
-        stated = stated and not facts.defines(part.name) or "size" in part.tags and not part.indices
-        if part.name in names - varying and not stated:
-            return False
-    return (
-        not any(names >= (e.left.written.free | e.right.written.free) for e in facts.equations[-20:])
-        and "pick" not in ops
-    )
 
 
 def _example(tried: Attempt) -> str | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from checker.context.facts import Facts, key_of
+from checker.context.facts import Facts, Role, key_of
 from checker.context.languages import words
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case
@@ -53,6 +53,7 @@ class Opening:
         )
         self.is_equivalence = statement.connective == "<=>"
         self.assumes = bool(words("assumes").search(lead)) and not self.arrow and statement.row <= 1
+        self.is_a_case = bool(words("cases").search(lead))
         # The equation that it turned out to come from.
         self.source: Source | None = None
 
@@ -131,8 +132,12 @@ class Opening:
         found = head_of(left)
         known = next(definitions_for(found[0], self.facts), None) if found else None
         if known:
-            fresh = known[0].origin.section == self.facts.section and not self.assumes
-            return _REDEFINITION_SLIPS if fresh else frozenset()
+            origin = known[0].origin
+            if origin.section != self.facts.section or self.assumes or self.is_a_case:
+                return frozenset()
+            if known[0].role is Role.SOLUTION and self.arrow:
+                return frozenset()
+            return _REDEFINITION_SLIPS if self.facts.age - origin.age <= 3 else frozenset({"sign"})
         if not left.free and right.free:
             return frozenset()
         names = [part for part in find("symbol", left, right) if part.name in left.free | right.free]

@@ -9,10 +9,10 @@ from checker.engine.judgement import Finding, Judgement
 from checker.engine.mending import Case
 from checker.engine.openings import Opening, given, is_new_name
 from checker.engine.thread import EQUALS, Chain, Thread, unknowns
-from checker.meaning.learning import head_of, learn_equality
+from checker.meaning.learning import NAMES, head_of, learn_equality
 from checker.meaning.linear import is_zero
 from checker.steps.model import Statement
-from checker.terms.term import ZERO
+from checker.terms.term import ZERO, Term
 from checker.verdicts.lines import Derivation, Line
 from checker.verdicts.settling import Task
 
@@ -43,7 +43,8 @@ class Examiner:
         previous = head
         # An empty left side, or words such as "the above", go on with the chain before.
         resumes = bool(thread.last_chain) and all(
-            lexeme.kind == "text" for lexeme in statement.sides[0].lexemes
+            lexeme.kind == "text" and words("the above").search(lexeme.text)
+            for lexeme in statement.sides[0].lexemes
         )
         if resumes:
             head, previous = thread.last_chain
@@ -92,6 +93,8 @@ class Examiner:
         head, before, after = (
             reading.attempt(line) if line else None for line in (task.head, task.left, task.right)
         )
+        if before and after and task.relation[0] in "<>" and _is_bound(before, after):
+            return given("assumption")
         if before is None or after is None or task.relation != "=":
             return self.blame.diagnose(case, outcome)
         if head and is_zero(head):
@@ -113,3 +116,8 @@ class Examiner:
                 name, [value], self.facts, declarations.origin_at(case.link, task.right, self.facts)
             )
         return given("definition") if defines else self.blame.diagnose(case, outcome)
+
+
+def _is_bound(*sides: Term) -> bool:
+    """`p \\le 1` states a range."""
+    return any(side.op in NAMES for side in sides) and any(side.op == "number" for side in sides)

@@ -81,6 +81,14 @@ def infer(
     return min(results, key=lambda result: result[0])[1]
 
 
+def may_be_scalars(terms: Sequence[Term]) -> bool:
+    """Whether nothing in the notation is for arrays only, and no matrix is multiplied."""
+    if any(not _ARRAY_OPS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms):
+        return False
+    factors = [arg for part in find("mul", *terms) for arg in part.args]
+    return not any(is_capital(name) for part in factors if part.op == "symbol" for name in part.free)
+
+
 def _inverts_capital(terms: Iterable[Term]) -> bool:
     inverted = [part.args[0] for part in find("power", *terms) if part.args[1] is MINUS_ONE]
     return any(base.free and all(map(is_capital, base.free)) for base in inverted)

@@ -125,7 +125,7 @@ def _parameters(head: Term, body: Term, facts: Facts) -> tuple[Term, ...]:
     ]
     points = head.args if head.op == "call" else head.args[1:2] if head.op == "slope" else ()
     general = any(known.head is not head and known.parameters for known, _ in definitions_for(head, facts))
-    if general or any(point.op not in ("symbol", "number", "each") for point in points):
+    if general or not body.free or any(point.op not in ("symbol", "number", "each") for point in points):
         points = ()
     arguments = [
         p

@@ -93,7 +93,11 @@ def _match_probability(pattern: Term, term: Term, bindings: Bindings) -> bool:
         for label in wanted.keys() & offered.keys():
             if len(wanted[label]) != len(offered[label]):
                 return False
-            pairs = zip(wanted[label], offered[label], strict=True)
+            # `p(y \mid \sigma^2)` conditions on the same `\sigma` as `p(y \mid \sigma)`.
+            pairs = [
+                (one, other.args[0] if one.op == "symbol" and other.args[:1] == (one,) else other)
+                for one, other in zip(wanted[label], offered[label], strict=True)
+            ]
             if not all(_match(one, other, parameters, bindings) for one, other in pairs):
                 return False
     return True

@@ -133,7 +133,10 @@ def _settled(
             question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True
         )
     except ShapeError:
-        if all(shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))):
+        if kinds.may_be_scalars(terms):
+            # Notes often state a shape, and then work as if in one dimension.
+            chosen = {}
+        elif all(shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))):
             raise
         typer, claim, squared = _typed(
             question, terms, [test for test, _ in limits], setting, plan, chosen, stated=False

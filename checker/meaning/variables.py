@@ -77,6 +77,8 @@ class Variables:
             key for key in spare if key not in self.sizes | self.counters and self.uses[key][0].op == "symbol"
         ]
         measured = [part.args[-1] for part in parts if part.op in ("det", "bars", "normal", "trace")]
+        stated = [size for part in measured if part.op == "identity" for size in part.args]
+        spare = [key_of(size) for size in stated[:1] if size.op == "symbol"] or spare
         arrays = [
             part for part in walk(*measured) if part.op == "symbol" and self.kind(key_of(part)) is Kind.MATRIX
         ]

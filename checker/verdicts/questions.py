@@ -79,11 +79,8 @@ def _ask_equal(before: Term, relation: str, after: Term, head: Term | None, loos
             bound = add(after, make("remainder", make("power", symbol(small), TWO)))
             yield Asked(Question(before, "order", bound, focus=(small,)))
         return
-    integrals = [
-        part
-        for part in (*summands(before), *summands(after))
-        if part.op == "integral" and part.args[1] is NOTHING
-    ]
+    integrals = [part for part in find("integral", before, after) if part.args[1] is NOTHING]
+    integrals = [part for part in integrals if "probability" not in part.ops]
     constants = _free_constants(before, after)
     if integrals and (constants or integrals[0].args[0].name in before.free | after.free):
         sides = [

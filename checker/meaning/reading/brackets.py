@@ -1,10 +1,12 @@
 """Brackets with a meaning: norms, lists, matrices, cases, averages and evaluation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from checker.context.usage import is_simple_argument
 from checker.meaning.reading import probability, series, symbols
-from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import is_capital
 from checker.terms.term import TRUE, Term, apply, make, mul, sub, symbol
@@ -139,3 +141,17 @@ def evaluated(reader: "Reader", body: Term, node: Node) -> Term:
         make("limit" if "infinity" in value.ops else "let", variables[0], value, body) for value in values
     ]
     return sub(*ends) if len(ends) == 2 else ends[0]
+
+
+def applied_termwise(reader: "Reader", node: Node, cursor: Cursor) -> Node:
+    """`(f + g)(x)` is `(f(x) + g(x))`, where the derivation applies `f` and `g` elsewhere."""
+    names = [part for part in node.children if part.kind != "operator"]
+    argument = cursor.peek()
+    if not (argument.is_("group", "(") and node.is_("group", "(") and node.bare and names):
+        return node
+    if not is_simple_argument(argument) or not all(part.text in reader.local.called for part in names):
+        return node
+    cursor.take()
+    plain = replace(argument, sub=None, sup=None, primes=0)
+    parts = [new for part in node.children for new in ([part, plain] if part in names else [part])]
+    return replace(argument, children=parts, start=node.start)

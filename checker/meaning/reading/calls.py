@@ -151,8 +151,10 @@ def _standard(reader: "Reader", node: Node, cursor: Cursor) -> Term:
 def _bracket_opens_run(reader: "Reader", word: str, cursor: Cursor) -> bool:
     """Whether the bracket is only the start of the argument, as in `\\log (2\\pi)^n`."""
     group = cursor.peek()
-    if word not in ("log", "ln", "tr", "det") or group.sup is None:
+    if word not in ("log", "ln", "tr", "det"):
         return False
+    if group.sup is None:
+        return cursor.peek(1).is_("group", "(") and reader.decide("brackets-inside", False)
     return reader.decide("power-inside", outline(group.sup.children) != "2")
 
 
@@ -173,6 +175,7 @@ def _unbracketed(reader: "Reader", word: str, cursor: Cursor) -> Term:
     if not cursor.more or ends_run(cursor):
         return first
     apart = cursor.peek().is_("group", "(", "[") and first.op != "number" or first.op in ("div", "bars")
+    apart &= "brackets-inside" not in reader.flipped
     if not reader.decide("wide-argument", not apart):
         return first
     return mul(first, reader.product(cursor, ends_run))

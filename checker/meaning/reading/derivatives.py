@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from checker.context.usage import is_transpose
 from checker.meaning.reading import brackets, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
-from checker.syntax.tree import Node, split
-from checker.terms.term import TWO, Term, integer, make, mul, symbol
+from checker.syntax.tree import Node, outline, split
+from checker.terms.term import TWO, Term, integer, make, mul, rewrite, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -165,16 +165,37 @@ def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
             and symbols.is_index(reader, variable.name)
         ):
             raise Unreadable("a derivative by a numbered coordinate")
+        if variable.op == "symbol" and (at := _sole_argument(body)) and variable.name not in at.free:
+            # `\nabla_x f(a)` is the gradient at `a`, unless `x` is a parameter that goes unwritten.
+            usual = reader.document.called.get(name.text)
+            if usual and at.op == "symbol" and outline(usual.children) == outline(node.sub.children):
+                return make("let", variable, at, _repeated(variable, _moved(body, variable), order))
     elif body.op == "call" and len(body.args) == 1:
         variable = body.args[0]
         if variable.op != "symbol":
             variable, point, body = POINT, variable, body.with_args([POINT])
     else:
         raise Unreadable("a gradient that does not name its variable")
-    for _ in range(order):
-        body = _derivative(variable, body, "gradient", of_a_name=True)
+    body = _repeated(variable, body, order)
     if point:
         body = make("let", POINT, point, body)
     if is_transpose(node.sup):
         body = make("transpose", body)
     return symbols.raised(reader, body, pending) if pending else body
+
+
+def _repeated(variable: Term, body: Term, order: int) -> Term:
+    for _ in range(order):
+        body = _derivative(variable, body, "gradient", of_a_name=True)
+    return body
+
+
+def _sole_argument(body: Term) -> Term | None:
+    if body.op == "probability" and len(body.args) == 2 and len(body.args[0].args) == 1:
+        return None if body.args[1].args else body.args[0].args[0].args[-1]
+    return body.args[0] if body.op == "call" and len(body.args) == 1 else None
+
+
+def _moved(body: Term, variable: Term) -> Term:
+    at = _sole_argument(body)
+    return rewrite(body, lambda part: variable if part is at else None)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from checker.meaning.reading import brackets, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
-from checker.syntax.tree import Node, descend, outline, split
+from checker.syntax.tree import Node, outline, split
 from checker.terms.names import letter
 from checker.terms.term import NOTHING, ONE, TRUE, ZERO, Term, apply, make, mul, symbol, walk
 
@@ -66,7 +66,7 @@ def _summand(reader: "Reader", node: Node, cursor: Cursor, variables: list[Term]
     letters = {name.rstrip("'") for name in names}
 
     def mentioned(nodes: Sequence[Node]) -> bool:
-        return any(part.kind == "symbol" and part.text in letters for part in descend(nodes))
+        return _mentions(nodes, letters)
 
     def rebinds(other: Node) -> bool:
         lower = other.sub.children if other.kind == "big" and other.sub else ()
@@ -105,6 +105,16 @@ def _summand(reader: "Reader", node: Node, cursor: Cursor, variables: list[Term]
             break
         terms += pending
     return make("add", *terms) if terms[1:] else first
+
+
+def _mentions(nodes: Sequence[Node], letters: set[str]) -> bool:
+    """Whether a letter occurs in a row before some sum or product binds it anew."""
+    for node in nodes:
+        if node.kind == "big" and node.sub and node.sub.children:
+            letters = letters - {node.sub.children[0].text}
+        if node.kind == "symbol" and node.text in letters or _mentions(node.parts, letters):
+            return True
+    return False
 
 
 def _occurs_free(variable: Term, term: Term) -> bool:

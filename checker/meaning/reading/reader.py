@@ -124,7 +124,7 @@ class Reader:
         if node.kind == "number":
             return symbols.numeral(self, node, cursor)
         if node.kind in ("group", "matrix", "cases"):
-            return brackets.read(self, node)
+            return brackets.read(self, brackets.applied_termwise(self, node, cursor))
         if node.kind not in ("frac", "binom", "root", "accent"):
             raise Unreadable(f"`{node.text}` where a value belongs")
         parts = [self.expression(part.children) for part in node.children]

@@ -1,0 +1,109 @@
+"""What counts as evidence that a failing step is a mistake, and not a gap in what is known."""
+
+import re
+
+from checker.context.facts import Kind, key_of
+from checker.engine.mending import Case
+from checker.repair.draft import applied
+from checker.repair.search import Repair
+from checker.syntax.lexemes import spelled
+from checker.terms.names import is_internal
+from checker.terms.term import ZERO, Term, find
+from checker.verdicts.settling import Attempt
+
+_UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
+# Any inequality can be made true by a sign or a factor.
+_INEQUALITY_SLIPS = frozenset({"direction", "exponent"})
+# All that can mend shapes. Any other edit that seems to has only changed the reading.
+_SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
+_DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
+
+
+def is_evidence(repair: Repair, case: Case, nearest: Attempt) -> bool:
+    """Whether the slip that a repair undoes is likelier than a fact that the checker lacks."""
+    code = repair.candidate.code
+    if case.only is not None and code not in case.only:
+        return False
+    if nearest.posed is None:
+        return code in _SHAPE_SLIPS
+    claim = nearest.posed.claim
+    if case.task.relation[0] in "<>" and not _UNKNOWNS.isdisjoint(claim.left.ops | claim.right.ops):
+        return code in _INEQUALITY_SLIPS
+    return code != "symbol" or not _only_respells(repair, case)
+
+
+def _only_respells(repair: Repair, case: Case) -> bool:
+    """`x`, `X`, `\\mathbb{X}` and `X_1` are loosely used for one another."""
+    side = case.task.right.side
+    assert side is not None
+    source, (start, end) = side.formula.source.text, repair.candidate.span
+    spellings = (source[start:end], applied(source, start, end, repair.candidate.edits))
+    letters = {
+        _DECORATION.sub("", spelled(side.formula.retokenize(text, start))).lower() for text in spellings
+    }
+    return len(letters) == 1
+
+
+def has_new_members(tried: Attempt) -> bool:
+    """Whether the new line has an `n_k` where the old one has only `n`, or the like."""
+    question = tried.asked.question
+    old, new = ({key_of(part) for part in find("symbol", side)} for side in (question.left, question.right))
+    claim = tried.posed.claim if tried.posed else None
+    known = {(part.name, len(part.indices)) for part in find("variable", claim.left)} if claim else set()
+    return any(key[1] for key in new - old - known)
+
+
+def is_blind(tried: Attempt) -> bool:
+    """Whether it holds a derivative of something that is not known to depend on the variable."""
+    if tried.posed is None:
+        return False
+    left = tried.posed.claim.left
+    # A repeated index in a Kronecker delta means that sums are implied.
+    if any(test.args[0] is test.args[1] for test in find("compare", left)):
+        return True
+    return any(map(_is_partial_or_total, find("derivative", left, tried.posed.claim.right))) or (
+        left.op == "derivative"
+        and bool(left.args[1].free)
+        and left.args[0].free.isdisjoint(left.args[1].free)
+    )
+
+
+def _is_partial_or_total(derivative: Term) -> bool:
+    """In `f(h, w)`, where `h` depends on `w`, the notation does not say whether `h` is held fixed."""
+    variable, body = derivative.args
+    arguments = body.args[2:] if body.op == "function" else ()
+    return variable in arguments and any(
+        part.op == "named" and variable.name in part.free for part in arguments
+    )
+
+
+def is_explained(tried: Attempt, case: Case) -> bool:
+    """Whether the text gives every symbol a domain, so that no fact about one can be missing."""
+    if tried.posed is None or case.task.source:
+        return False
+    claim, facts = tried.posed.claim, case.derivation.facts
+    ops = claim.left.ops | claim.right.ops
+    if (
+        not _UNKNOWNS.isdisjoint(ops)
+        or has_new_members(tried)
+        or tried.asked.question.right is ZERO
+        and claim.left.free
+    ):
+        return False
+    names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
+    left = tried.asked.question.left
+    varying = {left.args[0].name} if left.op == "derivative" and not left.args[0].args else set()
+    for part in find("variable", claim.left, claim.right):
+        key = (part.name, len(part.indices))
+        traits = facts.traits.get(key, {})
+        origins = [traits.get(trait) for trait in ("arbitrary", "positive", "orthonormal")]
+        origins += [facts.bounds[key][2]] if key in facts.bounds else []
+        origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
+        stated = any(origin and facts.age - origin.age < 8 for origin in origins)
+        stated = stated and not facts.defines(part.name) or "size" in part.tags and not part.indices
+        if part.name in names - varying and not stated:
+            return False
+    return (
+        not any(names >= (e.left.written.free | e.right.written.free) for e in facts.equations[-20:])
+        and "pick" not in ops
+    )
