@@ -77,4 +77,11 @@ CONDITIONAL = of_kind(
         r"$$x^2 = 4 \implies x = 2$$",
         remedy="List every solution, or exclude the others: `<!-- stepcheck: x > 0 -->`.",
     ),
+    Rule(
+        "added-root",
+        "a solution is added",
+        "An equation is called equivalent to the one before but has more solutions, as after squaring.",
+        r"$$x - 1 = 2 \iff (x - 1)^2 = 4$$",
+        remedy="Write `\\implies`, and check each solution against the first equation.",
+    ),
 )

@@ -40,13 +40,6 @@ WARNINGS = of_kind(
         remedy="Remove the bracket.",
     ),
     Rule(
-        "added-root",
-        "a solution is added",
-        "The new equation has solutions that the one before it does not have, as after squaring.",
-        r"$$x - 1 = 2 \iff (x - 1)^2 = 4$$",
-        remedy="Write `\\implies`, and check each solution against the first equation.",
-    ),
-    Rule(
         "proof-disagrees",
         "proof and numbers disagree",
         "The symbolic proof and the numeric test came to different answers. The numbers decide the verdict.",

@@ -9,7 +9,7 @@ from checker.rules import RULES, manual, page
 
 EXAMPLES = [code for code, rule in RULES.items() if rule.example]
 NOT_YET_EMITTED = pytest.mark.xfail(reason="the engine does not give this code yet")
-PENDING = {"term", "added-root"}
+PENDING = {"term"}
 # What makes a finding, and which of its arguments is the code.
 MAKERS = {"Judgement": 1} | dict.fromkeys(["Remark", "Candidate", "given", "remark", "warn", "_warn"], 0)
 ROOT = Path(__file__).parents[2]
