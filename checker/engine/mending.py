@@ -1,21 +1,19 @@
 """Hand a failing step to the repair search, with a way to check a rewritten line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from checker.context.facts import Kind
 from checker.engine.judgement import Judgement
-from checker.numeric.trials import Status
+from checker.engine.screening import Screen
 from checker.repair.draft import Draft, applied
 from checker.repair.search import Repair, search
-from checker.steps.model import Link, Side
+from checker.steps.model import Link
 from checker.syntax.tree import descend
 from checker.terms.names import is_internal
 from checker.terms.term import find
 from checker.verdicts.lines import Derivation, Line
-from checker.verdicts.settling import Attempt, Task, attempt
-
-_SCREENING_OPERATIONS = 30_000
+from checker.verdicts.settling import Attempt, Task
 
 
 @dataclass
@@ -35,7 +33,7 @@ def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
     own = [task.left, task.right] if task.source else [task.right]
     earlier = task.source or (task.left,)
     sides = [line.side for line in own if line.side]
-    if len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
+    if case.only == frozenset() or len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
         return []
     kinds = failures[0].posed.kinds if failures[0].posed else failures[0].reading.setting.kinds
     claims = [tried.posed.claim for tried in failures if tried.posed]
@@ -54,39 +52,7 @@ def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
         frozenset(name for name in sizes if not is_internal(name)),
         case.replays,
     )
-
-    def verify(edited: Sequence[Side], relation: str) -> bool:
-        lines = [Line(side) for side in edited]
-        changed = replace(
-            task, left=lines[0] if task.source else task.left, relation=relation, right=lines[-1]
-        )
-        try:
-            for failure in failures[: 3 if weak else 2]:
-                tried = attempt(
-                    changed, failure, failure.posed.kinds if failure.posed else kinds, _SCREENING_OPERATIONS
-                )
-                if (
-                    tried
-                    and tried.status in (Status.HOLDS, Status.FAILS_IF_NEGATIVE)
-                    and not _is_vacuous(tried)
-                ):
-                    return True
-            return False
-        finally:
-            for failure in failures:
-                for side in edited:
-                    failure.reading.terms.pop(side, None) if side.rewritten else None
-
-    return search(draft, verify, weak)
-
-
-def _is_vacuous(tried: Attempt) -> bool:
-    """An edit that makes an equation's sides the same, or everything zero, mends nothing."""
-    question = tried.asked.question
-    if question.source is None:
-        return bool(tried.trial and not tried.trial.passed and tried.posed and tried.posed.claim.right.free)
-    alone = replace(tried.posed.claim, premises=tried.posed.claim.premises[:-1]) if tried.posed else None
-    return alone is None or tried.reading.derivation.bench.test(alone).status is Status.HOLDS
+    return search(draft, [Screen(task, failure) for failure in failures], weak, case.only)
 
 
 def replacements(lines: list[Line], judgement: Judgement) -> list[tuple[str, str]]:

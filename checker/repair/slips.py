@@ -380,7 +380,8 @@ def operators(draft: Draft) -> Slips:
                 message = (
                     message
                     if text == whole
-                    else f"the {node.text} should be a {'sum' if old == 'prod' else 'product'}, and cover {_shown(draft, *term.nodes[:at])} too"
+                    else f"the {node.text} should be a {'sum' if old == 'prod' else 'product'}, "
+                    f"and cover {_shown(draft, *term.nodes[:at])} too"
                 )
                 yield Candidate(
                     "bracket" if text == whole else "operator", edits, message, (term.start, node.end)
