@@ -11,7 +11,7 @@ from checker.findings import FINDINGS, FileReport, Place, Remark, Step, Verdict
 from checker.reports.excerpt import fault_in_step
 from checker.reports.mathml import typeset
 from checker.reports.safety import visible
-from checker.reports.tally import carriers, count_verdicts, coverage, plural, rank_reasons, totals
+from checker.reports.tally import Reason, carriers, count_verdicts, coverage, plural, rank_reasons, totals
 from checker.reports.view import View
 from checker.reports.wording import (
     declaration_comment,
@@ -82,10 +82,13 @@ def _message(message: str, *, quotes_maths: bool = False) -> str:
     return "".join(parts)
 
 
+def _was_read(step: Step) -> bool:
+    """What could not be read is clearer as it was typed than typeset."""
+    return step.verdict in (Verdict.WRONG, Verdict.CONDITIONAL) or step.code == "missing-fact"
+
+
 def _headline(step: Step) -> str:
-    # Other messages quote what could not be read, which is clearer as it was typed.
-    was_read = step.verdict in (Verdict.WRONG, Verdict.CONDITIONAL) or step.code == "missing-fact"
-    return _message(headline(step), quotes_maths=was_read)
+    return _message(headline(step), quotes_maths=_was_read(step))
 
 
 def _counterexample(text: str) -> str:
@@ -109,10 +112,17 @@ def _badge(verdict: Verdict, text: str) -> str:
 def _reasons(sections: Sequence["_FileSection"], reports: Sequence[FileReport]) -> list[str]:
     by_path = {report.path: section for report, section in zip(reports, sections, strict=True)}
     return [
-        f"{plural(reason.count, 'step')}: {_message(reason.text)} "
-        f"<span class=quiet>(first at {by_path[reason.path].full_link(reason.first.place)})</span>"
+        f"{plural(reason.count, 'step')}: {_reason(reason)} "
+        f"<span class=quiet>({by_path[reason.path].link(reason.first.place, 'first')})</span>"
         for reason in rank_reasons(reports)[:_MOST_REASONS]
     ]
+
+
+def _reason(reason: Reason) -> str:
+    subject = reason.first.subject
+    if subject and _was_read(reason.first):
+        return _text(reason.text.removesuffix(subject)) + typeset(subject, inline=True)
+    return _message(reason.text)
 
 
 def _filter(counts: Mapping[Verdict, int]) -> str:
@@ -199,10 +209,7 @@ class _FileSection:
                 reach = (
                     f" <span class=quiet>(spoils {plural(len(spoiled), 'step')})</span>" if spoiled else ""
                 )
-                yield f"{self.full_link(step.place)} {_headline(step)}{reach}"
-
-    def full_link(self, place: Place) -> str:
-        return self._link(place, label(self._path, place))
+                yield f"{self.link(step.place, label(self._path, step.place))} {_headline(step)}{reach}"
 
     def coverage(self) -> str:
         counts = count_verdicts([self._report])
@@ -230,7 +237,7 @@ class _FileSection:
     def _anchor(self, place: Place) -> str:
         return f"{self._id}-{place.cell or 0}-{place.line}-{place.column}"
 
-    def _link(self, place: Place, text: str | None = None) -> str:
+    def link(self, place: Place, text: str | None = None) -> str:
         return f'<a href="#{self._anchor(place)}">{_text(text or short_label(place))}</a>'
 
     def _step(self, step: Step, previous: Step | None) -> str:
@@ -244,7 +251,7 @@ class _FileSection:
         carried = " carried" if step.carries else ""
         return (
             f'<div class="step {step.verdict}{carried}" id={self._anchor(step.place)}>'
-            f"<p class=verdict>{_badge(step.verdict, step.verdict)} {self._link(step.place)} "
+            f"<p class=verdict>{_badge(step.verdict, step.verdict)} {self.link(step.place)} "
             f"<span class=message>{_headline(step)}</span>{code}</p>"
             f"{_formula(before, style='before') if before else ''}"
             f"{_formulas(step, with_left_side=inline)}"
@@ -258,9 +265,9 @@ class _FileSection:
             comment = declaration_comment(self._report.path, step.declaration)
             yield f"<p><b>To state it:</b> <code>{_text(comment)}</code></p>"
         if step.carries:
-            yield f"<p><b>Carries the mistake</b> at {self._link(step.carries)}</p>"
+            yield f"<p><b>Carries the mistake</b> at {self.link(step.carries)}</p>"
         if spoiled := self._carriers.get(step.place):
-            path = " \u2192 ".join(self._link(each.place) for each in (step, *spoiled))
+            path = " \u2192 ".join(self.link(each.place) for each in (step, *spoiled))
             yield f"<p class=path><b>Path of the mistake:</b> {path}, which ends in</p>"
             yield _formulas(spoiled[-1], with_left_side=has_short_left_side(spoiled[-1]))
         yield from map(_warning, step.warnings)

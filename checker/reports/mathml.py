@@ -110,7 +110,9 @@ def _markup(node: Element, changed: set[Element]) -> str:
     tag = node.tag if node.tag in _TAGS else "mrow"
     kept = {key: value for key, value in node.items() if key in _ATTRIBUTES and _VALUE.fullmatch(value)}
     text = _styled(_text(node), kept.get("mathvariant", ""))
-    classes = ["changed"] * (node in changed) + ["name"] * (tag == "mi" and bool(_FUNCTIONS.fullmatch(text)))
+    classes = ["changed"] * (node in changed) + ["name"] * (
+        tag in ("mi", "mo") and bool(_FUNCTIONS.fullmatch(text))
+    )
     if classes:
         kept["class"] = " ".join(classes)
     attributes = "".join(f' {key}="{value}"' for key, value in kept.items())

@@ -110,6 +110,14 @@ def test_the_mathematics_in_a_message_is_typeset(show):
     assert "≥" in shown and "μ = 2" in shown and "\\" not in shown
 
 
+def test_a_reason_typesets_its_symbol_and_leads_to_its_first_step(show):
+    page = show(report("a = b", step("a = b", "b", "unchecked", code="missing-fact", subject=r"\alpha")))
+    reason = page.locator("li", has_text="missing fact")
+    assert reason.text_content() == "1 step: missing fact about α (first)"
+    reason.locator("a").click()
+    assert page.locator(".step.unchecked:target").count() == 1
+
+
 def test_a_left_side_is_left_out_only_after_itself(show):
     source = "y = f + e = g, g + e < 1, e > 0"
     links = [("y", "=", "f + e"), ("f + e", "=", "g"), ("g + e", "<", "1 + e"), ("e", ">", "0")]
