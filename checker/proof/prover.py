@@ -38,6 +38,9 @@ class Proof:
     def __bool__(self) -> bool:
         return bool(self.moves)
 
+    def __and__(self, other: "Proof") -> "Proof":
+        return Proof(tuple(move for move in Move if move in (*self.moves, *other.moves)))
+
 
 def prove(claim: Claim, operations: int = OPERATIONS) -> Proof:
     """Never refutes, and takes a bounded number of operations."""
