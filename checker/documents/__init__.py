@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from checker.documents import limits
-from checker.documents.builder import Builder
 from checker.documents.decoding import BYTE_ORDER_MARK, decode, read_bytes
 from checker.documents.model import Document, DocumentError, Source
 from checker.documents.notebook_positions import notebook_file_position
@@ -32,10 +31,12 @@ def read_file(path: Path, options: Options) -> Document:
 
 def read_text(text: str, format: str, options: Options, path: Path | None = None) -> Document:
     """Includes are followed only if `path` says where the text lies."""
+    # Imported when needed, as each reader is: compiling their patterns takes longer than reading a note.
+    from checker.documents.builder import Builder
+
     source, builder = Source(text.removeprefix(BYTE_ORDER_MARK)), Builder(options)
     if len(text) > limits.FILE_BYTES and format != "notebook":
         raise DocumentError(f"the text is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB")
-    # Each reader is imported when it is needed: compiling its patterns takes longer than reading a note.
     if path and format in ("markdown", "notebook", "rst"):
         from checker.documents.web_macros import learn_site_macros
 

@@ -4,10 +4,13 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from checker.documents.macros import Macros
 from checker.documents.tokens import TEX, Spelling, Token
 from checker.findings import Place, Remark
+
+if TYPE_CHECKING:
+    from checker.documents.macros import Macros
 
 
 class DocumentError(Exception):
@@ -42,7 +45,7 @@ class Formula:
     start: int
     end: int
     display: bool
-    macros: Macros
+    macros: "Macros"
     # A label given outside the formula, as in MyST and reStructuredText.
     label: str | None = None
     spelling: Spelling = TEX

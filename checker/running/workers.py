@@ -1,5 +1,6 @@
 """Run one task a file in worker processes, so that a crash or a hang costs only that file."""
 
+import gc
 import os
 import signal
 import sys
@@ -31,6 +32,8 @@ pebble.CONSTS.sleep_unit = 0.01
 _GRACE_SECONDS = 10
 # A worker that dies between two tasks can break the pool; what was waiting then gets a new one.
 _POOLS_TRIED = 3
+# With Python's own thresholds, a tenth of a check goes on scanning terms that are still in use.
+_COLLECTOR_THRESHOLDS = (1_000_000, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,7 @@ class _Worker(_Process):
         if sys.platform != "win32":
             os.setsid()
         sys.stdout = sys.stderr  # A stray print must not corrupt a report.
+        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         Thread(target=_die_with_parent, daemon=True).start()
         super().run()
 
