@@ -1,6 +1,7 @@
 """The sets that dummies run over: `range`, `values`, `points`, `interval`, and `anything`."""
 
 from checker.proof.polynomial import ONE, Atom, Poly, atom, constant
+from checker.proof.workspace import current
 
 _MAX_LISTED = 12
 
@@ -19,7 +20,7 @@ def members(domain: Atom) -> list[Poly] | None:
         # A longer list may only stand for "these and others".
         return list(domain.args)
     steps = (domain.args[1] - domain.args[0]).number if domain.kind == "range" else None
-    if isinstance(steps, int) and -1 <= steps < _MAX_LISTED:
+    if isinstance(steps, int) and -1 <= steps < (_MAX_LISTED if current().lists_ranges else 1):
         return [domain.args[0] + step for step in range(steps + 1)]
     return None
 

@@ -1,10 +1,11 @@
 """Vectors and matrices, as their entries at symbolic indices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import product
 
 from checker.proof.binding import binder, builds, fresh, instantiated, substitute
-from checker.proof.domains import axis
+from checker.proof.domains import axis, members
 from checker.proof.elementary import power, product_over
 from checker.proof.moves import Move
 from checker.proof.polynomial import ONE, ZERO, Atom, Poly, atom, constant, leading, total
@@ -84,6 +85,11 @@ def times(one: Array, other: Array) -> Array:
     )
 
 
+def positions(array: Array) -> Iterator[tuple[Poly, ...]]:
+    """Enough places to stand for every entry."""
+    return product(*(members(side) or [fresh(side).poly] for side in map(axis, array.shape)))
+
+
 def sum_of_entries(array: Array) -> Poly:
     return sum_over(axis(array.rows), lambda row: sum_over(axis(array.columns), lambda at: array.at(row, at)))
 
@@ -157,7 +163,7 @@ def _cofactor(array: Array, row: int, column: int) -> Poly:
 
 def _small_side(array: Array) -> int:
     side = array.side.number
-    return side if isinstance(side, int) and side <= _MAX_WRITTEN_OUT else 0
+    return side if isinstance(side, int) and side <= _MAX_WRITTEN_OUT and members(axis(array.side)) else 0
 
 
 def determinant(array: Array) -> Poly:

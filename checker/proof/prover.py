@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-from checker.proof import domains, signs
+from checker.proof import signs
 from checker.proof.binding import fresh
 from checker.proof.elementary import log
 from checker.proof.equations import Premise, follows
-from checker.proof.matrices import Array, entrywise, named_array
+from checker.proof.matrices import Array, entrywise, named_array, positions
 from checker.proof.moves import Move
+from checker.proof.multipliers import Multiplier, multiplier
 from checker.proof.polynomial import ONE, Atom, Poly
 from checker.proof.rational import factorised, full_sign, learn
 from checker.proof.remainders import settles
@@ -20,9 +21,9 @@ from checker.proof.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POS
 from checker.proof.taylor import same_order
 from checker.proof.translation import Translator
 from checker.proof.vanishing import vanishes
-from checker.proof.workspace import GiveUp, OutOfBudget, current, note, workspace
+from checker.proof.workspace import GiveUp, OutOfBudget, Workspace, current, note, workspace
 from checker.terms.claim import Claim
-from checker.terms.term import Term
+from checker.terms.term import Term, integer, walk
 
 OPERATIONS = 60_000
 _SIGNS = {"<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE, "!=": NONZERO}
@@ -34,12 +35,13 @@ class Proof:
 
     moves: tuple[Move, ...] = ()
     obstacle: str = ""
+    multiplier: Multiplier | None = None
 
     def __bool__(self) -> bool:
         return bool(self.moves)
 
     def __and__(self, other: "Proof") -> "Proof":
-        return Proof(tuple(move for move in Move if move in (*self.moves, *other.moves)))
+        return Proof(tuple(move for move in Move if move in (*self.moves, *other.moves)), "", self.multiplier)
 
 
 def prove(claim: Claim, operations: int = OPERATIONS) -> Proof:
@@ -48,12 +50,34 @@ def prove(claim: Claim, operations: int = OPERATIONS) -> Proof:
         return Proof((Move.SAME,))
     if claim.relation not in _RELATIONS:
         return Proof(obstacle=f"the relation `{claim.relation}` has no method of proof")
-    with workspace(operations) as space:
-        space.trusts_domains = not any("cases" in term.ops for term in claim.terms)
+    failures = []
+    for space in _workspaces(claim, operations):
+        if proof := _proof_in(space, claim):
+            return proof
+        failures.append(proof)
+    return failures[0]
+
+
+def _workspaces(claim: Claim, operations: int) -> Iterator[Workspace]:
+    """One for each normal form that may suit the claim."""
+    parts = list(walk(*claim.terms))
+    trusts_domains = not any(part.op == "cases" for part in parts)
+    inverted = walk(*(part for part in parts if part.op in ("inverse", "det")))
+    if any(part.op == "variable" and (integer(part.args[0]) or 0) > 2 for part in inverted):
+        yield Workspace(operations, trusts_domains=trusts_domains, lists_ranges=False)
+    yield Workspace(operations, trusts_domains=trusts_domains)
+    if len({part.args[0] for part in parts if part.op == "range"}) > 1:
+        yield Workspace(operations // 2, trusts_domains=trusts_domains, shifts_sums=True)
+
+
+def _proof_in(space: Workspace, claim: Claim) -> Proof:
+    with workspace(space):
         try:
-            if _holds(claim):
+            _learn_restrictions(claim)
+            found = _moved(claim)
+            if found or _holds(claim):
                 used = space.moves.keys() | {Move.EXPAND}
-                return Proof(tuple(move for move in Move if move in used))
+                return Proof(tuple(move for move in Move if move in used), multiplier=found)
         except GiveUp as error:
             return Proof(obstacle=str(error))
         except (OutOfBudget, RecursionError):
@@ -61,13 +85,25 @@ def prove(claim: Claim, operations: int = OPERATIONS) -> Proof:
     return Proof(obstacle="the two sides have different normal forms")
 
 
-def _holds(claim: Claim) -> bool:
-    space = current()
+def _moved(claim: Claim) -> Multiplier | None:
+    if claim.relation != "=" or not claim.premises:
+        return None
+    found = multiplier(claim, Translator())
+    if found:
+        note(Move.MULTIPLY if found.matrix else Move.SCALE)
+    return found
+
+
+def _learn_restrictions(claim: Claim) -> None:
     for test in claim.restrictions:
         if test.op == "compare" and test.name in _SIGNS and "cases" not in test.ops:
             with suppress(GiveUp):
                 left, right = Translator().values(test.args, Scope())
                 learn(left - right, _SIGNS[test.name])
+
+
+def _holds(claim: Claim) -> bool:
+    space = current()
     learnt = space.learnt
     try:
         left_over = list(_RELATIONS[claim.relation](claim))
@@ -83,13 +119,8 @@ def _holds(claim: Claim) -> bool:
     return all(map(settles, left_over))
 
 
-def _positions(array: Array) -> Iterator[tuple[Poly, ...]]:
-    """Enough places to stand for every entry."""
-    return product(*(domains.members(axis) or [fresh(axis).poly] for axis in map(domains.axis, array.shape)))
-
-
 def _entries(array: Array) -> Iterator[tuple[Poly, tuple[Atom, ...]]]:
-    for at in _positions(array):
+    for at in positions(array):
         yield array.at(*at), tuple(index.only for index in at if index.free)
 
 
@@ -139,7 +170,7 @@ def _proportional(claim: Claim) -> Iterator[Poly]:
     left, right, other_left, other_right = _varied(claim)
 
     def pairs(one: Array, other: Array) -> list[tuple[Poly, Poly]]:
-        return [(one.at(*at), other.at(*at)) for at in _positions(entrywise(Poly.__sub__, one, other))]
+        return [(one.at(*at), other.at(*at)) for at in positions(entrywise(Poly.__sub__, one, other))]
 
     ours, theirs = pairs(left, right), pairs(other_left, other_right)
     if not any(a and b for a, b in ours):

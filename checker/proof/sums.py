@@ -26,7 +26,7 @@ from checker.proof.polynomial import (
 )
 from checker.proof.rational import Factors, tidy
 from checker.proof.signs import NONNEGATIVE, NONZERO, sign, within
-from checker.proof.workspace import GiveUp, note
+from checker.proof.workspace import GiveUp, current, note
 
 _MAX_END_TERMS = 6
 
@@ -68,7 +68,7 @@ def _from_one(dummy: Atom, body: Poly) -> Poly:
         for index in part.args
         if (index - index.offset).atom is dummy
     ]
-    shift = min(offsets, default=0)
+    shift = min(offsets, default=1 - low.offset if current().shifts_sums else 0)
     if dummy not in body.free or low == ONE and not shift and (not high.offset or high.number is not None):
         return summed([dummy], body)
 

@@ -71,6 +71,8 @@ def _times_matrix(value: Poly, inverse: Atom) -> Iterator[Poly]:
 
 
 def _options(part: Atom) -> list[Poly] | None:
+    if part.kind == "variable" and part.args[:2] != (ONE, ONE):
+        return None
     if "binary" in part.tags or "signs" in part.tags:
         return [ONE, ZERO if "binary" in part.tags else -ONE]
     return domains.members(part.domain) if part.kind in ("pick", "dummy") else None

@@ -33,6 +33,10 @@ class Workspace:
     learnt: int = 0
     # Off when a formula has cases, since a branch need not be defined where it is not taken.
     trusts_domains: bool = True
+    # Off, a range such as 1 to 3 is treated like 1 to N.
+    lists_ranges: bool = True
+    # On, a sum without subscripts is shifted to start at 1, instead of losing its first terms.
+    shifts_sums: bool = False
     dummies: int = 0
 
 
@@ -41,8 +45,8 @@ current = _CURRENT.get
 
 
 @contextmanager
-def workspace(operations: int) -> Iterator[Workspace]:
-    token = _CURRENT.set(Workspace(operations))
+def workspace(space: Workspace) -> Iterator[Workspace]:
+    token = _CURRENT.set(space)
     try:
         yield current()
     finally:
