@@ -1,11 +1,16 @@
-"""The LaTeX that a character outside ASCII stands for."""
+"""What a character outside ASCII stands for."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\ufe0e\ufe0f\ufeff"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵀᵃᵇᶜᵈᵉʲᵏˡᵐᵖʳˢᵗˣʸ"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ"
+_WIDE_SPACES = "\u00a0\u2000-\u200a\u202f\u205f\u3000"
+_BLANKS = f" \t{_WIDE_SPACES}{INVISIBLE}"
+_ODD_BLANK = re.compile(f"[{_WIDE_SPACES}{INVISIBLE}]")
+_BLANK_RUN = re.compile(f"[{_BLANKS}]+")
 
 # Each entry is a character followed by its LaTeX.
 _ENTRIES = r"""
@@ -58,3 +63,23 @@ def latex_for(characters: str) -> str:
         font = next((command for word, command in _FONTS.items() if f" {word} " in words), None)
         return f"{font}{{{latex}}}" if font else latex
     return latex if latex.isascii() else characters
+
+
+def with_plain_spaces(text: str) -> str:
+    """The text at the same length, with the blanks that would hide a heading or a fence made spaces."""
+    return _BLANK_RUN.sub(_plain_run, text) if not text.isascii() and _ODD_BLANK.search(text) else text
+
+
+def _plain_run(found: re.Match[str]) -> str:
+    run, text = found[0], found.string
+    if run.isascii():
+        return run
+    start, end = found.span()
+    if end == len(text) or text[end] in "\r\n":
+        is_space = True
+    elif start == 0 or text[start - 1] in "\r\n":
+        # Authors indent with odd blanks so that a paragraph is not taken for code.
+        is_space = len(run) == 1 and text.startswith(("#", "```", "~~~"), end)
+    else:
+        is_space = bool(run.strip(INVISIBLE))  # A word may hold invisible characters.
+    return " " * len(run) if is_space else run

@@ -70,12 +70,12 @@ _OVERLAY = r"<[-+.,|\d ()]+>"
 
 def read_latex(source: Source, builder: Builder, path: Path | None, encoding: str) -> None:
     loader = MacroLoader(builder, path, encoding)
-    loader.load_root(source.text)
+    loader.load_root(source.layout)
     loader.report(source.place(0))
     reader = _Reader(source, builder, loader)
-    if preamble := re.search(r"(?<![^\r\n])[ \t]*\\begin\s*\{document\}", source.text):
+    if preamble := re.search(r"(?<![^\r\n])[ \t]*\\begin\s*\{document\}", source.layout):
         reader.prose_starts = preamble.start()
-    reader.read(Cursor(source.text))
+    reader.read(Cursor(source.layout))
 
 
 class _Reader:

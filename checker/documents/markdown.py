@@ -74,8 +74,8 @@ class _Reader:
     def __init__(self, source: Source, builder: Builder) -> None:
         self._source = source
         self._builder = builder
-        self._text = source.text
-        self._cursor = Cursor(source.text)
+        self._text = source.layout
+        self._cursor = Cursor(source.layout)
         self._maths = WebMaths(source, builder, self._cursor, markdown=True)
         self._fences: list[int] = []
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from checker.documents.characters import with_plain_spaces
 from checker.documents.tokens import TEX, Spelling, Token
 from checker.findings import Place, Remark
 
@@ -23,6 +24,11 @@ class Source:
 
     text: str
     cell: int | None = None
+
+    @cached_property
+    def layout(self) -> str:
+        """What a reader searches for the structure of the text. Offsets in the two are the same."""
+        return with_plain_spaces(self.text)
 
     @cached_property
     def _line_starts(self) -> list[int]:

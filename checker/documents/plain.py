@@ -20,22 +20,22 @@ _JOINS = re.compile(r"[=<>+*/-]|\\(?:in|sim|[lg]eq?|neq?|cdot|times|to|approx)\b
 
 
 def read_plain(source: Source, builder: Builder) -> None:
-    cursor = Cursor(source.text)
+    cursor = Cursor(source.layout)
     maths = WebMaths(source, builder, cursor, markdown=False)
     while True:
         start = cursor.position
         found = cursor.search(_EVENT)
-        _read_undelimited(source, builder, start, found.start() if found else len(source.text))
+        _read_undelimited(source, builder, start, found.start() if found else len(source.layout))
         if found is None:
             return
         if found.lastgroup in ("html", "tex"):
             builder.comment(source, *found.span(found.lastgroup))
-        elif not (found["opener"] and maths.read(found, len(source.text))):
+        elif not (found["opener"] and maths.read(found, len(source.layout))):
             builder.prose(found[0])
 
 
 def _read_undelimited(source: Source, builder: Builder, start: int, end: int) -> None:
-    text = source.text
+    text = source.layout
     for words in _runs(text, start, end):
         first, last = _trim(text, words)
         if _SURELY_MATHS.search(text, first, last):

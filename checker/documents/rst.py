@@ -32,7 +32,7 @@ class _Line(NamedTuple):
 
 
 def read_rst(source: Source, builder: Builder, start: int = 0, end: int | None = None) -> None:
-    found = _LINE.finditer(source.text, start, len(source.text) if end is None else end)
+    found = _LINE.finditer(source.layout, start, len(source.layout) if end is None else end)
     lines = [_Line(len(line[1].expandtabs()), line[2].rstrip(), line.start(2)) for line in found]
     reader, index = _Reader(source, builder, lines), 0
     while index < len(lines):
@@ -83,7 +83,7 @@ class _Reader:
 
     def _directive(self, name: str, argument: int, index: int) -> int:
         line = self._lines[index]
-        first = _Line(line.indent, self._source.text[argument : line.end], argument)
+        first = _Line(line.indent, self._source.layout[argument : line.end], argument)
         if name == "math" or _NOT_PROSE.fullmatch(name):
             end = self._indented_end(index, line.indent + line.text.index(".."))
             if name == "math":
@@ -141,7 +141,7 @@ class _Reader:
         )
 
     def _inline(self, start: int, end: int) -> None:
-        text, builder = self._source.text, self._builder
+        text, builder = self._source.layout, self._builder
         for found in _INLINE.finditer(text, start, end):
             builder.prose(_MARKUP.sub("", text[start : found.start()]))
             start = found.end()

@@ -38,12 +38,12 @@ class WebMaths:
         self._cursor = cursor
         self._markdown = markdown
         # Kramdown has no single dollars, and writes inline formulas between double ones.
-        text = source.text
+        text = source.layout
         self._kramdown = source.cell is None and len(_LONE_DOLLAR.findall(text)) * 8 < text.count("$$")
 
     def read(self, found: re.Match[str], limit: int) -> bool:
         """Read the formula that `found` opens, if it does and it ends by `limit`, and move past it."""
-        cursor, text, opener = self._cursor, self._source.text, found["opener"]
+        cursor, text, opener = self._cursor, self._source.layout, found["opener"]
         start = found.end()
         if found["environment"]:
             closer = find_end(cursor, found["environment"], start)
@@ -83,7 +83,7 @@ class WebMaths:
     def spelling(self, start: int, end: int, doubled: bool = False) -> Spelling:
         if not self._markdown:
             return Spelling()
-        written = self._source.text[start:end]
+        written = self._source.layout[start:end]
         quotes = 0
         if ">" in written or end - start < _LINE_REACH:
             markers = re.match(r"(?:[ \t>]|[-*+] |\d+[.)] )*", self._line_before(start, 2000))
@@ -97,11 +97,11 @@ class WebMaths:
         return Spelling(True, quotes, commands, symbols)
 
     def _line_before(self, position: int, reach: int = _LINE_REACH) -> str:
-        before = self._source.text[max(position - reach, 0) : position]
+        before = self._source.layout[max(position - reach, 0) : position]
         return before[max(before.rfind("\n"), before.rfind("\r")) + 1 :]
 
     def _shares_line(self, start: int, end: int) -> bool:
-        after = re.split(r"[\r\n]", self._source.text[end : end + _LINE_REACH], maxsplit=1)[0]
+        after = re.split(r"[\r\n]", self._source.layout[end : end + _LINE_REACH], maxsplit=1)[0]
         return any(
             re.search(r"[^\W\d_]", _NOT_WORDS.sub("", side)) for side in (self._line_before(start), after)
         )
@@ -109,10 +109,10 @@ class WebMaths:
     def _is_prose(self, found: re.Match[str], end: int, after: int) -> bool:
         """Dollars may be prices, and in Markdown `\\[1\\]` and `\\(see below\\)` are escaped brackets."""
         if found[0].startswith("$"):
-            return found[0] == "$" and is_money(self._source.text, found.end(), end)
+            return found[0] == "$" and is_money(self._source.layout, found.end(), end)
         if not self._markdown or end - found.end() > _LINE_REACH:
             return False
-        inside = self._source.text[found.end() : end]
+        inside = self._source.layout[found.end() : end]
         if found[0].endswith("["):
             return bool(_CITATION.fullmatch(inside)) and self._shares_line(found.start(), after)
         return bool(re.fullmatch(r"[^\W\d_]{3}[\w\s.,'-]*", inside))

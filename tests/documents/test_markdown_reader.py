@@ -93,3 +93,9 @@ def test_macros_of_the_site(tmp_path):
     document = read_tree(tmp_path, "a/b.md", {"conf.py": settings, "a/b.md": "$\\R$"})
     assert outline_of(document) == r"<<\mathbb{R}>>"
     assert str(tmp_path / "conf.py") in document.dependencies
+
+
+@pytest.mark.parametrize("heading", ["##\u00a0Title", "\ufeff## Title", "Title\n---\u200b"])
+def test_an_odd_blank_hides_no_heading(heading):
+    blocks = read_text(f"Before.\n\n{heading}\n", "markdown", Options()).blocks
+    assert (blocks[-1].level, blocks[-1].text) == (2, "Title")
