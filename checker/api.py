@@ -1,4 +1,4 @@
-"""Check one file or one text."""
+"""Check one file or one text, or explain one of its steps."""
 
 from collections.abc import Callable
 from os import PathLike
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from checker.documents import read_file, read_text
 from checker.documents.model import Document, DocumentError
+from checker.explaining.model import Explanation
 from checker.findings import FileReport
 from checker.options import Options
 
@@ -22,6 +23,44 @@ def check_text(
     """Check text in the format `markdown`, `latex`, `text`, `rst` or `notebook`."""
     chosen = options or Options()
     return _report(path, lambda: read_text(text, format, chosen), chosen)
+
+
+def explain_file(
+    path: str | PathLike[str],
+    line: int,
+    column: int | None = None,
+    options: Options | None = None,
+    *,
+    cell: int | None = None,
+) -> list[Explanation]:
+    """Explain the step at a column, or every step on a line. Raises `DocumentError` or `NoStep`."""
+    chosen = options or Options()
+    return _explained(read_file(Path(path), chosen), chosen, line, column, cell)
+
+
+def explain_text(
+    text: str,
+    line: int,
+    column: int | None = None,
+    format: str = "markdown",
+    options: Options | None = None,
+    *,
+    cell: int | None = None,
+) -> list[Explanation]:
+    """Like `explain_file`, for text in one of the formats of `check_text`."""
+    chosen = options or Options()
+    return _explained(read_text(text, format, chosen), chosen, line, column, cell)
+
+
+def _explained(
+    document: Document, options: Options, line: int, column: int | None, cell: int | None
+) -> list[Explanation]:
+    from checker.engine import examine
+    from checker.explaining.gathering import explanation_of
+    from checker.explaining.locating import located
+
+    results, _ = examine(document, options)
+    return [explanation_of(result) for result in located(results, line, column, cell)]
 
 
 def _report(path: str, read: Callable[[], Document], options: Options) -> FileReport:

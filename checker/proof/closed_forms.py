@@ -1,19 +1,23 @@
 """The sums and integrals of lecture notes that SymPy is slow at, or answers only with conditions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from math import factorial
 
 from checker.proof import domains
 from checker.proof.binding import fresh, mapped, opened, rebuilt, substitute
 from checker.proof.derivatives import derivative
 from checker.proof.elementary import HALF, applied, exp, log, pi, power
 from checker.proof.moves import Move
-from checker.proof.polynomial import ONE, ZERO, Atom, Monomial, Poly, atom, total
-from checker.proof.rational import full_sign, quotient, raised
-from checker.proof.signs import NONZERO, POSITIVE, within
+from checker.proof.polynomial import ONE, ZERO, Atom, Monomial, Poly, atom, constant, total
+from checker.proof.rational import full_sign, quotient, raised, tidy
+from checker.proof.signs import NONZERO, POSITIVE, is_whole, within
 from checker.proof.sums import summed
 from checker.proof.workspace import GiveUp, note
 
 _MAX_MOMENT = 8
+# How many terms a standard series may lack at either end.
+_MAX_MISSING = 2
 
 
 def evaluated(value: Poly) -> Poly:
@@ -132,7 +136,39 @@ def _geometric(x: Atom, body: Poly) -> Poly | None:
     return quotient(first, ONE - ratio) if shrinks and high == _infinity() else None
 
 
+def _counted(x: Atom, body: Poly) -> Iterator[tuple[Poly, int]]:
+    """Each term times `j = x + shift` over the term before it, and the first value of `j`."""
+    if x.domain.kind != "range" or not isinstance(low := x.domain.args[0].number, int):
+        return
+    ratio = quotient(body, substitute(body, {x: x.poly - 1}))
+    for first in range(_MAX_MISSING + 1):
+        yield tidy(ratio * (x.poly - low + first)), first
+
+
+def _exponential_series(x: Atom, body: Poly) -> Poly | None:
+    for z, first in _counted(x, body):
+        if x not in z.free and x.domain.args[1] == _infinity():
+            terms = [z**j * Fraction(1, factorial(j)) for j in range(first + 1)]
+            return quotient(substitute(body, {x: x.domain.args[0]}), terms[-1]) * (exp(z) - total(terms[:-1]))
+    return None
+
+
+def _binomial_series(x: Atom, body: Poly) -> Poly | None:
+    for rising, first in _counted(x, body) if domains.is_finite(x.domain) else ():
+        low, high = x.domain.args
+        for missing in range(_MAX_MISSING + 1):
+            n = high - low + first + missing
+            z = tidy(quotient(rising, high + missing + 1 - x.poly))
+            if x not in z.free and is_whole(n):
+                ends = [*map(constant, range(first)), *(n - j for j in range(missing))]
+                start, *others = (applied("binomial", n, j) * power(z, j) for j in (constant(first), *ends))
+                return quotient(substitute(body, {x: low}), start) * (power(z + 1, n) - total(others))
+    return None
+
+
 _FORMS: tuple[tuple[Move, Callable[[Atom, Poly], Poly | None]], ...] = (
     *((Move.STANDARD_INTEGRAL, form) for form in (_gaussian, _gamma, _beta, _power_rule)),
     (Move.GEOMETRIC, _geometric),
+    (Move.SERIES, _exponential_series),
+    (Move.SERIES, _binomial_series),
 )

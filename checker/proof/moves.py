@@ -40,6 +40,7 @@ class Move(Enum):
     TAYLOR = "compare Taylor coefficients up to the remainder", "both sides are smooth there"
     STANDARD_INTEGRAL = "use the power, Gaussian, gamma or beta integral", "its parameters make it converge"
     GEOMETRIC = "sum a geometric series", "the ratio is not 1; for an infinite one, it is between -1 and 1"
+    SERIES = "use the exponential series or the binomial theorem", "only a few end terms are missing"
     SYMPY = "let SymPy evaluate and simplify the scalar remainder", "its result has no condition attached"
 
     def __init__(self, action: str, condition: str) -> None:

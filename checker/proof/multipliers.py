@@ -31,12 +31,12 @@ class Multiplier:
     on_left: bool = True
 
 
-def multiplier(claim: Claim, translate: Translator) -> Multiplier | None:
+def multiplier(claim: Claim) -> Multiplier | None:
     """From the last premise of the claim."""
     if "each" in (side.op for side in claim.premises[-1]):
         return None
     for matrix, on_left in [(None, True), *islice(_matrices(claim), _MAX_MATRICES)]:
-        if found := attempt(_OPERATIONS, partial(_tried, claim, translate, matrix, on_left)):
+        if found := attempt(_OPERATIONS, partial(_tried, claim, matrix, on_left)):
             return found
     return None
 
@@ -50,7 +50,9 @@ def _matrices(claim: Claim) -> Iterator[tuple[Term, bool]]:
     return iter(dict.fromkeys(options))
 
 
-def _tried(claim: Claim, translate: Translator, matrix: Term | None, on_left: bool) -> Multiplier | None:
+def _tried(claim: Claim, matrix: Term | None, on_left: bool) -> Multiplier | None:
+    translate = Translator()
+
     def gap(left: Term, right: Term) -> Array:
         return entrywise(Poly.__sub__, translate(left), translate(right))
 

@@ -88,9 +88,12 @@ def _proof_in(space: Workspace, claim: Claim) -> Proof:
 def _moved(claim: Claim) -> Multiplier | None:
     if claim.relation != "=" or not claim.premises:
         return None
-    found = multiplier(claim, Translator())
+    found = multiplier(claim)
     if found:
         note(Move.MULTIPLY if found.matrix else Move.SCALE)
+    else:
+        # Work that is remembered would not note its moves again.
+        current().memo = {}
     return found
 
 

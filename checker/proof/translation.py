@@ -16,7 +16,7 @@ from checker.proof.scope import Place, Scope, Shift
 from checker.proof.signs import NONNEGATIVE, NONZERO, within
 from checker.proof.sums import delta, sum_over
 from checker.proof.workspace import GiveUp, spend
-from checker.terms.term import Term, integer, make
+from checker.terms.term import INFINITY, Term, integer, make, neg
 
 
 class Translator:
@@ -50,6 +50,9 @@ class Translator:
         """Infinity may be an end, but takes no part in arithmetic."""
         if term.op == "neg":
             return -self.end(term.args[0], scope)
+        infinite = [arg for arg in term.args if "infinity" in arg.ops]
+        if term.op == "add" and infinite in ([INFINITY], [neg(INFINITY)]):
+            return self.end(infinite[0], scope)
         return (
             atom("infinity", tags=frozenset({"positive"})).poly
             if term.op == "infinity"

@@ -1,6 +1,7 @@
 """Showing that a normal form is zero, where it is not plainly so."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from checker.proof import domains
@@ -9,7 +10,7 @@ from checker.proof.elementary import exp
 from checker.proof.matrices import as_array, position
 from checker.proof.moves import Move
 from checker.proof.polynomial import ONE, ZERO, Atom, Poly, inner_atoms, total
-from checker.proof.rational import cleared, quotient
+from checker.proof.rational import cleared, modulus, quotient
 from checker.proof.rewriting import rewritten
 from checker.proof.signs import POSITIVE, sign
 from checker.proof.sums import solved, summed
@@ -85,7 +86,17 @@ def _cases(value: Poly, part: Atom) -> Iterator[Poly]:
             unknowns = (a for a in part.args[0].atoms if a.kind in ("dummy", "pick", "variable", "entry"))
             roots = ({a: root} for a in unknowns if (root := solved(part.args[0], a)) is not None)
             case = substitute(case, next(roots, {}))
+        if part.kind == "step":
+            case = _without_bars(case, part.args[0] if option else -part.args[0])
         yield case
+
+
+def _without_bars(value: Poly, nonnegative: Poly) -> Poly:
+    bars = modulus(nonnegative)
+    if len(bars.terms) != 1 or [part.kind for part in bars.atoms] != ["abs"]:
+        return value
+    scale = (bars * bars.atoms[0] ** -1).number
+    return substitute(value, {bars.atoms[0]: nonnegative * (1 / Fraction(scale))}) if scale else value
 
 
 def _with_equal_exponents_merged(value: Poly) -> Poly:
