@@ -11,9 +11,10 @@ from checker.meaning.learning import undefined_subject
 from checker.numeric.counterexamples import describe
 from checker.repair.search import Repair
 from checker.verdicts.conditions import Condition, positivity, rescue
+from checker.verdicts.prospects import a_sign_would_mend, lost_names
 from checker.verdicts.settling import Attempt, Outcome, Task, holds
 
-_SIGN_SEARCHES = 6
+_SIGN_SEARCHES = 8
 
 
 def diagnose(case: Case, outcome: Outcome) -> Judgement:
@@ -47,8 +48,10 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
     certain = isolated and not comes and not has_new_members(nearest) or bool(condition and condition.denied)
     searched = (not comes or isolated) and not is_blind(nearest)
     searched &= not condition or certain or _may_excuse_a_slip(condition)
+    explained = searched and (certain or not comes and is_explained(nearest, case))
+    # One slip loses one name at most.
+    searched = searched and (explained or isolated or lost_names(nearest) < 2)
     if searched:
-        explained = certain or not comes and is_explained(nearest, case)
         repairs = [r for r in mend(case, failures, weak=explained) if is_evidence(r, case, nearest)]
         if condition and not certain:
             repairs = [
@@ -63,7 +66,7 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
         )
         if (repairs or sure and nearest.posed) and finished:
             return _wrong(case, nearest, repairs, condition)
-    if flipped := _flipped_sign(case, outcome, failures[:2] if searched else []):
+    if flipped := _flipped_sign(case, outcome, failures if searched else []):
         return flipped
     if condition:
         return conditional(task, nearest, condition)
@@ -79,7 +82,7 @@ def _flipped_sign(case: Case, outcome: Outcome, searched: list[Attempt]) -> Judg
     # Names that only one side has cancel in the best of them.
     others = [tried for tried in others if tried not in searched and not is_blind(tried)]
     for tried in sorted(others, key=lambda tried: sum(map(len, tried.strangers())))[:_SIGN_SEARCHES]:
-        if len(tried.strangers()[0]) <= 2 and (repairs := mend(signs_only, [tried], weak=False)):
+        if a_sign_would_mend(tried) and (repairs := mend(signs_only, [tried], weak=False)):
             return _wrong(case, tried, repairs, None)
     return None
 

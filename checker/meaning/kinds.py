@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from checker.context.facts import Facts, Key, Kind, key_of
 from checker.terms.names import is_bold, is_capital, is_internal, is_word, letter
@@ -13,6 +14,8 @@ Costs = dict[Kind, float]
 Group = Sequence[Term]
 
 _ERROR = 3.0
+# Past this size, the kinds of a step are only sought near those of its derivation.
+_LARGE = 250
 _TRANSPOSED = {S: S, C: R, R: C, M: M}
 _PRODUCTS = {(R, C): S, (C, R): M, (M, C): C, (R, M): R, (M, M): M}
 _ARRAY_OPS = frozenset(
@@ -66,12 +69,26 @@ def infer(
         return {}
     scalars = {key_of(part) for term in walk(*terms) for part in _counts(term)}
     priors = {key: _prior(key, key in scalars, evident, facts, earlier.get(key), firm) for key in keys}
-    search = _Search(groups, priors, layout)
+    problem = (tuple(map(tuple, groups)), tuple((key, tuple(costs.items())) for key, costs in priors.items()))
+    return dict(_least_strained(*problem, layout, firm))
+
+
+@lru_cache(maxsize=256)
+def _least_strained(
+    groups: Sequence[Group],
+    costs: Sequence[tuple[Key, Sequence[tuple[Kind, float]]]],
+    layout: str,
+    firm: bool,
+) -> Kinds:
+    priors = {key: dict(known) for key, known in costs}
+    keys, search = list(priors), _Search(groups, priors, layout)
     best = {key: min(costs, key=costs.__getitem__) for key, costs in priors.items()}
     if not search.errors(best):
         return best
     vectors = {key: C for key in keys if letter(key[0]) in _USUAL_VECTORS and priors[key][C] < 1}
     starts = [best, best | vectors, best | {key: C for key in vectors if not key[1]}, dict.fromkeys(keys, S)]
+    if firm and sum(term.size for group in groups for term in group) > _LARGE:
+        del starts[1:]
     results = []
     for start in (start for at, start in enumerate(starts) if start not in starts[:at]):
         results.append(search.climb(dict(start)))

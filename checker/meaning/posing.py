@@ -34,6 +34,10 @@ class Question:
     assumed: tuple[Equation, ...] = ()
     focus: tuple[str, ...] = ()
 
+    @property
+    def sides(self) -> tuple[Term, ...]:
+        return (*(self.source or ()), self.left, self.right)
+
 
 @dataclass
 class Setting:
@@ -75,7 +79,7 @@ class Posed:
 def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind] | None = None) -> Posed:
     """Raises `ShapeError`, `Unreadable` or `TooLarge`. `fixed` skips the search for kinds."""
     facts = setting.facts
-    raw = [*(question.source or ()), question.left, question.right]
+    raw = list(question.sides)
     sides = len(raw)
     raw += [side for equation in question.assumed for side in equation]
     held = setting.held | {f"={name}" for name in question.focus} | set(question.focus)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from checker.numeric.frame import Frame, Place
+from checker.numeric.instance import inputs_of
 from checker.numeric.values import OverLimit, Unusable, Value, as_matrix, entries, plus
 from checker.terms.term import Term
 
@@ -59,9 +60,14 @@ def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into:
     return possible
 
 
-def _fingerprint(values: list[Value]) -> tuple[object, ...]:
+# A law's parameters, and a key for them.
+_Setting = tuple[list[Value], tuple[object, ...]]
+
+
+def _setting(values: list[Value]) -> _Setting:
     """Balls have no exact equality, so their midpoints stand for them."""
-    return tuple([entry.mid().man_exp() if entry.is_finite() else None for entry in entries(values)])
+    items = entries(values)
+    return items, tuple([entry.mid().man_exp() if entry.is_finite() else None for entry in items])
 
 
 def _law(
@@ -69,21 +75,21 @@ def _law(
     key: tuple[object, ...],
     support: list[Value],
     value: Value,
-    parameters: list[Value],
+    setting: _Setting,
 ) -> Value:
-    instance = evaluator.instance
-    memo = (key, id(support), _fingerprint(parameters) if parameters else ())
+    instance, (parameters, fingerprint) = evaluator.instance, setting
+    memo = (key, id(support), fingerprint)
     table = instance.drawn.get(memo)
     if table is None:
         evaluator.budget.left -= 3 * len(support)
-        weights = [(3 * instance.smooth(key, [point, *parameters])).exp() for point in support]
+        weights = [(3 * instance.smooth(key, inputs_of([point, *parameters]))).exp() for point in support]
         # The support is kept alive, so that its identity stays its own.
         table = instance.drawn[memo] = (support, weights, sum(weights, arb(0)))
     for point, weight in zip(support, table[1], strict=True):
         if point is value:
             return weight / table[2]
     evaluator.budget.left -= 3
-    return (3 * instance.smooth(key, [value, *parameters])).exp() / table[2]
+    return (3 * instance.smooth(key, inputs_of([value, *parameters]))).exp() / table[2]
 
 
 _CLASSES = [arb(0), arb(1)]
@@ -92,28 +98,43 @@ _CLASSES = [arb(0), arb(1)]
 def _joint(
     evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value], causes: list[Value]
 ) -> Value:
-    def hidden(variable: Variable) -> list[str]:
-        if "alone" in variable.tags or "root" in variable.tags:
-            return [] if "alone" in variable.tags else [variable.place[0]]
-        return ["", *sorted(tag[3:] for tag in variable.tags if tag.startswith("on:"))]
-
-    names = sorted({name for variable, _ in assignment.values() for name in hidden(variable)})
+    names = sorted({name for variable, _ in assignment.values() for name in _hidden(variable)})
     if len(names) > 6:
         raise OverLimit("more than 5 variables are stated to be independent")
     evaluator.budget.left -= len(assignment) << len(names)
+    shared = _setting(parameters)
+    caused = (
+        _setting(parameters + causes) if any("alone" in v.tags for v, _ in assignment.values()) else shared
+    )
+    factors = [
+        (
+            variable.place[0] if "identical" in variable.tags else variable.place,
+            [names.index(name) for name in _hidden(variable)],
+            (variable.support, value, caused if "alone" in variable.tags else shared),
+        )
+        for variable, value in assignment.values()
+    ]
+    priors = [
+        [_law(evaluator, (model, name), _CLASSES, which, shared) for which in _CLASSES] for name in names
+    ]
     total = arb(0)
     for classes in product((0, 1), repeat=len(names)):
-        chosen, chance = dict(zip(names, classes, strict=True)), arb(1)
-        for name, which in chosen.items():
-            chance *= _law(evaluator, (model, name), _CLASSES, _CLASSES[which], parameters)
-        for variable, value in assignment.values():
-            owner = variable.place[0] if "identical" in variable.tags else variable.place
-            key = (model, owner, *(chosen[name] for name in hidden(variable)))
-            chance *= _law(
-                evaluator, key, variable.support, value, parameters + causes * ("alone" in variable.tags)
-            )
+        chance = arb(1)
+        for prior, which in zip(priors, classes, strict=True):
+            chance *= prior[which]
+        for owner, parents, law in factors:
+            chance *= _law(evaluator, (model, owner, *[classes[at] for at in parents]), *law)
         total += chance
     return total
+
+
+def _hidden(variable: Variable) -> list[str]:
+    """The hidden classes that its law depends on."""
+    if not variable.tags:
+        return [""]
+    if "alone" in variable.tags or "root" in variable.tags:
+        return [] if "alone" in variable.tags else [variable.place[0]]
+    return ["", *sorted(tag[3:] for tag in variable.tags if tag.startswith("on:"))]
 
 
 def _causes(given: Assignment) -> list[Value]:

@@ -7,7 +7,7 @@ from flint import arb
 
 from checker.numeric import arrays, calculus, chance
 from checker.numeric.frame import Frame, Place
-from checker.numeric.instance import Instance, rank_of
+from checker.numeric.instance import Instance, inputs_of, rank_of
 from checker.numeric.values import (
     MAX_AXIS,
     OverLimit,
@@ -144,7 +144,8 @@ def _pick(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
 
 def _function(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
-    arguments = [evaluator.value(argument, frame) for argument in term.args[2:]]
+    arguments = inputs_of([evaluator.value(argument, frame) for argument in term.args[2:]])
+    evaluator.budget.left -= 3 * rows * columns
     positions = [(row, column) for row in range(rows) for column in range(columns)]
     return array(
         rows, columns, [evaluator.instance.function(term.name, at, arguments, term.tags) for at in positions]
@@ -223,7 +224,9 @@ def _cases(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
 
 
 def _member(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
-    wave = evaluator.instance.smooth((term.name,), [evaluator.value(arg, frame) for arg in term.args])
+    wave = evaluator.instance.smooth(
+        (term.name,), inputs_of([evaluator.value(arg, frame) for arg in term.args])
+    )
     return bool((wave * 1000).sin() > -0.4)
 
 

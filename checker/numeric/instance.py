@@ -1,6 +1,5 @@
 """One random instance: a value for every variable, drawn on demand from its name."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from hashlib import blake2b
@@ -148,26 +147,28 @@ class Instance:
         scale = 1 if "orthonormal" in tags else self.cell((name, indices, -1, -1), frozenset({"positive"}))
         return arb_mat(rows, columns, [basis[at, indices[-1] - 1] * scale for at in range(length)])
 
-    def smooth(self, key: tuple[object, ...], arguments: Sequence[Value]) -> Value:
-        """A random smooth function of the arguments, between -1 and 1."""
-        inputs = entries(list(arguments))
-        weights = self.drawn.get((key, len(inputs)))
+    def smooth(self, key: tuple[object, ...], inputs: Value) -> Value:
+        """A random smooth function, between -1 and 1, of a column made by `inputs_of`."""
+        count = inputs.nrows()
+        weights = self.drawn.get((key, count))
         if weights is None:
-            weights = [arb(2 * self.uniform(key, at) - 1) for at in range(2 * len(inputs) + 3)]
-            self.drawn[key, len(inputs)] = weights
-        one, other = 3 * weights[-1], 3 * weights[-2]
-        for at, value in enumerate(inputs):
-            one += weights[2 * at] * value
-            other += weights[2 * at + 1] * value
-        return (weights[-3] + one.sin() + (2 * other).sin()) / 3
+            draws = [2 * self.uniform(key, at) - 1 for at in range(2 * count + 1)]
+            slopes = [3 * draws[-1], *draws[:-3:2], 6 * draws[-2], *(2 * draw for draw in draws[1:-3:2])]
+            weights = self.drawn[key, count] = (arb_mat(2, count, slopes), draws[-3])
+        one, other = (weights[0] * inputs).entries()
+        return (one.sin() + other.sin() + weights[1]) / 3
 
-    def function(
-        self, name: str, position: tuple[int, int], arguments: Sequence[Value], tags: frozenset[str]
-    ) -> Value:
-        wave = self.smooth((name, position), arguments)
+    def function(self, name: str, position: tuple[int, int], inputs: Value, tags: frozenset[str]) -> Value:
+        wave = self.smooth((name, position), inputs)
         if self.mode.signed and "positive" not in tags:
             return 2 * wave + self.cell((name, (), *position), tags)
         return self.cell((name, (), *position), tags - {"binary", "signs", "whole"}) * (0.7 + 0.45 * wave)
+
+
+def inputs_of(arguments: list[Value]) -> Value:
+    """A 1, for the phase, and then every entry of the arguments."""
+    items = entries(arguments)
+    return arb_mat(len(items) + 1, 1, [1, *items])
 
 
 def rank_of(tags: frozenset[str]) -> int:

@@ -13,6 +13,8 @@ Equations = Sequence[tuple[Term, Term]]
 SLACK = 2.0**-80
 _SOLVED, _STEP = 2.0**-170, 2.0**-120
 _MAX_UNKNOWNS = 40
+# Operations for one round of slopes.
+_MAX_WORK = 4_000
 _DISCRETE = frozenset({"binary", "signs", "whole"})
 
 
@@ -33,8 +35,9 @@ def _residuals(evaluate: Evaluator, equations: Equations) -> list[Value]:
 
 def solve(instance: Instance, equations: Equations, preferred: Sequence[str], budget: Budget) -> Instance:
     """Raises `Unusable` if no solution is found."""
-    probe = instance.but()
+    probe, cost = instance.but(), budget.left
     residuals = _residuals(Evaluator(probe, budget), equations)
+    cost -= budget.left
     if magnitude(residuals) < _SOLVED:
         return probe
     if len(equations) == 1 and (assigned := _assigned(probe, equations[0], budget)):
@@ -47,7 +50,9 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
     for names in _choices(equations, cells, preferred, len(residuals)):
         unknowns = [cell for name in names for cell in cells[name]]
         solved = (
-            _newton(probe, equations, unknowns, residuals, budget) if len(unknowns) <= _MAX_UNKNOWNS else None
+            _newton(probe, equations, unknowns, residuals, budget)
+            if len(unknowns) <= min(_MAX_UNKNOWNS, _MAX_WORK // (cost + 1))
+            else None
         )
         # A solution in which the unknown is zero would let a wrong coefficient pass.
         if solved and (magnitude([solved.overrides[cell] for cell in unknowns]) > 1e-20 or len(cells) == 1):

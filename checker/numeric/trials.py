@@ -1,6 +1,7 @@
 """Put a claim to the test in several instances."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 
@@ -22,7 +23,7 @@ from checker.numeric.instance import (
 )
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.solving import solve
-from checker.numeric.values import OverLimit, Uncomputable, Unusable
+from checker.numeric.values import TOO_EXTREME, OverLimit, Uncomputable, Unusable, entries, magnitude
 from checker.terms.claim import Claim
 from checker.terms.term import ONE, Term, find, integer, walk
 
@@ -34,6 +35,7 @@ _GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
 _SEARCH_MODES = (TAME, WIDE, SIGNED, EDGES, SIGNED_WIDE, LARGE, EDGES, SMALL, MIDDLE, WIDE)
 _PIECEWISE = frozenset({"abs", "max", "min", "sign", "relu", "floor", "ceil"})
 _MAX_CACHED = 200_000
+_ARITHMETIC = frozenset({"number", "pi", "add", "neg", "mul", "div", "power", "apply"})
 # Instances numbered from here are tried however many have passed.
 _EXTRA = 1000
 
@@ -108,6 +110,7 @@ class Bench:
         return self.trials[claim]
 
     def run(self, claim: Claim, budget: Budget) -> Trial:
+        _check_range(claim, Evaluator(self.instance(0, TAME), budget))
         passed: list[Instance] = []
         idle, reversed_, negative, unusable = 0, False, None, 0
         wanted, candidates = _schedule(claim)
@@ -137,6 +140,20 @@ class Bench:
         return Trial(
             Status.FAILS_IF_NEGATIVE if negative else Status.HOLDS, tuple(passed), negative, reversed_
         )
+
+
+def _check_range(claim: Claim, evaluate: Evaluator) -> None:
+    """In a sum, a huge number would swallow a wrong term, and a tiny wrong one would go unseen."""
+    for part in walk(*find("add", claim.left, claim.right)):
+        if (
+            not part.free
+            and part.ops <= _ARITHMETIC
+            and (part.op in ("power", "apply", "mul") or len(part.name) > 40)
+        ):
+            with suppress(Unusable):
+                size = magnitude(value := evaluate(part))
+                if size > 1e70 or size < 1e-70 and not any(entry.contains(0) for entry in entries(value)):
+                    raise OverLimit(TOO_EXTREME)
 
 
 def _may_be_zero(claim: Claim) -> bool:

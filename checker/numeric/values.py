@@ -9,6 +9,7 @@ from flint import arb, arb_mat, ctx
 Value = Any
 PRECISION = 384
 MAX_AXIS = 60
+TOO_EXTREME = "a number is above 10^70 or below 10^-70"
 
 
 class Unusable(Exception):
@@ -43,10 +44,11 @@ def shape_of(value: Value) -> tuple[int, int]:
 
 def entries(value: Value) -> list[Value]:
     if type(value) is list:
-        if all(type(part) is arb for part in value):
-            return value
-        return [entry for part in value for entry in entries(part)]
-    return list(value.entries()) if type(value) is arb_mat else [value]
+        items: list[Value] = []
+        for part in value:
+            items += [part] if type(part) is arb else entries(part)
+        return items
+    return value.entries() if type(value) is arb_mat else [value]
 
 
 def array(rows: int, columns: int, items: Sequence[Value]) -> Value:
@@ -81,7 +83,7 @@ def times(one: Value, other: Value) -> Value:
 
 
 def whole(value: Value) -> int:
-    is_sharp = type(value) is arb and (value.is_integer() or value.is_finite() and value.rad() < 1e-30)
+    is_sharp = type(value) is arb and (value.is_exact() or value.is_finite() and value.rad() < 1e-30)
     exact = value.unique_fmpz() if is_sharp else None
     if exact is None:
         raise Unusable
@@ -96,7 +98,7 @@ def power(base: Value, exponent: Value) -> Value:
             result *= base
         return result
     if abs(exponent) > 1e25:
-        raise Unusable
+        raise OverLimit(TOO_EXTREME) if base.is_integer() and base > 1 else Unusable
     return base**exponent
 
 

@@ -7,7 +7,7 @@ A term is *raw* as it is read, and *typed* once `meaning` has unfolded definitio
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
-from weakref import WeakValueDictionary
+from weakref import ref
 
 # Their arguments are (variable, domain, body, ...), and the variable is bound in all after the domain.
 BINDERS = frozenset(
@@ -19,7 +19,7 @@ NO_TAGS: frozenset[str] = frozenset()
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "free", "name", "op", "ops", "parts", "size", "tags")
+    __slots__ = ("__weakref__", "args", "free", "indices", "name", "op", "ops", "parts", "size", "tags")
     op: str
     name: str
     args: tuple["Term", ...]
@@ -28,6 +28,8 @@ class Term:
     free: frozenset[str]
     ops: frozenset[str]
     size: int
+    # The subscripts of a symbol, a variable or a named quantity.
+    indices: tuple["Term", ...]
     # Every distinct subterm, once something has asked.
     parts: tuple["Term", ...] | None
 
@@ -41,23 +43,34 @@ class Term:
         changed = tuple(args)
         return self if changed == self.args else make(self.op, *changed, name=self.name, tags=self.tags)
 
-    @property
-    def indices(self) -> tuple["Term", ...]:
-        """The subscripts of a symbol, a variable or a named quantity."""
-        return self.args[{"variable": 2, "named": 1}.get(self.op, 0) :]
+
+class _Table(dict[tuple[str, str, tuple[Term, ...], frozenset[str]], "ref[Term]"]):
+    """Every living term. Dead entries go in bulk, which costs far less than a callback for each."""
+
+    limit = 100_000
+
+    def sweep(self) -> None:
+        # Newest first: a dead term's entry is what keeps its arguments alive.
+        keys = list(self)
+        while keys:
+            if self[key := keys.pop()]() is None:
+                del self[key]
+        self.limit = 2 * len(self) + 100_000
 
 
-_INTERNED: WeakValueDictionary[tuple[str, str, tuple[Term, ...], frozenset[str]], Term] = (
-    WeakValueDictionary()
-)
+_INTERNED = _Table()
+_FIRST_INDEX = {"variable": 2, "named": 1}
 
 
 def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -> Term:
     key = (op, name, args, tags)
-    term = _INTERNED.get(key)
-    if term is not None:
+    known = _INTERNED.get(key)
+    if known is not None and (term := known()) is not None:
         return term
+    if len(_INTERNED) > _INTERNED.limit:
+        _INTERNED.sweep()
     term = Term()
+    term.indices = args[_FIRST_INDEX[op] :] if op in _FIRST_INDEX else args
     term.op, term.name, term.args, term.tags = key
     free, ops, size = NO_TAGS, frozenset((op,)), 1
     for arg in args:
@@ -73,7 +86,8 @@ def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -
     elif op == "expect" and len(args) > 2:
         free = (args[0].free - {variable.name for variable in args[2:]}) | args[1].free
     term.free, term.ops, term.size, term.parts = free, ops, size, None
-    return _INTERNED.setdefault(key, term)
+    _INTERNED[key] = ref(term)
+    return term
 
 
 def number(value: int | Fraction | str) -> Term:

@@ -1,5 +1,6 @@
 """Hidden assumptions: a property that the text does not state, and under which a failing step holds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -35,14 +36,10 @@ class Condition:
 
     def spelled(self, part: int) -> str:
         names = [name.rstrip("^") + ("", "_i", "_{ij}", "_{ijk}")[min(count, 3)] for name, count in self.keys]
-        if (
-            part == 2
-            and " is " in _CONDITIONS[self.trait][2]
-            or " are " in _CONDITIONS[self.trait][part]
-            and part == 2
-            or "sums to" in _CONDITIONS[self.trait][part]
-        ):
+        if part == 2 and re.search(" is | are | sums ", _CONDITIONS[self.trait][2]):
             names = [f"${name}$" for name in names]
+        elif part == 1:
+            names = [f"`{name}`" for name in names]
         listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
         template = _CONDITIONS[self.trait][part]
         if "{0}" in template:

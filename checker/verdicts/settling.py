@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.context.facts import Equation, Key, Kind
+from checker.context.facts import Equation, Facts, Key, Kind
 from checker.findings import Place
 from checker.meaning.dimensions import ShapeError
+from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.meaning.posing import Posed, pose
 from checker.meaning.reading.cursor import Unreadable
@@ -14,7 +15,7 @@ from checker.meaning.unfolding import TooLarge
 from checker.numeric.trials import OPERATIONS, Status, Trial
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
-from checker.terms.term import Term
+from checker.terms.term import Term, find
 from checker.verdicts.lines import Derivation, Line, Reading
 from checker.verdicts.questions import Asked, ask_derived, ask_link
 from checker.verdicts.rounding import rounded
@@ -39,6 +40,8 @@ _RENAMING = (
 )
 _OPERATIONS_A_STEP = 70_000
 _RECENT = 8
+# An equation with more names that the one before lacks does not come from it alone.
+_NEW_NAMES = 2
 
 
 @dataclass(frozen=True)
@@ -152,7 +155,10 @@ def _put(blank: Attempt, fixed: dict[Key, Kind] | None = None, operations: int =
         return replace(blank, shape_error=str(error))
     if blank.asked.rounding:
         posed = replace(posed, claim=rounded(posed.claim, blank.asked.rounding))
-    return replace(blank, posed=posed, trial=blank.reading.derivation.bench.test(posed.claim, operations))
+    tried = replace(blank, posed=posed)
+    if blank.asked.question.source and not assumed and len(tried.strangers()[0]) > _NEW_NAMES:
+        return replace(tried, trial=Trial(Status.FAILS))
+    return replace(tried, trial=blank.reading.derivation.bench.test(posed.claim, operations))
 
 
 class _Search:
@@ -173,6 +179,9 @@ class _Search:
         except (ParseError, Unreadable) as error:
             outcome.obstacles += [_obstacle(error)] if is_default else []
             return False
+        terms = [side for asked in questions[:1] for side in asked.question.sides]
+        if not assumed and not any(_has_context(term, self.derivation.facts) for term in terms):
+            plans = [plan for plan in plans if not plan.depth and not plan.models]
         for plan in plans:
             for variant, asked in enumerate(questions):
                 if self.exhausted:
@@ -203,6 +212,14 @@ class _Search:
             outcome.obstacles.append((*tried.trial.reason, None))
 
         return outcome.success is not None
+
+
+def _has_context(term: Term, facts: Facts) -> bool:
+    """Whether anything that the text says could change how the term is put."""
+    is_random = not term.ops.isdisjoint(("expect", "probability")) or any(
+        part.tags for part in find("sum", term)
+    )
+    return is_random or may_unfold(term, facts)
 
 
 def _obstacle(error: Exception) -> tuple[str, str, str | None]:

@@ -212,7 +212,7 @@ def raised(reader: "Reader", term: Term, node: Node) -> Term:
         return term
     inner = node.sup.children
     if is_transpose(node.sup):
-        counts = inner[0].text == "T" and ("T" in reader.local.sizes or "T" in reader.local.operands)
+        counts = inner[0].text == "T" and ("T" in reader.local.sizes or "T" in reader.local.unraised)
         if not counts or reader.decide("transpose-T", True):
             return make("transpose", term)
     elif len(inner) == 2 and inner[0].text == "-" and is_transpose(Node("group", "", 0, 0, inner[1:])):
