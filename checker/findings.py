@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+# The path of a report on standard input.
+STANDARD_INPUT = "-"
+
 
 class Verdict(StrEnum):
     PROVED = "proved"

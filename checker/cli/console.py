@@ -40,8 +40,10 @@ def printable(text: str) -> str:
 
 def tell(message: str) -> None:
     """One line on standard error."""
+    from checker.reports.safety import log_safe
+
     with writing(sys.stderr) as stream:
-        print(f"stepcheck: {printable(message)}", file=stream)
+        print(f"stepcheck: {log_safe(printable(message))}", file=stream)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from checker.findings import STANDARD_INPUT as STANDARD_INPUT
 from checker.running.config import Config, Settings, known_codes, known_encoding, load_config
 from checker.running.discovery import find_documents
 from checker.running.errors import SetupError
@@ -15,7 +16,6 @@ from checker.running.runner import DEFAULT_TIMEOUT_SECONDS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-STANDARD_INPUT = "-"
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 

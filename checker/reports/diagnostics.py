@@ -8,6 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from checker.documents import notebook_file_position
+from checker.documents.model import Source
 from checker.findings import FileReport, Place, Remark, Step, Verdict
 from checker.reports.safety import one_line
 from checker.reports.tally import carriers
@@ -111,14 +113,12 @@ class FileDiagnostics:
     def _point(self, place: Place) -> Region | None:
         if place.cell is None:
             return Region(place.line, place.column, place.line, place.column + 1)
-        from checker.reports.excerpt import offset_of
-
-        offset = offset_of(self._report.sources.get(place.cell, ""), place)
+        offset = (
+            Source(self._report.sources.get(place.cell, "")).line_start(place.line - 1) + place.column - 1
+        )
         return self._in_notebook(place.cell, offset, offset + 1)
 
     def _in_notebook(self, cell: int, start: int, end: int) -> Region | None:
-        from checker.documents import notebook_file_position
-
         if self._notebook is None:
             return None
         line, column = notebook_file_position(self._notebook, cell, start)

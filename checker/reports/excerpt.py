@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from checker.findings import FileReport, Place, Step
+from checker.findings import FileReport, Step
 from checker.reports.safety import visible
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
@@ -22,11 +22,6 @@ class Marked(NamedTuple):
     left: str
     mark: str
     right: str
-
-
-def offset_of(source: str, place: Place) -> int:
-    starts = [line.start() for line in _LINE.finditer(source)]
-    return starts[min(place.line, len(starts)) - 1] + place.column - 1
 
 
 def fault_in_step(step: Step) -> tuple[int, int]:

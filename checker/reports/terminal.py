@@ -21,7 +21,7 @@ STYLES = {
     "given": "bold blue",
 }
 _FORMULA_LABELS = ("should be", "either", "or")
-_LONGEST_FORMULA = 240
+_SHORT_FORMULA, _LONGEST_FORMULA = 70, 240
 # What is kept around a change, however narrow the terminal.
 _LEAST_CONTEXT = 30
 _PIPE_WIDTH = 100
@@ -123,7 +123,7 @@ class Terminal:
         return max(self.width - len(f"  {name}: "), _LEAST_CONTEXT)
 
     def formula(self, name: str, parts: Marked, style: str) -> None:
-        """Trimmed to one line around the mark, unless the mark itself needs more."""
-        needed = min(cell_len(parts.mark) + _LEAST_CONTEXT, _LONGEST_FORMULA)
+        """Trimmed to one line around the mark, unless the mark needs more or the whole is short."""
+        needed = min(max(cell_len(parts.mark) + _LEAST_CONTEXT, _SHORT_FORMULA), _LONGEST_FORMULA)
         left, mark, right = parts if self._whole_formulas else fit(parts, max(self._room(name), needed))
         self.detail(name, Text.assemble(left, (mark, style), right))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from shlex import quote
 from typing import TextIO
 
 from rich.text import Text
 
-from checker.findings import FileReport, Remark, Step, Verdict
+from checker.findings import STANDARD_INPUT, FileReport, Remark, Step, Verdict
 from checker.reports.excerpt import Marked, changed_part, fit
 from checker.reports.safety import one_line
 from checker.reports.tally import carriers, count_verdicts, plural, rank_reasons, totals
@@ -131,7 +132,19 @@ def _totals(terminal: Terminal, reports: Sequence[FileReport], view: View) -> No
         [Text(f"{n} {verdict}", STYLES[verdict] if n else "dim") for verdict, n in counts.items()], ","
     )
     terminal.items([Text(total) for total in totals(reports, view.baselined)[1:]], ";")
-    if fixable := sum(
-        step.verdict is Verdict.WRONG and bool(step.edits) for report in reports for step in report.steps
-    ):
-        terminal.paragraph(Text(f"`stepcheck fix --write` can repair {plural(fixable, 'mistake')}"))
+    _repairs(terminal, reports)
+
+
+def _repairs(terminal: Terminal, reports: Sequence[FileReport]) -> None:
+    paths = [
+        report.path
+        for report in reports
+        for step in report.steps
+        if step.verdict is Verdict.WRONG and step.edits and report.path != STANDARD_INPUT
+    ]
+    if paths:
+        # Without a path the command would rewrite the whole folder, not just what was checked.
+        where = quote(one_line(paths[0])) if len(set(paths)) == 1 else "PATH..."
+        terminal.paragraph(
+            Text(f"`stepcheck fix --write {where}` can repair {plural(len(paths), 'mistake')}")
+        )

@@ -6,7 +6,6 @@ expires with an edit. Equal findings have an entry each, so a pasted copy of an 
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from checker.documents.model import Source
 from checker.findings import FileReport, Remark, Step
 from checker.running.errors import SetupError
 from checker.running.output import save
@@ -131,6 +131,6 @@ def _of_warning(warning: Remark, step: Step | None, report: FileReport) -> tuple
     if step:
         return warning.code, _of_step(step)[1]
     if place := warning.place:  # The message may quote a line number, so the line's text is steadier.
-        lines = re.split(r"\r\n?|\n", report.sources.get(place.cell, ""))
-        return warning.code, "".join(lines[place.line - 1 : place.line])
+        source = Source(report.sources.get(place.cell, ""))
+        return warning.code, source.text[source.line_start(place.line - 1) : source.line_start(place.line)]
     return warning.code, warning.message

@@ -72,6 +72,11 @@ def test_a_bad_file_does_not_stop_the_others(stepcheck):
     assert "missing.md" in done.stderr
 
 
+def test_an_error_is_no_workflow_command(stepcheck):
+    [line] = stepcheck(*JSON, "a\n::error ##[error].md").stderr.splitlines()
+    assert line.startswith("stepcheck: ") and "##[" not in line
+
+
 def test_paths_lead_from_the_working_directory(stepcheck, monkeypatch):
     write("notes/a.md", RIGHT)
     write("elsewhere/b.md", RIGHT)

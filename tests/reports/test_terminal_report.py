@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from hypothesis import given
@@ -48,7 +49,7 @@ def test_reasons_are_ranked_and_every_verdict_is_counted():
 
 1 proved, 1 tested, 1 conditional, 1 wrong, 0 given, 3 unchecked
 7 steps in 1 file: 2 of 7 claims verified (28%); 1 warning; 2 old findings hidden by the baseline
-`stepcheck fix --write` can repair 1 mistake
+`stepcheck fix --write note.md` can repair 1 mistake
 """)
 
 
@@ -153,6 +154,21 @@ def test_a_narrow_terminal(monkeypatch):
     output = render("text", ridge(), stream=Screen(), verbose=True)
     assert max(map(cell_len, output.splitlines())) <= 44
     assert underlined(output)[0] == r"- 2\lambda w"
+
+
+def test_a_short_correction_is_wrapped_not_cut(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "40")
+    written, fix = (rf"(X^T X {sign} \lambda I)^{{-1}} X^T y + X^T X w + X^T z" for sign in "-+")
+    output = render("text", report(written, step(written, written, fix=fix)), stream=Screen())
+    assert f"should be: {fix}" in " ".join(output.split())
+
+
+@pytest.mark.parametrize(
+    ("paths", "hints"), [(["my note.md"], ["'my note.md'"]), (["a.md", "b.md"], ["PATH..."]), (["-"], [])]
+)
+def test_the_hint_to_fix_names_what_was_checked(paths, hints):
+    assert re.findall("`stepcheck fix --write (.*)`", render("text", *map(ridge, paths))) == hints
 
 
 def test_an_authors_text_stays_text():
