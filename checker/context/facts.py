@@ -149,6 +149,12 @@ class Facts:
             definition,
         ]
 
+    def retract(self, head: Term, value: Term) -> None:
+        """`V \\ne I` ends the case in which `V = I`."""
+        self.matches, self.unfoldable = {}, {}
+        known = self.definitions.get(index_of(head), [])
+        known[:] = [old for old in known if (old.head, old.versions[-1].written) != (head, value)]
+
     def name(self, head: Term, body: Term, origin: Origin) -> None:
         self.define(Definition(head, (), (Version(body, body),), origin))
 

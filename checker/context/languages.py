@@ -42,7 +42,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "where": r"(?:where|with|here|in which|and where|using|since|because)\b",
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
         r"|if|case)\b",
-        "cases": r"^\W*(?:for|when|while)\b[^.]*:|\b(?:otherwise|whereas|alternativ\w+|another|similarly)\b",
+        "cases": r"(?m:^)\W*(?:for|when|while)\b[^.]*:"
+        r"|\b(?:otherwise|whereas|alternativ\w+|another|similarly)\b",
         "the above": r"\babove\b|\b[LR]HS\b|\b(?:expression|this|equation)\b",
         "zero": r"(?:to|equals?|is|at) (?:zero|0)\b|vanish|stationary|first[- ]order condition",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",

@@ -8,6 +8,7 @@ from checker.engine.mending import Case, mend, replacements
 from checker.findings import Place, Verdict
 from checker.verdicts.conditions import condition
 from checker.verdicts.lines import Line
+from checker.verdicts.prospects import a_sign_would_mend
 from checker.verdicts.questions import NEGATIVE_FACTOR
 from checker.verdicts.settling import Attempt, Outcome, Task, settle
 
@@ -21,6 +22,9 @@ class Blame:
         """The judgement, if the step holds."""
         task = case.task
         outcome = settle(task, case.derivation, thorough=thorough)
+        if outcome.success and _hides_a_sign(outcome):
+            message = "a term changes sign, and it holds only if that term is zero, as the text seems to say"
+            return Judgement(Verdict.UNCHECKED, "missing-fact", message, task, outcome.success), outcome
         if outcome.success:
             return self.inherited(case, outcome.success) or _verified(task, outcome.success), outcome
         inputs = task.source or (task.left,)
@@ -85,6 +89,19 @@ class Blame:
             line.mistake = mistake
         for line, mended in zip(own, better, strict=False):
             line.mended = mended
+
+
+def _hides_a_sign(outcome: Outcome) -> bool:
+    """Whether it takes a fact to hold as written, and would hold without that fact but for one sign."""
+    assert outcome.success is not None
+    plainer = [
+        tried
+        for tried in outcome.failures
+        if (tried.reading, tried.variant) == (outcome.success.reading, outcome.success.variant)
+        and tried.asked.question.relation == "="
+        and not any(tried.strangers())
+    ]
+    return any(map(a_sign_would_mend, plainer[:2]))
 
 
 def _verified(task: Task, success: Attempt) -> Judgement:

@@ -70,12 +70,18 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
         return flipped
     if condition:
         return conditional(task, nearest, condition)
+    limit = next((cause for code, cause, _ in outcome.obstacles if code == "too-large"), None)
+    if limit and not comes:
+        return Judgement(Verdict.UNCHECKED, "too-large", limit, task, nearest)
     return _unexplained(case, nearest, comes, goes)
 
 
 def _flipped_sign(case: Case, outcome: Outcome, searched: list[Attempt]) -> Judgement | None:
     """A step that one sign would mend is wrong under whichever facts and reading show it."""
     if case.task.relation[0] in "<>" or case.only is not None and "sign" not in case.only:
+        return None
+    if any(tried.trial and tried.trial.passed for tried in outcome.failures):
+        # It holds in some range of values, which the text may have in mind.
         return None
     signs_only = replace(case, only=frozenset({"sign"}))
     others = [tried for tried in outcome.failures if tried.posed and not tried.asked.excuse]
@@ -162,6 +168,8 @@ def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: froz
     listed = ", ".join(f"`{name}`" for name in names)
     if subject := undefined_subject(nearest.asked.question.left, case.derivation.facts):
         names, message = [subject], f"nothing defines `{subject}`, so its derivative cannot be computed"
+    elif nearest.trial and nearest.trial.passed and task.relation == "=":
+        message = "it holds for some values and not for others; state the range of each symbol"
     elif comes and names:
         message = f"nothing says how {listed} {'relates' if len(names) == 1 else 'relate'} to the line before"
     else:

@@ -7,7 +7,7 @@ from checker.engine.mending import Case
 from checker.repair.draft import applied
 from checker.repair.search import Repair
 from checker.syntax.lexemes import spelled
-from checker.terms.names import is_internal
+from checker.terms.names import is_bold, is_capital, is_internal
 from checker.terms.term import ZERO, Term, find
 from checker.verdicts.settling import Attempt
 
@@ -16,6 +16,7 @@ _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _INEQUALITY_SLIPS = frozenset({"direction", "exponent"})
 # All that can mend shapes. Any other edit that seems to has only changed the reading.
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
+_SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
 
 
@@ -29,6 +30,9 @@ def is_evidence(repair: Repair, case: Case, nearest: Attempt) -> bool:
     claim = nearest.posed.claim
     if case.task.relation[0] in "<>" and not _UNKNOWNS.isdisjoint(claim.left.ops | claim.right.ops):
         return code in _INEQUALITY_SLIPS
+    if code in ("index", "off-by-one") and "indicator" in claim.left.ops & claim.right.ops:
+        # The text may say that the event happens, and another index then only hides it.
+        return False
     return code != "symbol" or not _only_respells(repair, case)
 
 
@@ -38,10 +42,11 @@ def _only_respells(repair: Repair, case: Case) -> bool:
     assert side is not None
     source, (start, end) = side.formula.source.text, repair.candidate.span
     spellings = (source[start:end], applied(source, start, end, repair.candidate.edits))
-    letters = {
-        _DECORATION.sub("", spelled(side.formula.retokenize(text, start))).lower() for text in spellings
-    }
-    return len(letters) == 1
+    old, new = (spelled(side.formula.retokenize(text, start)) for text in spellings)
+    is_operator = "\\mathbb" in new
+    is_another_member = "_" in old and "_" in new and _SUBSCRIPTS.findall(old) != _SUBSCRIPTS.findall(new)
+    is_same_letter = _DECORATION.sub("", old).lower() == _DECORATION.sub("", new).lower()
+    return is_operator or is_same_letter and not is_another_member
 
 
 def has_new_members(tried: Attempt) -> bool:
@@ -54,10 +59,18 @@ def has_new_members(tried: Attempt) -> bool:
 
 
 def is_blind(tried: Attempt) -> bool:
-    """Whether it holds a derivative of something that is not known to depend on the variable."""
+    """Whether it fails on notation that has no one meaning, such as a division by a matrix.
+
+    So does a derivative of something that is not known to depend on the variable.
+    """
     if tried.posed is None:
-        return False
-    left = tried.posed.claim.left
+        divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
+        return any(is_bold(name) and is_capital(name) for part in divisors for name in part.free)
+    left, question = tried.posed.claim.left, tried.asked.question
+    old, new = ({part.args[0] for part in find("integral", side)} for side in (question.left, question.right))
+    if old and new and old != new and "#measure" in left.free:
+        # A change of variable, in integrals that were not computed.
+        return True
     # A repeated index in a Kronecker delta means that sums are implied.
     if any(test.args[0] is test.args[1] for test in find("compare", left)):
         return True
@@ -72,6 +85,9 @@ def _is_partial_or_total(derivative: Term) -> bool:
     """In `f(h, w)`, where `h` depends on `w`, the notation does not say whether `h` is held fixed."""
     variable, body = derivative.args
     arguments = body.args[2:] if body.op == "function" else ()
+    if variable.indices and any(index.op == "add" for index in variable.indices) and variable in arguments:
+        # An earlier state of a recursion.
+        return True
     return variable in arguments and any(
         part.op == "named" and variable.name in part.free for part in arguments
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from checker.context.facts import Facts, Role, key_of
+from checker.context.facts import Facts, key_of
 from checker.context.languages import words
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case
@@ -133,9 +133,7 @@ class Opening:
         known = next(definitions_for(found[0], self.facts), None) if found else None
         if known:
             origin = known[0].origin
-            if origin.section != self.facts.section or self.assumes or self.is_a_case:
-                return frozenset()
-            if known[0].role is Role.SOLUTION and self.arrow:
+            if origin.section != self.facts.section or self.assumes or self.is_a_case or self.arrow:
                 return frozenset()
             return _REDEFINITION_SLIPS if self.facts.age - origin.age <= 3 else frozenset({"sign"})
         if not left.free and right.free:

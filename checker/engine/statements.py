@@ -8,7 +8,7 @@ from checker.engine import declarations
 from checker.engine.judgement import Finding, Judgement
 from checker.engine.mending import Case
 from checker.engine.openings import Opening, given, is_new_name
-from checker.engine.thread import EQUALS, Chain, Thread, unknowns
+from checker.engine.thread import EQUALS, Chain, Thread, is_slope, unknowns
 from checker.meaning.learning import NAMES, head_of, learn_equality
 from checker.meaning.linear import is_zero
 from checker.steps.model import Statement
@@ -105,7 +105,7 @@ class Examiner:
                 return replace(solved, task=task)
         if after.op == "constant":
             return given("assumption")
-        if is_zero(after) and before.free and self.optimises:
+        if is_zero(after) and before.free and (self.optimises or head and is_slope(head)):
             return given("equation")
         defines = case.link.relation != "="
         names_it = after.op == "symbol" and not after.args and after.name not in unknowns(head, before)

@@ -17,7 +17,7 @@ _REAL_LINE = make("interval", neg(INFINITY), INFINITY)
 def bound(typer: "Typer", term: Term) -> Typed:
     variable, domain, body = term.args
     if variable.op != "symbol":
-        raise Unreadable("an optimum over several variables")
+        raise Unreadable("a sum or an optimum over a compound variable")
     op, dimensions, variables = term.op, typer.dimensions, typer.variables
     weighted = False
     if op == "integral":

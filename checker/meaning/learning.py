@@ -108,7 +108,7 @@ def learn_equality(
 def _has_noise(head: Term, body: Term, facts: Facts) -> bool:
     noises = [part for part in body.args if body.op == "add" and part.op == "symbol"]
     return head.op == "symbol" and any(
-        letter(n.name) in ("\\epsilon", "e") or n.name in facts.laws for n in noises
+        letter(n.name) in ("\\epsilon", "e", "E") or facts.has(key_of(n), "random") for n in noises
     )
 
 
@@ -219,6 +219,8 @@ def learn_equation(
 def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origin: Origin) -> None:
     if not left.free:
         left, relation, right = right, _FLIPPED[relation], left
+    if relation == "!=":
+        facts.retract(left, right)
     limit = constant(right)
     if limit is not None and relation != "!=":
         positives = (

@@ -7,7 +7,7 @@ from checker.context.facts import Definition, Facts, Role
 from checker.findings import Place
 from checker.meaning.matching import Bindings, definitions_for, may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
-from checker.terms.names import estimated, stem
+from checker.terms.names import estimated, stem, unbolded
 from checker.terms.substitution import substitute
 from checker.terms.term import BINDERS, NOTHING, Term, find, integer, make, symbol, walk
 
@@ -66,7 +66,7 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
         # A value such as `\lambda = 0` is a special case: it only explains why the name comes or goes.
         # So is a value of the variable of a derivative.
         def is_special(definition: Definition) -> bool:
-            if definition.head.op == "symbol" and definition.head.name in held:
+            if definition.head.op == "symbol" and unbolded(definition.head.name) in map(unbolded, held):
                 return definition not in chosen
             return definition.is_value and (not plan.models or _is_degenerate(definition))
 
@@ -140,7 +140,9 @@ class _Unfolder:
         if definition.role is Role.SOLUTION:
             lasts = definition.head.op == "symbol" and estimated(name) is not None
             unknowns = {name} if definition.head.op == "symbol" else definition.head.free
-            return self.held.isdisjoint(unknowns) and (lasts or self.facts.age - origin.age < 4)
+            return set(map(unbolded, self.held)).isdisjoint(map(unbolded, unknowns)) and (
+                lasts or self.facts.age - origin.age < 4
+            )
         return f"={name}" not in self.held and f"!{name}" not in self.held
 
     def defined(self, term: Term, bound: frozenset[Term]) -> Term | None:

@@ -7,7 +7,7 @@ from checker.numeric.trials import OPERATIONS, Bench
 from checker.numeric.values import OverLimit, Unusable, Value, is_matrix
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal
-from checker.terms.term import BINDERS, Term, walk
+from checker.terms.term import BINDERS, ZERO, Term, rewrite, walk
 
 _MAX_SHOWN = 12
 
@@ -61,9 +61,15 @@ def _values(claim: Claim, instance: Instance, budget: Budget) -> dict[str, str]:
     bound = {part.args[0].name for part in parts if part.op in BINDERS}
     free = set().union(*(term.free for term in claim.terms))
     evaluate = Evaluator(instance, budget)
+    # A size that only stands in a term that a derivative removes need not match the arrays shown.
+    extents = [arg for part in parts if part.op in ("range", "variable", "identity") for arg in part.args[:2]]
+    plain = [rewrite(term, lambda part: ZERO if part.op == "derivative" else None) for term in claim.terms]
+    telling = set(walk(*extents, *plain))
     values: dict[str, str] = {}
     for part in parts:
         if part.op not in ("variable", "pick") or is_internal(part.name) or part.name not in free:
+            continue
+        if "size" in part.tags and part not in telling:
             continue
         for indices, value in _members(part, instance, evaluate, bound):
             label = ",".join(map(str, indices))

@@ -14,7 +14,7 @@ SLACK = 2.0**-80
 _SOLVED, _STEP = 2.0**-170, 2.0**-120
 _MAX_UNKNOWNS = 40
 # Operations for one round of slopes.
-_MAX_WORK = 4_000
+_MAX_WORK = 5_000
 _DISCRETE = frozenset({"binary", "signs", "whole"})
 
 

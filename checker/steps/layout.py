@@ -116,7 +116,7 @@ def _depth_change(lexeme: Lexeme) -> int:
     return (lexeme.kind == "begin") - (lexeme.kind == "end")
 
 
-def _pieces(row: list[Lexeme], depth: int) -> tuple[list[_Piece], list[Lexeme], int]:
+def _pieces(row: list[Lexeme], depth: int, is_first: bool) -> tuple[list[_Piece], list[Lexeme], int]:
     """The pieces of a row, its texts, and how many brackets it leaves open."""
     pieces, texts = [_Piece(breaks={"row"})], []
     pending: set[str] = set()
@@ -130,7 +130,7 @@ def _pieces(row: list[Lexeme], depth: int) -> tuple[list[_Piece], list[Lexeme], 
             if tables <= 0:
                 pending.add("mark" if lexeme.text == "&" else "gap")
                 continue
-        elif depth == 0 and _is_remark(row, at, pending, last):
+        elif depth == 0 and _is_remark(row, at, pending, last) and not (is_first and _is_name(row, at)):
             texts.append(lexeme)
             pending.add("text")
             continue
@@ -169,6 +169,12 @@ def _is_remark(row: list[Lexeme], at: int, pending: set[str], last: Lexeme | Non
     following = row[at + 1] if at + 1 < len(row) else None
     used = following is not None and following.text in (*_BINARY, "_", "^") and not pending
     return not (needed or used)
+
+
+def _is_name(row: list[Lexeme], at: int) -> bool:
+    """The words in `\\text{Total cost} = ...`."""
+    first, *rest = (lexeme for lexeme in row if lexeme.text != "&" and lexeme.kind != "gap")
+    return first is row[at] and bool(rest) and rest[0].kind == "relation" and first.text[0] != "("
 
 
 def _ends_statement(row: list[Lexeme], at: int, piece: _Piece) -> bool:
@@ -214,7 +220,7 @@ class _Builder:
         if _is_bracketed_prose(row):
             return
         self.row += 1
-        pieces, texts, self.depth = _pieces(row, self.depth)
+        pieces, texts, self.depth = _pieces(row, self.depth, is_first=not self.statements)
         column, links = 0, []
         for piece in pieces:
             if not piece.lexemes:

@@ -9,8 +9,7 @@ from checker.meaning.dimensions import ShapeError
 from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.meaning.posing import Posed, pose
-from checker.meaning.reading.cursor import Unreadable
-from checker.meaning.reading.derivatives import OrderTooHigh
+from checker.meaning.reading.cursor import PastLimit, Unreadable
 from checker.meaning.unfolding import TooLarge
 from checker.numeric.trials import OPERATIONS, Status, Trial
 from checker.syntax.parser import ParseError
@@ -225,7 +224,7 @@ def _has_context(term: Term, facts: Facts) -> bool:
 def _obstacle(error: Exception) -> tuple[str, str, str | None]:
     if isinstance(error, ParseError):
         return error.code, str(error), error.subject
-    if isinstance(error, TooLarge | OrderTooHigh):
+    if isinstance(error, TooLarge | PastLimit):
         return "too-large", str(error), None
     return "notation", str(error), str(error)
 

@@ -34,3 +34,7 @@ class Cursor:
 
     def at_sign(self) -> bool:
         return self.peek().is_("operator", "+", "-", "+-", "-+")
+
+
+class PastLimit(Unreadable):
+    """The message names the limit."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from checker.context.usage import is_transpose
 from checker.meaning.reading import brackets, symbols
-from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
 from checker.syntax.tree import Node, outline, split
 from checker.terms.term import TWO, Term, integer, make, mul, rewrite, symbol
 
@@ -19,7 +19,7 @@ OF_A_NAME = frozenset({"of a name"})
 POINT = symbol("#point")
 
 
-class OrderTooHigh(Unreadable):
+class OrderTooHigh(PastLimit):
     def __init__(self) -> None:
         super().__init__(f"a derivative of order above {MAX_ORDER}")
 

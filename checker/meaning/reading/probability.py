@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from checker.meaning.reading import brackets, calls, distributions, series, symbols
+from checker.meaning.reading import brackets, calls, derivatives, distributions, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_bold, is_capital, letter, stem, unbolded
@@ -38,6 +38,13 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
         term = _moment(reader, MOMENTS[name.lower()], node.sub, group.children)
     elif found := _information(reader, node, group.children):
         term = found
+    elif 0 < node.primes <= derivatives.MAX_ORDER and _subscript_names(node) and len(group.children) == 1:
+        point = reader.expression(group.children)
+        if point.op != "symbol":
+            return None
+        term = probability(reader, replace(node, primes=0), group.children)
+        for _ in range(node.primes):
+            term = make("derivative", point, term, name="partial")
     elif _is_distribution(reader, node, group):
         try:
             term = probability(reader, node, group.children)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from checker.context.usage import is_transpose
 from checker.meaning.reading import series
-from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_bold, is_capital, letter, unbolded
 from checker.terms.term import INFINITY, MINUS_ONE, ONE, PI, Term, apply, make, number, symbol, walk
@@ -25,7 +25,7 @@ def is_index(reader: "Reader", name: str) -> bool:
 
 def numeral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if len(node.text) > _MAX_DIGITS:
-        raise Unreadable(f"a number of more than {_MAX_DIGITS} digits")
+        raise PastLimit(f"a number of more than {_MAX_DIGITS} digits")
     if node.sub and node.text in ("0", "1"):
         return _filled(reader, "ones" if node.text == "1" else "zeros", node)
     if cursor.peek().kind == "dots" and "." in node.text:
