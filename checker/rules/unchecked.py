@@ -68,7 +68,7 @@ UNCHECKED = of_kind(
     Rule(
         "too-large",
         "too large to evaluate",
-        "The step needs more operations than its budget allows.",
+        "The step passes a limit on size, or needs more operations than its budget allows.",
         r"$$\sum_{i=1}^{10^{9}} \sin(i^2 x) = \sum_{j=1}^{10^{9}} \sin(x j^2)$$",
         remedy="Use a symbol for a large size, or put `<!-- stepcheck: ignore -->` before the display.",
     ),

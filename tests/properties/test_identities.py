@@ -57,6 +57,14 @@ def test_a_true_identity_is_verified(law):
 
 
 @each_law
+def test_proofs_agree_with_the_numbers(law):
+    for note in draw(law, SEEDS[0]):
+        [quick], [thorough] = steps(note), check_text(note.text).steps
+        assert thorough.verdict == quick.verdict or {thorough.verdict, quick.verdict} == VERIFIED, note.text
+        assert not thorough.warnings, note.text
+
+
+@each_law
 def test_a_planted_slip_is_never_verified(law):
     for seed in SEEDS:
         _, false = draw(law, seed)
@@ -71,9 +79,8 @@ def test_a_repair_makes_its_step_hold(law):
         [step] = steps(false)
         if step.fix is not None:
             mended = false.text[: step.offset] + step.fix + false.text[step.offset + len(step.after) :]
-            assert [s.verdict for s in check_text(mended, options=Options(quick=True)).steps] == ["tested"], (
-                mended
-            )
+            [mended_step] = check_text(mended, options=Options(quick=True)).steps
+            assert mended_step.verdict is Verdict.TESTED, mended
 
 
 @each_law
