@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from checker.documents.macros import ExpansionError
 from checker.documents.model import Formula
 from checker.findings import Edit, Place, Remark, Step, Verdict
-from checker.repair.draft import applied
+from checker.repair.edits import applied
 from checker.repair.search import Repair
 from checker.steps.model import Link, Side
 from checker.syntax.lexemes import spelled
@@ -79,7 +79,7 @@ class Finding:
         judgement, source = self.judgement, self.formula.source
         start, end = max(self.span[0], earliest), max(self.span[1], earliest)
         first, last = source.place(start), source.place(end)
-        fixes = [applied(source.text, start, end, repair.candidate.edits) for repair in judgement.repairs]
+        fixes = [self.corrected(repair, start, end) for repair in judgement.repairs]
         only = judgement.repairs[0].candidate if len(fixes) == 1 else None
         strays = isinstance(self.right.parsed, Parsed) and self.right.parsed.strays
         edits: tuple[Edit, ...] = (
@@ -116,6 +116,12 @@ class Finding:
                 self.expanded(fixes[0]) if only else None,
             ),
         )
+
+    def corrected(self, repair: Repair, start: int, end: int) -> str:
+        if edits := repair.candidate.edits:
+            return applied(self.formula.source.text, start, end, edits)
+        # The slip is in a macro's body, so the line is shown with its macros expanded.
+        return " = ".join(side.text for side in repair.sides)
 
     def expanded(self, text: str) -> str:
         try:

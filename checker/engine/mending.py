@@ -1,19 +1,26 @@
 """Hand a failing step to the repair search, with a way to check a rewritten line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 from checker.context.facts import Kind
+from checker.documents.macros import ExpansionError
 from checker.engine.judgement import Judgement
-from checker.engine.screening import Screen
-from checker.repair.draft import Draft, applied
+from checker.engine.screening import Screen, kinds_of
+from checker.repair.draft import Draft
+from checker.repair.edits import applied, extent
 from checker.repair.search import Repair, search
-from checker.steps.model import Link
+from checker.steps.model import Link, Side
+from checker.syntax.lexemes import TooDeep
 from checker.syntax.tree import descend
 from checker.terms.names import is_internal
 from checker.terms.term import find
 from checker.verdicts.lines import Derivation, Line
 from checker.verdicts.settling import Attempt, Task
+
+_CONTEXT = 8
 
 
 @dataclass
@@ -35,7 +42,7 @@ def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
     sides = [line.side for line in own if line.side]
     if case.only == frozenset() or len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
         return []
-    kinds = failures[0].posed.kinds if failures[0].posed else failures[0].reading.setting.kinds
+    kinds = kinds_of(failures[0])
     claims = [tried.posed.claim for tried in failures if tried.posed]
     sizes = {
         part.name
@@ -46,29 +53,39 @@ def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
     draft = Draft(
         sides,
         case.link.sign,
-        [side for line in earlier if (side := (line.mended or line).side)],
-        [case.bypass.right.side] if case.bypass and case.bypass.right.side else [],
-        frozenset(key[0].rstrip("^") for key, kind in kinds.items() if kind is not Kind.SCALAR),
-        frozenset(name for name in sizes if not is_internal(name)),
-        case.replays,
+        earlier=[side for line in earlier if (side := (line.mended or line).side)],
+        later=[case.bypass.right.side] if case.bypass and case.bypass.right.side else [],
+        context=cache(lambda: list(_context(case, failures, sides[-1]))),
+        arrays=frozenset(key[0].rstrip("^") for key, kind in kinds.items() if kind is not Kind.SCALAR),
+        sizes=frozenset(name for name in sizes if not is_internal(name)),
+        replays=case.replays,
+        is_wrong=weak,
     )
-    return search(draft, [Screen(task, failure) for failure in failures], weak, case.only)
+    return search(draft, [Screen(task, failure) for failure in failures], case.only)
+
+
+def _context(case: Case, failures: Sequence[Attempt], own: Side) -> Iterator[Side]:
+    """The text of the facts that the step rests on, and then the lines above it, nearest first."""
+    origins = [origin for tried in failures if tried.posed for origin in tried.posed.used]
+    origins += [equation.origin for tried in failures for equation in tried.assumed]
+    for text in list(dict.fromkeys(origin.text for origin in origins))[:_CONTEXT]:
+        with suppress(ExpansionError, TooDeep):
+            yield own.with_text(text)
+    sides = [side for statement in case.derivation.statements for side in statement.sides if side.lexemes]
+    yield from [side for side in sides if side.start < own.start][::-1][:_CONTEXT]
 
 
 def replacements(lines: list[Line], judgement: Judgement) -> list[tuple[str, str]]:
-    """The repair as changes of the smallest pieces of text that hold it."""
-    edits = judgement.repairs[0].candidate.edits
+    """The repair as changes of the smallest pieces of text that hold it, the larger first."""
+    candidate = judgement.repairs[0].candidate
+    edits, sides = candidate.edits, [line.side for line in lines if line.side]
+    if not edits:
+        return []
     start, end = min(edit.start for edit in edits), max(edit.end for edit in edits)
-    sides = [line.side for line in lines if line.side]
     source = sides[0].formula.source.text
-    around = [
-        (node.start, node.end)
-        for side in sides
-        for node in descend(side.nodes)
-        if node.start <= start and end <= node.end
-    ]
-    spans = [
-        *sorted(set(around), key=lambda span: span[1] - span[0])[:3][::-1],
-        judgement.repairs[0].candidate.span,
-    ]
-    return [(source[low:high], applied(source, low, high, edits)) for low, high in spans if low < high]
+    spans = {extent(node) for side in sides for node in descend(side.nodes)}
+    around = sorted(
+        (span for span in spans if span[0] <= start and end <= span[1]), key=lambda s: (s[1] - s[0], s)
+    )
+    chosen = [*around[:3][::-1], candidate.span, (start, end)]
+    return [(source[low:high], applied(source, low, high, edits)) for low, high in chosen]

@@ -1,10 +1,14 @@
 """Whether a rewritten step holds. Nearly all do not, so each is first tried on one counterexample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
+from checker.context.facts import Key, Kind
 from checker.meaning.dimensions import ShapeError
+from checker.meaning.linear import MISSING_IDENTITY
 from checker.meaning.posing import pose
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.unfolding import TooLarge
@@ -13,9 +17,12 @@ from checker.numeric.instance import TAME, Instance
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.trials import Status
 from checker.numeric.values import OverLimit, Uncomputable, Unusable
+from checker.repair.draft import HOLE, Values
+from checker.repair.measuring import GAPS, fill, scalar, strangers
 from checker.steps.model import Side
 from checker.syntax.parser import ParseError
 from checker.terms.claim import Claim
+from checker.terms.term import find, number
 from checker.verdicts.lines import Line
 from checker.verdicts.rounding import rounded
 from checker.verdicts.settling import Attempt, Task, attempt
@@ -25,35 +32,104 @@ _OPERATIONS_A_TRIAL = 30_000
 _TYPING = 3
 
 
+def kinds_of(failure: Attempt) -> dict[Key, Kind]:
+    """Those of the step's own names and, for the names that an edit may bring in, the derivation's."""
+    around = failure.reading.setting.kinds
+    if failure.posed is None:
+        return around
+    own = {name for term in failure.posed.claim.terms for name in term.free}
+    known = failure.reading.derivation.facts.kinds | around
+    return {key: kind for key, kind in known.items() if key[0] not in own} | failure.posed.kinds
+
+
 class Screen:
     """Puts rewritten versions of a step in the way that `failure` put the step itself."""
 
     def __init__(self, task: Task, failure: Attempt) -> None:
         self.task, self.failure = task, failure
         self.bench = failure.reading.derivation.bench
-        self.kinds = failure.posed.kinds if failure.posed else failure.reading.setting.kinds
+        self.kinds = kinds_of(failure)
         self.spent = 0
         self._seen: dict[Claim, bool] = {}
         # Copies, so that the values of the rejected versions go when the search ends.
         self._scratch: dict[Instance, Instance] = {}
 
+    @cached_property
+    def strangers(self) -> int:
+        if self.failure.posed is None or self.failure.posed.claim.relation != "=":
+            return 0
+        claim = self.failure.posed.claim
+        with self._budget() as budget:
+            instance = self._instance(claim, budget)
+            return len(strangers(claim, instance, budget, is_derived=self.task.source is not None))
+        return 0
+
+    @property
+    def can_measure(self) -> bool:
+        claim = self.failure.posed.claim if self.failure.posed else None
+        # Quadrature is too slow to repeat until a value converges.
+        return claim is not None and claim.relation in GAPS and "integral" not in claim.right.ops
+
+    @property
+    def lacks_identity(self) -> bool:
+        return self.failure.posed is not None and MISSING_IDENTITY in self.failure.posed.warnings
+
     def holds(self, sides: Sequence[Side], relation: str) -> bool:
-        lines = [Line(side) for side in sides]
-        left = lines[0] if self.task.source else self.task.left
-        task = replace(self.task, left=left, relation=relation, right=lines[-1])
         before = self.bench.spent
-        try:
+        with self._rewritten(sides, relation) as task:
             claim = self._claim(task)
             if claim and claim not in self._seen:
-                self._seen[claim] = not self._is_refuted(claim) and self._passes(task)
-            return claim is not None and self._seen[claim]
-        finally:
-            self.spent += self.bench.spent - before
-            for side in sides:
-                if side.rewritten:
-                    self.failure.reading.terms.pop(side, None)
+                is_hopeless = self._merges_sizes(claim) or self._is_refuted(claim)
+                self._seen[claim] = not is_hopeless and self._passes(task)
+        self.spent += self.bench.spent - before
+        return claim is not None and self._seen[claim]
 
-    def _claim(self, task: Task) -> Claim | None:
+    def hole(self, sides: Sequence[Side]) -> Values | None:
+        with self._rewritten(sides, self.task.relation) as task, self._budget() as budget:
+            if (claim := self._claim(task, exact=True)) and claim.relation in GAPS:
+                one, other = (
+                    fill(claim, number(HOLE), self._instance(claim, budget, at), budget) for at in (0, 1)
+                )
+                return one, other
+        return None
+
+    def bases(self, sides: Sequence[Side]) -> dict[str, Values]:
+        found = {}
+        with self._rewritten(sides, self.task.relation) as task:
+            claim = self._claim(task, exact=True)
+        for base, exponent in (power.args for power in find("power", claim.right)) if claim else ():
+            with self._budget() as budget:
+                if claim and exponent.name.startswith(HOLE):
+                    one, other = (scalar(base, self._instance(claim, budget, at), budget) for at in (0, 1))
+                    found[exponent.name] = one, other
+        return found
+
+    @contextmanager
+    def _rewritten(self, sides: Sequence[Side], relation: str) -> Iterator[Task]:
+        lines = [Line(side) for side in sides]
+        left = lines[0] if self.task.source else self.task.left
+        yield replace(self.task, left=left, relation=relation, right=lines[-1])
+        for side in sides:
+            if side.rewritten:
+                self.failure.reading.terms.pop(side, None)
+
+    @contextmanager
+    def _budget(self) -> Iterator[Budget]:
+        """A computation that has no value, or takes too long, is abandoned."""
+        budget = Budget(_OPERATIONS_A_TRIAL)
+        with suppress(Unusable, OverLimit, Uncomputable):
+            yield budget
+        self.spent += _OPERATIONS_A_TRIAL - budget.left
+
+    def _instance(self, claim: Claim, budget: Budget, later: int = 0) -> Instance:
+        """The counterexample, or the one after it. Raises `Unusable`."""
+        example = self.failure.trial.counterexample if self.failure.trial else None
+        # A signed instance may refute a step that only needs positive values.
+        first, mode = (example.number, example.mode) if example and not example.mode.signed else (0, TAME)
+        instance = self.bench.prepared(claim, self.bench.instance(first + later, mode), budget)
+        return self._scratch.setdefault(instance, instance.but())
+
+    def _claim(self, task: Task, exact: bool = False) -> Claim | None:
         failure = self.failure
         reading, mended = failure.reading, failure.plan.mended
         assumed = tuple((known.left.term(mended), known.right.term(mended)) for known in failure.assumed)
@@ -67,23 +143,26 @@ class Screen:
         except (ParseError, Unreadable, TooLarge, ShapeError):
             return None
         self.spent += _TYPING * sum(term.size for term in claim.terms) // 2
-        return rounded(claim, asked.rounding) if asked.rounding else claim
+        return rounded(claim, asked.rounding) if asked.rounding and not exact else claim
+
+    def _merges_sizes(self, claim: Claim) -> bool:
+        """An edit such as `Q^2` must not pass by making a matrix of the line before square."""
+
+        def sizes(asked: Claim) -> int:
+            earlier = asked.premises[-1] if self.task.source else (asked.left,)
+            return len({part for part in find("variable", *earlier) if "size" in part.tags})
+
+        return self.failure.posed is not None and sizes(claim) < sizes(self.failure.posed.claim)
 
     def _is_refuted(self, claim: Claim) -> bool:
-        example = self.failure.trial.counterexample if self.failure.trial else None
-        # A signed instance may refute a step that only needs positive values.
-        number, mode = (example.number, example.mode) if example and not example.mode.signed else (0, TAME)
-        budget = Budget(_OPERATIONS_A_TRIAL)
-        try:
-            instance = self.bench.prepared(claim, self.bench.instance(number, mode), budget)
-            scratch = self._scratch.setdefault(instance, instance.but())
-            return TESTS[claim.relation](Probe(claim, scratch, budget)) is Seen.FAILS
-        except Unusable:
-            return False
-        except (OverLimit, Uncomputable):
-            return True
-        finally:
-            self.spent += _OPERATIONS_A_TRIAL - budget.left
+        with self._budget() as budget:
+            try:
+                return (
+                    TESTS[claim.relation](Probe(claim, self._instance(claim, budget), budget)) is Seen.FAILS
+                )
+            except Unusable:
+                return False
+        return True
 
     def _passes(self, task: Task) -> bool:
         tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)

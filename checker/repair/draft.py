@@ -1,72 +1,42 @@
-"""The text of a faulty step, and edits of it."""
+"""The text of a faulty step, and what stands round it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 from checker.findings import Edit
+from checker.repair.edits import applied, extent, narrowed, replace
+from checker.repair.pieces import Piece, operands_in
+from checker.repair.rows import (
+    Summand,
+    all_summands,
+    counter_of,
+    has_index_above,
+    letters_of,
+    summands_of,
+)
 from checker.steps.model import Side
 from checker.syntax.lexemes import Lexeme
-from checker.syntax.tree import Node, descend, outline, rows_of
+from checker.syntax.tree import Node, descend
+
+__all__ = ["HOLE", "Draft", "Gauge", "Values", "applied", "quoted"]
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+# A number that no author writes, which stands in a line for one that is to be found.
+HOLE = "790079007901"
+# A quantity's value in each of two instances.
+Values = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Candidate:
-    code: str
-    edits: tuple[Edit, ...]
-    message: str
-    # The faulty part, where it is more than what the edits replace.
-    fault: tuple[int, int] | None = None
-    # A slip of this kind is as easily a fact that the checker lacks, so it is no evidence by itself.
-    weak: bool = False
+class Gauge(Protocol):
+    """Measures a failing step in two instances."""
 
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.fault or (min(edit.start for edit in self.edits), max(edit.end for edit in self.edits))
+    def hole(self, *edits: Edit) -> Values | None:
+        """The value for the `HOLE` in these edits that makes the step hold."""
 
-
-def applied(source: str, start: int, end: int, edits: Sequence[Edit]) -> str:
-    """The text at `start:end` with the edits that fall inside it."""
-    pieces, at = [], start
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        if at <= edit.start and edit.end <= end:
-            pieces += [source[at : edit.start], edit.text]
-            at = edit.end
-    return "".join(pieces) + source[at:end]
-
-
-@dataclass(frozen=True)
-class Summand:
-    """One term of a row."""
-
-    sign: Node | None
-    nodes: Sequence[Node]
-    position: int
-    row: Sequence[Node]
-
-    @property
-    def start(self) -> int:
-        return self.nodes[0].start
-
-    @property
-    def end(self) -> int:
-        return self.nodes[-1].end
-
-
-def summands_of(row: Sequence[Node]) -> Iterator[Summand]:
-    nodes: list[Node] = []
-    sign, position = None, 0
-    for node in [*row, Node("separator", ",", 0, 0)]:
-        is_sign = node.is_("operator", "+", "-") and not (
-            nodes and nodes[-1].is_("operator", "*", "times", "/")
-        )
-        if is_sign or node.kind in ("separator", "relation"):
-            if nodes:
-                yield Summand(sign, nodes, position, row)
-            position = position + bool(nodes) if is_sign else 0
-            sign, nodes = node if is_sign else None, []
-        else:
-            nodes.append(node)
+    def values(self, texts: Sequence[str]) -> dict[str, Values]:
+        """The values of those of the texts that are numbers."""
 
 
 @dataclass
@@ -77,76 +47,165 @@ class Draft:
     # The lines that it follows from, as they should be, and the line after it.
     earlier: Sequence[Side]
     later: Sequence[Side] = ()
+    # The definitions that it rests on, and the other lines of its derivation.
+    context: Callable[[], Sequence[Side]] = tuple
     # The names that are vectors or matrices, and those that are sizes.
     arrays: frozenset[str] = frozenset()
     sizes: frozenset[str] = frozenset()
     # What earlier repairs of the same mistake replaced, and with what.
-    replays: Sequence[tuple[str, str]] = field(default_factory=tuple)
+    replays: Sequence[tuple[str, str]] = ()
+    # The step is known to be wrong, so a repair need not be evidence of that.
+    is_wrong: bool = False
+    # Look at the terms that the step left as they were, and not at those that it changed.
+    unchanged: bool = False
+    gauges: Sequence[Gauge] = ()
 
-    @property
+    @cached_property
     def source(self) -> str:
-        return self.sides[0].formula.source.text
+        """The text in which the nodes' spans lie."""
+        text = self.sides[0].formula.source.text
+        for rewritten, offset in (side.rewritten for side in self.sides if side.rewritten):
+            text = text[:offset].ljust(offset) + rewritten
+        return text
 
     def text(self, *nodes: Node) -> str:
-        return self.source[nodes[0].start : nodes[-1].end]
+        start, end = extent(*nodes)
+        return self.source[start:end]
+
+    def shown(self, *nodes: Node) -> str:
+        return quoted(self.text(*nodes))
+
+    def should_be(self, nodes: Sequence[Node], *edits: Edit) -> str:
+        return f"{self.shown(*nodes)} should be {quoted(applied(self.source, *extent(*nodes), edits))}"
+
+    def called(self, term: Summand) -> str:
+        if len(self.sides) == 1 and term.row is self.sides[0].nodes:
+            if not any(other.position for other in summands_of(term.row)):
+                return "the whole expression"
+            if term.position < len(_ORDINALS):
+                return f"the {_ORDINALS[term.position]} term"
+        return self.shown(*term.nodes)
+
+    def argument(self, script: Node, text: str) -> Edit:
+        """Give a script, or a command's argument, new contents."""
+        braced = self.source[script.start] == "{" or len(text) > 1
+        return replace(script, f"{{{text}}}" if braced else text)
+
+    def without_power(self, script: Node) -> Edit:
+        return Edit(self.source.rfind("^", 0, script.start), script.end, "")
+
+    def rewrite(self, nodes: Sequence[Node], text: str) -> Edit:
+        """Replace a run of nodes, adding the braces that a script of one token goes without."""
+        text = f"{{{text}}}" if id(nodes[0]) in self.unbraced and len(text) > 1 else text
+        return narrowed(self.source, Edit(*extent(*nodes), text))
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return [node for side in self.sides for node in descend(side.nodes)]
+
+    @cached_property
+    def unbraced(self) -> set[int]:
+        groups = [node for node in self.nodes if node.is_("group", "{") and len(node.children) == 1]
+        return {id(group.children[0]) for group in groups if self.source[group.start] != "{"}
+
+    @cached_property
+    def owners(self) -> dict[int, Node]:
+        """By the identity of each node in an index or a limit, the innermost node that it belongs to."""
+        return {
+            id(inner): node
+            for node in self.nodes
+            for script in (node.sub, node.sup if node.kind == "big" or has_index_above(node) else None)
+            if script
+            for inner in descend([script])
+        }
+
+    @cached_property
+    def terms(self) -> list[Summand]:
+        return [term for side in self.sides for term in all_summands(side.nodes)]
 
     @cached_property
     def known(self) -> set[str]:
         """The terms that the earlier lines already have, signs included."""
-        rows = [row for side in self.earlier for row in rows_of(side.nodes)]
-        return {self.signed(term) for row in rows for term in summands_of(row)}
-
-    @staticmethod
-    def signed(term: Summand) -> str:
-        return ("-" if term.sign and term.sign.text == "-" else "") + outline(term.nodes)
+        return {term.spelling for side in self.earlier for term in all_summands(side.nodes)}
 
     @cached_property
-    def scripts(self) -> set[int]:
-        """The identities of the nodes that stand in subscripts, or in the limits of a sum."""
-        nodes = [node for side in self.sides for node in descend(side.nodes)]
-        below = [node.sub for node in nodes if node.sub] + [
-            node.sup for node in nodes if node.sup and node.kind == "big"
-        ]
-        below += [
-            node.sup
-            for node in nodes
-            if node.sup and len(node.sup.children) == 1 and node.sup.children[0].is_("group", "(", "[")
-        ]
-        return {id(inner) for inner in descend(below)}
+    def focus(self) -> list[Summand]:
+        """The terms that are new or stand directly in a new one; or, if `unchanged`, the others."""
+        new = [term for term in self.terms if term.spelling not in self.known]
+        nodes = [node for term in new for node in term.nodes]
+        inside = {id(part) for node in nodes for inner in (node, *node.children) for part in inner.children}
+        inside |= {id(part) for node in nodes for part in descend(filter(None, (node.sub, node.sup)))}
+        changed = dict.fromkeys([*new, *(term for term in self.terms if id(term.nodes[0]) in inside)])
+        # A larger remainder would excuse nearly any slip.
+        changed = {term: None for term in changed if id(term.nodes[0]) not in self._remainders}
+        return [term for term in self.terms if term not in changed] if self.unchanged else list(changed)
 
     @cached_property
-    def terms(self) -> list[Summand]:
-        """Every term at every depth; those that the step changed come first."""
-        found = [term for side in self.sides for row in rows_of(side.nodes) for term in summands_of(row)]
-        return sorted(found, key=lambda term: self.signed(term) in self.known)
-
-    @cached_property
-    def changed(self) -> list[Summand]:
-        """The terms that are new, or that stand directly in a new one."""
-        new = [term for term in self.terms if self.signed(term) not in self.known]
-        inside = {
-            id(part)
-            for term in new
-            for node in term.nodes
-            for inner in (node, *node.children)
-            for part in inner.children
+    def _remainders(self) -> set[int]:
+        return {
+            id(inner)
+            for term in self.terms
+            if term.nodes[0].is_("symbol", "O", "o", "\\mathcal{O}") and term.nodes[-1].kind == "group"
+            for inner in descend(term.nodes)
         }
-        inside |= {
-            id(part)
-            for term in new
-            for node in term.nodes
-            for script in (node.sub, node.sup)
-            if script
-            for part in descend(script.children)
-        }
-        return new + [
-            term for term in self.terms if self.signed(term) in self.known and id(term.nodes[0]) in inside
-        ]
 
     @cached_property
-    def earlier_texts(self) -> list[tuple[Node, str]]:
-        """The nodes of the neighbouring lines, each with its text."""
-        sides = [*self.earlier, *self.sides, *self.later]
-        return [
-            (node, side.source_text(node.start, node.end)) for side in sides for node in descend(side.nodes)
-        ]
+    def values(self) -> list[Summand]:
+        """The terms in focus that are neither indices nor marks."""
+        return [term for term in self.focus if id(term.nodes[0]) not in self.owners and not term.is_mark]
+
+    @cached_property
+    def multiplicands(self) -> list[Summand]:
+        """The values to scale. To scale a whole numerator or denominator is to scale the term round it."""
+        parts = {id(part.children) for node in self.nodes if node.kind == "frac" for part in node.children}
+        return [term for term in self.values if not (term.is_alone and id(term.row) in parts)]
+
+    def factors(self) -> Iterator[tuple[Summand, int, Node]]:
+        return ((term, at, node) for term in self.values for at, node in enumerate(term.nodes))
+
+    def has_array(self, nodes: Sequence[Node]) -> bool:
+        return not self.arrays.isdisjoint(letters_of(nodes))
+
+    @cached_property
+    def neighbours(self) -> list[Side]:
+        return [*self.earlier, *self.sides, *self.later]
+
+    @cached_property
+    def here(self) -> set[str]:
+        """The spellings of the line's own operands."""
+        return {piece.spelling for side in self.sides for piece in operands_in(side)}
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """The operands of this line and of those round it, nearest first."""
+        found: dict[str, Piece] = {}
+        for side in [*self.neighbours, *self.context()]:
+            for piece in operands_in(side):
+                found.setdefault(piece.spelling, piece)
+        return list(found.values())
+
+    @cached_property
+    def counters(self) -> set[str]:
+        """The letters that mean nothing outside a sum or a product."""
+
+        def bound(side: Side) -> set[str]:
+            return set(filter(None, map(counter_of, descend(side.nodes))))
+
+        free = {
+            letter for side in [*self.earlier, *self.sides] for letter in letters_of(side.nodes) - bound(side)
+        }
+        return {letter for side in [*self.neighbours, *self.context()] for letter in bound(side)} - free
+
+    @cached_property
+    def _binders(self) -> list[tuple[int, str]]:
+        return [(node.start, counter) for node in self.nodes if (counter := counter_of(node))]
+
+    def is_in_scope(self, piece: Piece, at: int) -> bool:
+        """Whether the piece could stand at this offset without an index that nothing binds."""
+        bound = {counter for start, counter in self._binders if start < at}
+        return piece.letters & self.counters <= bound | set(map(counter_of, descend(piece.nodes)))
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}...`"

@@ -1,0 +1,68 @@
+"""Recognise a measured coefficient as a fraction times powers of the quantities at hand."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, product
+from math import isclose, prod
+
+from checker.repair.draft import Draft, Gauge, Values
+from checker.repair.pieces import Piece
+from checker.repair.products import Monomial
+from checker.repair.rows import summands_of
+
+_QUANTITIES = 14
+_LARGEST = 720
+# The powers tried for one quantity, for two, and for three.
+_POWERS = ((), (1, -1, 2, -2, 3, -3, 4, -4), (1, -1, 2, -2), (1, -1))
+
+Quantities = Sequence[tuple[Piece, Values]]
+
+
+def quantities(draft: Draft, gauge: Gauge) -> Quantities:
+    """The scalars that a coefficient may be made of: symbols first, then bracketed sums."""
+
+    def is_sum(piece: Piece) -> bool:
+        node = piece.nodes[0]
+        return node.is_("group", "(") and node.bare and len(list(summands_of(node.children))) > 1
+
+    pieces = [
+        piece
+        for piece in draft.pieces
+        if not draft.has_array(piece.nodes)
+        and draft.counters.isdisjoint(piece.letters)
+        and (piece.is_symbol or is_sum(piece) and piece.spelling in draft.here)
+    ]
+    pieces = sorted(pieces[:_QUANTITIES], key=lambda piece: not piece.is_symbol)
+    values = gauge.values([piece.text for piece in pieces])
+    return [(piece, values[piece.text]) for piece in pieces if all(values.get(piece.text, (0,)))]
+
+
+def recognise(wanted: Values, known: Quantities, most: int) -> Iterator[tuple[bool, Monomial]]:
+    """Monomials in at most `most` quantities, simplest first, each with whether it is negative."""
+    for count in range(most + 1):
+        found = []
+        for chosen, powers in product(combinations(known, count), product(_POWERS[count], repeat=count)):
+            pairs = list(zip(chosen, powers, strict=True))
+            one, other = (wanted[at] / prod(values[at] ** k for (_, values), k in pairs) for at in (0, 1))
+            if isclose(one, other, rel_tol=1e-8) and (ratio := _fraction(one)):
+                found.append((ratio < 0, Monomial(abs(ratio), [(piece, k) for (piece, _), k in pairs])))
+        yield from sorted(found, key=lambda entry: len(entry[1].text))
+
+
+def shared(one: Values, other: Values) -> tuple[Fraction, Fraction] | None:
+    """The changes that two coefficients need together, from the change that each would need alone."""
+    if not all((*one, *other)):
+        return None
+    (a, c), (b, d) = ((1 / value for value in values) for values in (one, other))
+    determinant = a * d - b * c
+    if abs(determinant) < 1e-9 * abs(a * d):
+        return None
+    first, second = _fraction((d - b) / determinant), _fraction((a - c) / determinant)
+    return (first, second) if first and second else None
+
+
+def _fraction(value: float) -> Fraction | None:
+    if not 1 / _LARGEST <= abs(value) <= _LARGEST:
+        return None
+    ratio = Fraction(value).limit_denominator(_LARGEST)
+    return ratio if abs(ratio.numerator) <= _LARGEST and isclose(ratio, value, rel_tol=1e-8) else None

@@ -1,0 +1,78 @@
+"""Which of several repairs the author most likely meant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checker.repair.draft import Draft
+from checker.repair.edits import Candidate
+from checker.repair.rows import summands_of
+from checker.steps.model import Side
+from checker.syntax.tree import descend, outline, rows_of
+
+
+@dataclass(frozen=True)
+class Repair:
+    # It has no edits if the slip is in a macro's body.
+    candidate: Candidate
+    sides: Sequence[Side]
+    relation: str
+
+
+def spelling(sides: Sequence[Side]) -> str:
+    return "=".join(outline(side.nodes) for side in sides)
+
+
+def is_tidy(draft: Draft, repair: Repair) -> bool:
+    """It leaves nothing to simplify, and an equation that was solved for a symbol stays so."""
+    is_solved = len(draft.sides) == 2 and len(draft.sides[0].nodes) == 1
+    unsolves = is_solved and len(repair.sides[0].nodes) > 1
+    return not unsolves and _clutter(repair.sides) <= _clutter(draft.sides)
+
+
+def _clutter(sides: Sequence[Side]) -> int:
+    """How many things an author would have simplified: like terms, `1 x`, `x x`, or `x` over `x`."""
+    count = 0
+    for side in sides:
+        for row in rows_of(side.nodes):
+            terms = [term.nodes for term in summands_of(row)]
+            unscaled = [outline(nodes[nodes[0].kind == "number" :]) for nodes in terms]
+            count += len(unscaled) - len(set(unscaled))
+            count += sum(
+                outline(nodes[:1]) == "1" and outline(nodes[1:2]) not in ("", "/") for nodes in terms
+            )
+            factors = [[outline([node]) for node in nodes if node.kind != "operator"] for nodes in terms]
+            count += sum(len(texts) - len(set(texts)) for texts in factors)
+        for node in descend(side.nodes):
+            rows = [part.children for part in node.children if node.kind == "frac"]
+            if rows and not any(part.kind == "operator" for row in rows for part in row):
+                above, below = ({outline([part]) for part in row} for row in rows)
+                count += len(above & below) + (below == {"1"})
+    return count
+
+
+def best(draft: Draft, found: list[Repair]) -> list[Repair]:
+    """The one that looks most like the lines round it, or the several that do so equally."""
+    neighbours = [set(_runs(spelling(near))) for near in (draft.earlier, draft.later)]
+    last = draft.sides[-1]
+
+    def merit(repair: Repair) -> tuple[int, ...]:
+        text, candidate = spelling(repair.sides), repair.candidate
+        strange = sum(run not in near for near in neighbours[: 1 + bool(draft.later)] for run in _runs(text))
+        # The left side of an equation is usually what the author is after.
+        is_on_right = all(edit.start >= last.start for edit in candidate.edits)
+        # A letter is miswritten by repeating an earlier one.
+        echoes = candidate.code in ("symbol", "index") and _echoes(draft, candidate)
+        simplicity = (-len(text), -len(candidate.edits), -text.count("-"))
+        return is_on_right, -_clutter(repair.sides), -strange, *simplicity, echoes
+
+    merits = [merit(repair) for repair in found]
+    return [repair for repair, own in zip(found, merits, strict=True) if own == max(merits)]
+
+
+def _runs(text: str) -> list[str]:
+    return [text[at : at + 3] for at in range(len(text) - 2)]
+
+
+def _echoes(draft: Draft, candidate: Candidate) -> int:
+    start, end = min(edit.start for edit in candidate.edits), max(edit.end for edit in candidate.edits)
+    return draft.source.count(draft.source[start:end], draft.sides[0].start, start)

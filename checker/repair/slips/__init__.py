@@ -1,0 +1,48 @@
+"""The slips that authors make, each as the edits that would undo it."""
+
+from collections.abc import Callable, Iterator
+
+from checker.repair.draft import Draft
+from checker.repair.edits import Candidate
+from checker.repair.slips import (
+    brackets,
+    factors,
+    matrices,
+    operators,
+    repeats,
+    scripts,
+    signs,
+    symbols,
+    terms,
+)
+
+Slip = Callable[[Draft], Iterator[Candidate]]
+
+# Each with the codes that it gives, in order of how well it explains a step when it fits.
+SLIPS: dict[Slip, set[str]] = {
+    repeats.replays: {"term"},
+    operators.direction: {"direction"},
+    signs.signs: {"sign"},
+    operators.operators: {"operator", "bracket", "conditioning"},
+    matrices.transposes: {"transpose", "inverse", "order"},
+    scripts.exponents: {"exponent"},
+    factors.constants: {"factor", "number"},
+    operators.logarithms: {"function"},
+    scripts.by_one: {"limit", "off-by-one"},
+    factors.fractions: {"inverse"},
+    brackets.brackets: {"bracket"},
+    symbols.indices: {"index"},
+    symbols.symbols: {"symbol", "index"},
+    factors.lost_factors: {"factor"},
+    factors.lost_conditionals: {"factor"},
+}
+# Some edit of these kinds mends too many steps that only lack a fact, so they wait for other evidence.
+WEAK_SLIPS: dict[Slip, set[str]] = {
+    terms.extra_terms: {"term"},
+    factors.extra_factors: {"factor"},
+    factors.figures: {"number"},
+    factors.monomials: {"factor"},
+    terms.lost_terms: {"term"},
+    terms.two_terms: {"term"},
+    repeats.twice: {"sign", "order", "transpose", "inverse", "exponent"},
+}

@@ -1,0 +1,230 @@
+"""A factor that is wrong, lost or one too many."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import islice
+
+from checker.findings import Edit
+from checker.repair.draft import HOLE, Draft, Gauge, Values, quoted
+from checker.repair.edits import Candidate, extent, insert, replace
+from checker.repair.fitting import quantities, recognise
+from checker.repair.pieces import Piece, piece_of
+from checker.repair.products import Monomial, merged, prefixed
+from checker.repair.rows import OPERANDS, Summand, all_summands, letters_of, operands_of, summands_of
+from checker.repair.slips.signs import flip
+from checker.syntax.tree import Node, split
+
+# A ratio of larger numbers than this may be a change of units.
+_PLAIN_RATIO = 12
+_GUESSES = 3
+_LOST_FACTORS = 10
+
+
+def constants(draft: Draft) -> Iterator[Candidate]:
+    """A wrong number, or a factor that is a number or a size."""
+    for term in draft.multiplicands:
+        if not draft.gauges:
+            ratios = [Monomial(Fraction(2)), Monomial(Fraction(1, 2))]
+            ratios += [Monomial(powers=[(size, power)]) for size in _sizes(draft) for power in (1, -1)]
+            yield from (candidate for ratio in ratios for candidate in _scaled(draft, term, ratio))
+        for gauge, wanted in _measured(draft, term):
+            sizes = _sizes(draft)
+            values = gauge.values([size.text for size in sizes])
+            known = [(size, values[size.text]) for size in sizes if size.text in values]
+            for negative, monomial in islice(recognise(wanted, known, 1), _GUESSES):
+                if not negative and _is_plain(draft, monomial):
+                    yield from _scaled(draft, term, monomial)
+    for _, _, node in draft.factors():
+        if node.kind == "number" and node.text.isdecimal() and node.bare and not node.expanded:
+            value = int(node.text[:30])
+            others = {value * 2, value * 3, value // 2 * (value % 2 == 0), value**2, value + 1, value - 1}
+            for other in sorted(others - {0, 1, value}) if value else ():
+                code = "factor" if other % value == 0 or value % other == 0 else "number"
+                yield Candidate(code, (draft.rewrite([node], str(other)),), f"`{value}` should be `{other}`")
+
+
+def _sizes(draft: Draft) -> list[Piece]:
+    return [piece for piece in draft.pieces if piece.spelling in draft.sizes][:3]
+
+
+def _is_plain(draft: Draft, monomial: Monomial) -> bool:
+    ratio = monomial.ratio
+    if monomial.powers:
+        return ratio == 1 and abs(monomial.powers[0][1]) == 1
+    largest = _PLAIN_RATIO if any(node.kind == "symbol" for node in draft.nodes) else 2
+    return max(ratio.numerator, ratio.denominator) <= largest
+
+
+def probe(draft: Draft, term: Summand) -> Edit:
+    return draft.rewrite(term.nodes, prefixed(draft, term, HOLE))
+
+
+def _measured(draft: Draft, term: Summand) -> Iterator[tuple[Gauge, Values]]:
+    """What the term would have to be multiplied by."""
+    return ((gauge, wanted) for gauge in draft.gauges if (wanted := gauge.hole(probe(draft, term))))
+
+
+def rescaled(draft: Draft, term: Summand, text: str, negative: bool) -> tuple[Edit, ...]:
+    """Give a term new text and, if `negative`, the other sign."""
+    if negative and term.sign:
+        return flip(draft, term), draft.rewrite(term.nodes, text)
+    return (draft.rewrite(term.nodes, "-" * negative + text),)
+
+
+def _scaled(draft: Draft, term: Summand, monomial: Monomial, negative: bool = False) -> Iterator[Candidate]:
+    above, below = monomial.part(1), monomial.part(-1)
+    old = draft.text(*term.nodes)
+    for text in dict.fromkeys([merged(draft, term, monomial), prefixed(draft, term, monomial.text)]):
+        edits = rescaled(draft, term, text, negative)
+        if negative or above and below:
+            message = f"{draft.shown(*term.nodes)} should be {quoted('-' * negative + text)}"
+        elif below and len(text) < len(old):
+            message = f"{draft.called(term)} has an extra factor of {quoted(below)}"
+        else:
+            message = f"{draft.called(term)} lacks a factor of {quoted(above or f'1/{below}')}"
+        yield Candidate("factor", edits, message, term.span, renames=bool(monomial.powers))
+
+
+def monomials(draft: Draft) -> Iterator[Candidate]:
+    """A coefficient that is wrong in any way, of one term or of a whole side."""
+    for term in draft.multiplicands:
+        for gauge, wanted in _measured(draft, term):
+            for negative, monomial in islice(recognise(wanted, quantities(draft, gauge), 2), _GUESSES):
+                yield from _scaled(draft, term, monomial, negative)
+    row = draft.sides[-1].nodes
+    for gauge in draft.gauges if len(list(summands_of(row))) > 1 else ():
+        wanted = gauge.hole(*_bracketed(row, HOLE)) or (0, 0)
+        for negative, monomial in islice(recognise(wanted, quantities(draft, gauge), 2), _GUESSES):
+            factor = "-" * negative + monomial.text
+            message = f"the whole expression lacks a factor of {quoted(factor)}"
+            yield Candidate("factor", _bracketed(row, factor), message, renames=True)
+
+
+def _bracketed(row: Iterable[Node], factor: str) -> tuple[Edit, Edit]:
+    start, end = extent(*row)
+    is_tall = any(node.kind in ("frac", "big") for node in row)
+    opener, closer = ("\\left( ", " \\right)") if is_tall else ("(", ")")
+    return insert(start, f"{factor} {opener}"), insert(end, closer)
+
+
+def figures(draft: Draft) -> Iterator[Candidate]:
+    """A number that was worked out wrongly: one that the line before does not have."""
+    copied = {
+        term_node.text for side in draft.earlier for t in all_summands(side.nodes) for term_node in t.nodes
+    }
+    for _, _, node in draft.factors():
+        if node.kind == "number" and node.bare and not node.expanded and node.text not in copied:
+            places = len(node.text.partition(".")[2])
+            for gauge in draft.gauges:
+                wanted = gauge.hole(draft.rewrite([node], HOLE))
+                if wanted and wanted[0] > 0 and (text := f"{wanted[0]:.{places}f}") != node.text:
+                    message = f"`{node.text}` should be `{text}`"
+                    yield Candidate("number", (draft.rewrite([node], text),), message)
+
+
+def fractions(draft: Draft) -> Iterator[Candidate]:
+    for _, _, node in draft.factors():
+        if node.kind == "frac" and not node.expanded and all(part.children for part in node.children):
+            above, below = (draft.text(*part.children) for part in node.children)
+            edits = (draft.argument(node.children[0], below), draft.argument(node.children[1], above))
+            is_reciprocal = above == "1" and node.bare and len(node.children[1].children) == 1
+            edits_made = (replace(node, below),) if is_reciprocal else edits
+            yield Candidate("inverse", edits_made, f"{draft.shown(node)} is upside down", extent(node))
+
+
+def without(term: Summand, at: int, count: int = 1) -> Edit:
+    """Take some factors out, with their multiplication sign."""
+    nodes, after = term.nodes, at + count
+    start, end = extent(*nodes[at:after])
+    if len(nodes) == count:
+        return Edit(start, end, "1")
+    if after < len(nodes):
+        after += nodes[after].is_("operator", "*", "times") and after + 1 < len(nodes)
+        return Edit(start, extent(nodes[after])[0], "")
+    back = 2 if at > 1 and nodes[at - 1].is_("operator", "*", "times", "/") else 1
+    return Edit(extent(nodes[at - back])[1], end, "")
+
+
+def extra_factors(draft: Draft) -> Iterator[Candidate]:
+    for term in draft.values:
+        operands = operands_of(term.nodes)
+        for nodes in operands if len(operands) > 1 else ():
+            if nodes[-1].kind in (*OPERANDS, "number"):
+                edit = without(term, term.nodes.index(nodes[0]), len(nodes))
+                message = f"the factor {draft.shown(*nodes)} does not belong"
+                yield Candidate("factor", (edit,), message, extent(*nodes), renames=True)
+
+
+def lost_factors(draft: Draft) -> Iterator[Candidate]:
+    """A factor that the line has elsewhere. One that it lacks altogether may rightly be 1."""
+    pieces = [piece for piece in draft.pieces if piece.spelling in draft.here or draft.is_wrong]
+    # Once the step is known to be wrong, what it has lost is the likeliest.
+    pieces.sort(key=lambda piece: (piece.spelling in draft.here, piece.nodes[0].kind != "symbol"))
+    absent = [piece for piece in pieces if piece.spelling not in draft.here][:_LOST_FACTORS]
+    for lost in absent + [piece for piece in pieces if piece.spelling in draft.here][:_LOST_FACTORS]:
+        yield from restored(draft, lost)
+
+
+def restored(draft: Draft, lost: Piece) -> Iterator[Candidate]:
+    """The piece as a factor of each term, wherever its place makes a difference."""
+    is_constant = not draft.has_array(lost.nodes) and draft.counters.isdisjoint(lost.letters)
+    for term in draft.multiplicands if is_constant else draft.values:
+        if any(node.kind in ("separator", "relation") for node in term.row):
+            continue
+        edits = [
+            insert(at, text)
+            for at, text in _places(draft, term, lost)
+            if draft.is_in_scope(lost, at) and id(term.nodes[0]) not in draft.unbraced
+        ]
+        if not draft.has_array(lost.nodes) and draft.is_in_scope(lost, term.start):
+            edits.insert(0, draft.rewrite(term.nodes, merged(draft, term, Monomial(powers=[(lost, 1)]))))
+        message = f"{draft.called(term)} lacks the factor {quoted(lost.text)}"
+        for edit in edits:
+            yield Candidate("factor", (edit,), message, term.span, renames=lost.spelling not in draft.here)
+
+
+def _places(draft: Draft, term: Summand, lost: Piece) -> list[tuple[int, str]]:
+    operands = operands_of(term.nodes)
+    if not draft.has_array(lost.nodes) or lost.nodes[1:]:
+        inside = [at + 1 for at, nodes in enumerate(operands[:-1]) if nodes[0].kind == "big"]
+        starts = [operands[at] for at in inside[-1:] if not draft.counters.isdisjoint(lost.letters)]
+        return [(extent(*nodes)[0], f"{lost.text} ") for nodes in starts] + [(term.end, f" {lost.text}")] * (
+            draft.has_array(lost.nodes)
+        )
+    arrays = [nodes for nodes in operands if draft.has_array(nodes) and nodes[0].kind != "big"]
+    return [*((extent(*nodes)[0], f"{lost.text} ") for nodes in arrays), (term.end, f" {lost.text}")]
+
+
+def lost_conditionals(draft: Draft) -> Iterator[Candidate]:
+    """The chain rule of probability with one of its factors left out."""
+    bar = next((draft.source[a.end : b.start] for a, b in _conditioned(draft)), " \\mid ")
+    for side in draft.earlier:
+        for name, *rest in (nodes for term in all_summands(side.nodes) for nodes in operands_of(term.nodes)):
+            joint = piece_of(side, [name, *rest])
+            if not rest or name.text not in ("p", "P", "q", "\\mathbb{P}", "Pr") or not joint:
+                continue
+            outcomes, *given = split(rest[0].children, "separator", "|")
+            items = [
+                piece_of(side, item)
+                for row in (outcomes, *given)
+                for item in split(row, "separator", ",")
+                if item
+            ]
+            count = len(split(outcomes, "separator", ","))
+            if joint.spelling in draft.here or count < 2 or not all(items):
+                continue
+            texts = [item.text for item in items if item]
+            head, tail = side.source_text(name.start, outcomes[0].start), ")"
+            for at in range(count):
+                text = f"{head}{texts[at]}{bar}{','.join(texts[:at] + texts[at + 1 :])}{tail}"
+                for term in (term for term in draft.multiplicands if name.text in letters_of(term.nodes)):
+                    edit = insert(extent(*operands_of(term.nodes)[-1])[0], f"{text} ")
+                    message = f"{draft.called(term)} lacks the factor {quoted(text)}"
+                    yield Candidate("factor", (edit,), message, term.span, renames=True)
+
+
+def _conditioned(draft: Draft) -> Iterator[tuple[Node, Node]]:
+    """The nodes on either side of each conditioning bar."""
+    for node in draft.nodes:
+        if node.kind == "group" and len(parts := split(node.children, "separator", "|")) == 2 and all(parts):
+            yield parts[0][-1], parts[1][0]

@@ -1,0 +1,37 @@
+"""A wrong sign."""
+
+from collections.abc import Iterator
+
+from checker.findings import Edit
+from checker.repair.draft import Draft
+from checker.repair.edits import Candidate, extent
+from checker.repair.rows import Summand, summands_of
+
+
+def flip(draft: Draft, term: Summand) -> Edit:
+    sign = term.sign
+    if sign is None:
+        return draft.rewrite(term.nodes, f"-{draft.text(*term.nodes)}")
+    if term.is_negative and not term.position and draft.source[sign.start : term.start].strip() == "-":
+        return Edit(sign.start, term.start, "")
+    at, other = draft.source.find(sign.text, sign.start, sign.end), "+" if term.is_negative else "-"
+    return Edit(at, at + 1, other) if at >= 0 else Edit(sign.start, sign.end, other)
+
+
+def signs(draft: Draft) -> Iterator[Candidate]:
+    written = [term for term in draft.terms if term.sign and not term.sign.expanded]
+    unwritten = [term for term in draft.multiplicands if not term.sign and not _is_argument(term)]
+    for term in sorted([*written, *unwritten], key=lambda term: term.spelling in draft.known):
+        span = (term.sign.start if term.sign else term.start, term.end)
+        yield Candidate("sign", (flip(draft, term),), f"{draft.called(term)} has the wrong sign", span)
+    for row in {id(term.row): term.row for term in draft.values if term.position}.values():
+        terms = list(summands_of(row))
+        edits = tuple(flip(draft, term) for term in terms)
+        yield Candidate("sign", edits, f"{draft.shown(*row)} has the wrong sign", extent(*row))
+        if len(terms) > 2:
+            yield Candidate("sign", edits[-2:], "the last two terms have the wrong sign")
+
+
+def _is_argument(term: Summand) -> bool:
+    """One of a list, as in `p(x | y)`."""
+    return not term.is_alone and any(node.kind in ("separator", "relation") for node in term.row)
