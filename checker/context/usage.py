@@ -25,10 +25,13 @@ class Usage:
     unraised: set[str] = field(default_factory=set)
     # Follow a `d` or a `\partial`.
     differentiated: set[str] = field(default_factory=set)
+    # Stand above the variable of a derivative, as in `\partial W^l`, so they are indices and not powers.
+    layers: set[str] = field(default_factory=set)
     # Are all that is inside an expectation or a variance.
     averaged: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
     has_capitals: bool = False
+    transposes_capitals: bool = False
     primes_transpose: bool = False
     has_differential_side: bool = False
 
@@ -38,6 +41,10 @@ def survey(sides: Iterable[Sequence[Node]]) -> Usage:
     for side in sides:
         usage.has_differential_side |= len(side) == 2 and side[0].is_("symbol", "d") and side[0].bare
         for row in rows_of(side):
+            if row is not side and len(row) == 1 and row[0].is_("symbol", "T"):
+                # A transpose is no use of a symbol T.
+                usage.has_capitals = True
+                continue
             for at, node in enumerate(row):
                 before, after = row[at - 1] if at else None, row[at + 1] if at + 1 < len(row) else None
                 _note(usage, node, before, after, alone=row is side and len(row) == 1)
@@ -71,6 +78,7 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
         return
     name = node.text
     usage.has_capitals |= is_capital(name) and name != "I"
+    usage.transposes_capitals |= is_capital(name) and is_transpose(node.sup)
     if node.sup is None:
         usage.unraised.add(name)
     if (
@@ -83,6 +91,9 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
         usage.primes_transpose = True
     if before and before.is_("symbol", *DIFFERENTIALS):
         usage.differentiated.add(name)
+        above = node.sup.children if node.sup and before.text == "\\partial" else ()
+        if above and above[0].is_("symbol", "l", "L", "\\ell", "k", "t", "i"):
+            usage.layers |= {above[0].text, "L"} if above[0].text in ("l", "\\ell") else {above[0].text}
     if after and after.is_("group", "(", "[") and not is_transpose(node.sup):
         if after.text == "(" and is_simple_argument(after):
             usage.called.setdefault(name, after)

@@ -43,6 +43,9 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
             nearest,
         )
     comes, goes = nearest.strangers()
+    if nearest.posed is None:
+        # Where the text states the shapes, that they do not fit needs no other fact.
+        comes = frozenset(name for name in comes if (name, 0) not in facts.shapes)
     isolated = case.bypass is not None and len(comes) <= 1 and holds(case.bypass, case.derivation)
     condition = condition or (rescue(task, failures[:2], facts) if not comes else None)
     certain = isolated and not comes and not has_new_members(nearest) or bool(condition and condition.denied)
@@ -181,6 +184,6 @@ def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: froz
         message,
         task,
         nearest,
-        counterexample=_example(nearest) if not comes else None,
+        counterexample=None if comes or subject else _example(nearest),
         subject=names[0] if names else None,
     )

@@ -1,6 +1,7 @@
 """What counts as evidence that a failing step is a mistake, and not a gap in what is known."""
 
 import re
+from collections import Counter
 
 from checker.context.facts import Kind, key_of
 from checker.engine.mending import Case
@@ -16,6 +17,7 @@ _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _INEQUALITY_SLIPS = frozenset({"direction", "exponent"})
 # All that can mend shapes. Any other edit that seems to has only changed the reading.
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
+_ARITHMETIC = frozenset({"number", "neg", "add", "mul", "power"})
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
 
@@ -123,3 +125,13 @@ def is_explained(tried: Attempt, case: Case) -> bool:
         not any(names >= (e.left.written.free | e.right.written.free) for e in facts.equations[-20:])
         and "pick" not in ops
     )
+
+
+def are_siblings(one: Term, other: Term) -> bool:
+    """Whether they differ only in signs and numbers, as two cases do. A step would have done some work."""
+    return _skeleton(one) == _skeleton(other)
+
+
+def _skeleton(term: Term) -> Counter[tuple[str, str]]:
+    own = Counter([(term.op, term.name)] if term.op not in _ARITHMETIC else [])
+    return sum(map(_skeleton, term.args), own)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from checker.context.facts import Facts, key_of
 from checker.context.languages import words
+from checker.engine.evidence import are_siblings
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case
 from checker.engine.roots import added_root, dropped_root
@@ -97,13 +98,15 @@ class Opening:
         if relation in (":=", "=:"):
             return given("definition")
         doubt = None
-        if not (is_new or is_update) and relation in ("=", "propto") and not is_zero(right):
+        is_claim = relation in ("=", "propto") or relation == "approx" and not left.free | right.free
+        if not (is_new or is_update) and is_claim and not is_zero(right):
             doubt = self.blame.diagnose(replace(case, only=self.reportable(left, right)), outcome)
             if doubt.verdict is Verdict.WRONG or doubt.verdict is Verdict.CONDITIONAL and not self.assumes:
                 return doubt
         for derived, attempts, source in failed[:2]:
             distance = self.facts.age - source.origin.age
-            if (self.arrow or distance <= 1 or source.stationary) and not self.assumes:
+            is_near = distance <= 1 and not self.stands_beside(source, left, right) or source.stationary
+            if (self.arrow or is_near) and not self.assumes:
                 judgement = self.blame.diagnose(derived, attempts)
                 if (
                     judgement.verdict is not Verdict.UNCHECKED
@@ -118,6 +121,16 @@ class Opening:
             return given(code)
         return doubt or self.blame.diagnose(replace(case, only=frozenset()), outcome)
 
+    def stands_beside(self, source: Source, left: Term, right: Term) -> bool:
+        """Two equations of one system, or of two cases."""
+        earlier = map(self.reading.attempt, (source.left, source.right))
+        return all(old and are_siblings(old, new) for old, new in zip(earlier, (left, right), strict=True))
+
+    def is_another_case(self, left: Term, right: Term) -> bool:
+        found = head_of(left)
+        known = definitions_for(found[0] if found else left, self.facts)
+        return any(are_siblings(one.written, right) for definition, _ in known for one in definition.versions)
+
     def follows_a_row(self, left: Term, right: Term) -> bool:
         sources = self.thread.sources_for(left, right, self.reading, self.case.task.cites, self.arrow)
         return not head_of(left) and any(source.origin.age == self.facts.age for source in sources[:1])
@@ -125,7 +138,9 @@ class Opening:
     def is_move(self, judgement: Judgement, left: Term) -> bool:
         """Whether an equation that does not follow still looks meant to."""
         comes = judgement.attempt.strangers()[0] if judgement.attempt else frozenset("?")
-        return not is_new_name(left, self.facts) and (self.arrow or not comes)
+        if is_new_name(left, self.facts):
+            return self.arrow and not comes
+        return self.arrow or not comes
 
     def reportable(self, left: Term, right: Term) -> frozenset[str] | None:
         """The slips that are evidence of a mistake here. None if it cannot be a premise at all."""
@@ -135,8 +150,10 @@ class Opening:
             origin = known[0].origin
             if origin.section != self.facts.section or self.assumes or self.is_a_case or self.arrow:
                 return frozenset()
+            if self.is_another_case(left, right):
+                return frozenset()
             return _REDEFINITION_SLIPS if self.facts.age - origin.age <= 3 else frozenset({"sign"})
-        if not left.free and right.free:
+        if not left.free and right.free or self.is_another_case(left, right) and not self.arrow:
             return frozenset()
         names = [part for part in find("symbol", left, right) if part.name in left.free | right.free]
         is_general = all(self.facts.has(key_of(part), "arbitrary") for part in names) and not self.leads_on
@@ -170,18 +187,15 @@ class Opening:
         comes, goes = tried.strangers()
         if found and is_defined(found[0], self.facts):
             # A second `L = ...` is a claim when it uses the same symbols.
-            return "definition" if comes and goes else None
+            return "definition" if comes and goes or self.is_another_case(left, right) else None
         if self.arrow and not comes:
             return None
         if self.leads_on:
             return "equation"
         if found or is_slope(left) and "function" in tried.posed.claim.left.ops:
             return "definition" if comes else None
-        return (
-            "equation"
-            if _COMPUTED.isdisjoint(left.ops | right.ops) and comes and not tried.posed.used
-            else None
-        )
+        is_new = comes and not tried.posed.used or left.free and not right.free
+        return "equation" if is_new and _COMPUTED.isdisjoint(left.ops | right.ops) else None
 
     def unless_restated(self, judgement: Judgement) -> Judgement:
         """Repeating an earlier equation word for word verifies nothing."""

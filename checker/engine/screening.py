@@ -45,8 +45,8 @@ def kinds_of(failure: Attempt) -> dict[Key, Kind]:
 class Screen:
     """Puts rewritten versions of a step in the way that `failure` put the step itself."""
 
-    def __init__(self, task: Task, failure: Attempt) -> None:
-        self.task, self.failure = task, failure
+    def __init__(self, task: Task, failure: Attempt, is_wrong: bool) -> None:
+        self.task, self.failure, self.is_wrong = task, failure, is_wrong
         self.bench = failure.reading.derivation.bench
         self.kinds = kinds_of(failure)
         self.spent = 0
@@ -70,9 +70,10 @@ class Screen:
         # Quadrature is too slow to repeat until a value converges.
         return claim is not None and claim.relation in GAPS and "integral" not in claim.right.ops
 
-    @property
-    def lacks_identity(self) -> bool:
-        return self.failure.posed is not None and MISSING_IDENTITY in self.failure.posed.warnings
+    def lacks_identity(self, sides: Sequence[Side]) -> bool:
+        with self._rewritten(sides, self.task.relation) as task:
+            tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)
+        return bool(tried and tried.posed and MISSING_IDENTITY in tried.posed.warnings)
 
     def holds(self, sides: Sequence[Side], relation: str) -> bool:
         before = self.bench.spent
@@ -166,14 +167,14 @@ class Screen:
 
     def _passes(self, task: Task) -> bool:
         tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)
-        holds = tried is not None and tried.status in (Status.HOLDS, Status.FAILS_IF_NEGATIVE)
-        return tried is not None and holds and not _is_vacuous(tried)
-
-
-def _is_vacuous(tried: Attempt) -> bool:
-    """An edit that makes an equation's sides the same, or everything zero, mends nothing."""
-    question = tried.asked.question
-    if question.source is None:
-        return bool(tried.trial and not tried.trial.passed and tried.posed and tried.posed.claim.right.free)
-    alone = replace(tried.posed.claim, premises=tried.posed.claim.premises[:-1]) if tried.posed else None
-    return alone is None or tried.reading.derivation.bench.test(alone).status is Status.HOLDS
+        if tried is None or tried.posed is None or tried.trial is None:
+            return False
+        if tried.status not in (Status.HOLDS, Status.FAILS_IF_NEGATIVE):
+            return False
+        # An edit that makes everything zero, or an equation's sides the same, mends nothing.
+        claim = tried.posed.claim
+        if task.source is None:
+            return bool(tried.trial.passed or not claim.right.free)
+        # Nor is it a sign of a slip that the line could be turned into some other known equation.
+        premises = () if self.is_wrong else claim.premises[:-1]
+        return self.bench.test(replace(claim, premises=premises)).status is not Status.HOLDS

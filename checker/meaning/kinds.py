@@ -1,8 +1,9 @@
 """Which symbols are scalars, vectors and matrices: the assignment that strains the notation least."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from checker.context.facts import Facts, Key, Kind, key_of
 from checker.terms.names import is_bold, is_capital, is_internal, is_word, letter
@@ -86,16 +87,32 @@ def _least_strained(
     if not search.errors(best):
         return best
     vectors = {key: C for key in keys if letter(key[0]) in _USUAL_VECTORS and priors[key][C] < 1}
-    starts = [best, best | vectors, best | {key: C for key in vectors if not key[1]}, dict.fromkeys(keys, S)]
+    paired = {key: C for key in _paired(groups) if key in priors and priors[key][C] < 1 and best[key] is S}
+    starts = [
+        best | paired,
+        best,
+        best | vectors,
+        best | {key: C for key in vectors if not key[1]},
+        dict.fromkeys(keys, S),
+    ]
     if firm and sum(term.size for group in groups for term in group) > _LARGE:
         del starts[1:]
     results = []
     for start in (start for at, start in enumerate(starts) if start not in starts[:at]):
         results.append(search.climb(dict(start)))
         # Next to no strain is left, so no other start can do much better.
-        if results[-1][0] < 0.35:
+        if results[-1][0] < 0.35 + sum(priors[key][C] for key in paired):
             break
     return min(results, key=lambda result: result[0])[1]
+
+
+def _paired(groups: Sequence[Group]) -> Iterator[Key]:
+    """The symbols that are transposed, and those that stand just after one."""
+    for part in walk(*(term for group in groups for term in group if "transpose" in term.ops)):
+        if part.op == "transpose":
+            yield key_of(part.args[0])
+        elif part.op == "mul":
+            yield from (key_of(after) for before, after in pairwise(part.args) if before.op == "transpose")
 
 
 def may_be_scalars(terms: Sequence[Term]) -> bool:

@@ -35,9 +35,10 @@ class Traits:
             return True
         if not self.facts.traits:
             return False
-        for owner in (key, (key[0].rstrip("^"), 0), (unbolded(key[0]), key[1])):
+        name = key[0].rstrip("^")
+        for owner in (key, (name, 0), (unbolded(key[0]), key[1]), (f"\\mathbf{{{name}}}", 0)):
             origin = self.facts.traits.get(owner, {}).get(trait)
-            if origin and (owner == key or trait in VALUE_TRAITS or owner[1] == key[1]):
+            if origin and (owner == key or trait in (*VALUE_TRAITS, "normalised") or owner[1] == key[1]):
                 self.used.append(origin)
                 return True
         return False

@@ -35,6 +35,7 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
     The first `sides` terms are the ones being compared.
     """
     varying = {stem(part.args[0].name) for part in find("derivative", *terms)}
+    varying |= {stem(part.args[0].name) for part in find("let", *terms) if "#compound" in part.args[1].free}
     varying |= {stem(name[1:]) for name in held if name.startswith("=")}
     if any("differential" in term.ops for term in terms):
         varying |= {stem(part.args[0].name) for part in find("differential", *terms)}

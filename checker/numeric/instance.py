@@ -41,12 +41,14 @@ class Mode:
     plain: bool = False
     # Every value that may be negative is.
     negative: bool = False
+    # Neighbouring letters, such as `x` and `y`, have opposite signs.
+    alternating: bool = False
 
 
 TAME, SMALL, LARGE = Mode(0.15, 0.85), Mode(0.02, 0.2), Mode(1.1, 4)
 MIDDLE, WIDE, SIGNED = Mode(0.4, 3), Mode(0.05, 20), Mode(0.2, 2.5, signed=True)
 TIED, PLAIN = Mode(0.15, 0.85, tied=True), Mode(1, 5, plain=True)
-FAR = Mode(8, 40)
+FAR, OPPOSED = Mode(8, 40), Mode(0.2, 2.5, signed=True, alternating=True)
 NEGATIVE = Mode(0.2, 2.5, signed=True, negative=True)
 EDGES, SIGNED_WIDE = Mode(0.01, 50, edges=True), Mode(0.02, 30, signed=True, edges=True)
 
@@ -89,11 +91,11 @@ class Instance:
             key = (cell, tags, self.redrawn.get(cell[0], 0))
             value = self.drawn.get(key)
             if value is None:
-                value = self.drawn[key] = self.shaped(self.uniform(cell, key[2]), tags)
+                value = self.drawn[key] = self.shaped(self.uniform(cell, key[2]), tags, cell)
         self.touched[cell] = value, tags
         return value
 
-    def shaped(self, chance: float, tags: frozenset[str]) -> Value:
+    def shaped(self, chance: float, tags: frozenset[str], cell: Cell) -> Value:
         """A number from the mode's range that respects the tags."""
         mode, other = self.mode, (chance * 1024) % 1
         if "binary" in tags or "signs" in tags:
@@ -109,9 +111,10 @@ class Instance:
             size = 1 + int(4 * chance)
         if high is not None or low is not None:
             return arb(float(high) - size) if high is not None else arb(float(low or 0) + size)
-        return arb(
-            -size if mode.signed and (other < 0.5 or mode.negative) and "positive" not in tags else size
+        is_negative = (
+            sum((*cell[0].encode(), *cell[1])) % 2 if mode.alternating else other < 0.5 or mode.negative
         )
+        return arb(-size if mode.signed and is_negative and "positive" not in tags else size)
 
     def variable(
         self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]

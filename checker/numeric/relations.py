@@ -156,7 +156,7 @@ def _same_order(probe: Probe) -> Seen:
             noise = arb(2.0**-118 if probe.slack < 1e-20 else probe.slack)
             return (
                 Seen.HOLDS
-                if gaps[1] <= noise or gaps[1] / allowed[1] <= 16 * gaps[0] / allowed[0]
+                if gaps[1] <= noise or gaps[1] / allowed[1] <= 1.4 * gaps[0] / allowed[0]
                 else Seen.FAILS
             )
     raise Unusable

@@ -12,6 +12,7 @@ from checker.numeric.instance import (
     LARGE,
     MIDDLE,
     NEGATIVE,
+    OPPOSED,
     SIGNED,
     SIGNED_WIDE,
     SMALL,
@@ -33,7 +34,7 @@ _MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE,
 # Quadrature can miss a narrow peak far from the origin.
 _GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
 _SEARCH_MODES = (TAME, WIDE, SIGNED, EDGES, SIGNED_WIDE, LARGE, EDGES, SMALL, MIDDLE, WIDE)
-_PIECEWISE = frozenset({"abs", "max", "min", "sign", "relu", "floor", "ceil"})
+_PIECEWISE = frozenset({"abs", "max", "min", "sign", "relu", "floor", "ceil", "asin", "acos", "atan"})
 _MAX_CACHED = 200_000
 _ARITHMETIC = frozenset({"number", "pi", "add", "neg", "mul", "div", "power", "apply"})
 # Instances numbered from here are tried however many have passed.
@@ -178,7 +179,7 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
     tied = "pick" in ops and not ops.isdisjoint({"indicator", "derivative", "cases"})
     extras = [(1, TIED), (2, TIED)] if tied else []
     if "integral" not in ops and _hides_signs(claim):
-        extras += [(0, NEGATIVE), *((_EXTRA + at, SIGNED) for at in range(3))]
+        extras += [(0, NEGATIVE), (_EXTRA, OPPOSED), *((_EXTRA + at, SIGNED) for at in range(2))]
     if claim.premises and len(claim.premises[-1][0].free | claim.premises[-1][1].free) == 1:
         # Each start finds one root.
         extras += [(_EXTRA, FAR), (_EXTRA, LARGE), (_EXTRA, SMALL), (0, NEGATIVE)]

@@ -8,7 +8,7 @@ from checker.context.usage import is_transpose
 from checker.meaning.reading import brackets, symbols
 from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
 from checker.syntax.tree import Node, outline, split
-from checker.terms.term import TWO, Term, integer, make, mul, rewrite, symbol
+from checker.terms.term import MINUS_ONE, TWO, Term, apply, integer, make, mul, rewrite, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MAX_ORDER = 4
 # The derivative was written as `dy/dx`, which says that y depends on x.
 OF_A_NAME = frozenset({"of a name"})
-POINT = symbol("#point")
+POINT, _COMPOUND = symbol("#point"), symbol("#compound")
 
 
 class OrderTooHigh(PastLimit):
@@ -129,9 +129,21 @@ def _derivative(variable: Term, body: Term, name: str, of_a_name: bool) -> Term:
     if variable.op == "power" and variable.args[1] is TWO and variable.args[0].op == "symbol":
         root = variable.args[0]
         return make("div", _derivative(root, body, name, of_a_name), mul(TWO, root))
+    inner = variable.args[0] if variable.args else variable
+    if inner.op == "symbol" and (undone := _undone(variable)):
+        return make(
+            "let", _COMPOUND, variable, _derivative(_COMPOUND, make("let", inner, undone, body), name, False)
+        )
     if variable.op != "symbol":
         raise Unreadable("a derivative by a compound variable")
     return make("derivative", variable, body, name=name, tags=OF_A_NAME if of_a_name else frozenset())
+
+
+def _undone(variable: Term) -> Term | None:
+    """The symbol inside `\\Sigma^{-1}` or `\\log \\sigma`, in terms of the whole."""
+    if variable.op == "power" and variable.args[1] is MINUS_ONE:
+        return make("power", _COMPOUND, MINUS_ONE)
+    return apply("exp", _COMPOUND) if variable.op == "apply" and variable.name == "log" else None
 
 
 def _operand(reader: "Reader", cursor: Cursor) -> Term:

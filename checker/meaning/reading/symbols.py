@@ -20,7 +20,8 @@ CONSTANT = make("constant")
 
 def is_index(reader: "Reader", name: str) -> bool:
     usage = reader.document
-    return name in _INDEX_LETTERS or name in reader.bound or name in usage.counters or name in usage.sizes
+    known = (_INDEX_LETTERS, reader.bound, usage.counters, usage.sizes, usage.layers)
+    return any(name in names for names in known)
 
 
 def numeral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
@@ -66,7 +67,8 @@ def read(reader: "Reader", node: Node) -> Term:
 
 
 def _is_identity(reader: "Reader", node: Node) -> bool:
-    likely = reader.local.has_capitals and node.text not in reader.local.differentiated
+    among_matrices = reader.document.transposes_capitals and node.text in reader.local.operands
+    likely = (reader.local.has_capitals or among_matrices) and node.text not in reader.local.differentiated
     return reader.decide("identity", (is_bold(node.text) or likely) and not reader.facts.defines("I"))
 
 
@@ -123,7 +125,7 @@ def _index_above(reader: "Reader", node: Node) -> Sequence[Node] | None:
         and inner[1].is_("operator", "+", "-")
         and inner[2].kind == "number"
     ):
-        likely = is_bold(node.text) and not is_capital(node.text)
+        likely = is_bold(node.text) and not is_capital(node.text) or inner[0].text in reader.document.layers
         return inner if reader.decide(f"index-above {node.text}", likely) else None
     return None
 
@@ -212,7 +214,7 @@ def raised(reader: "Reader", term: Term, node: Node) -> Term:
         return term
     inner = node.sup.children
     if is_transpose(node.sup):
-        counts = inner[0].text == "T" and ("T" in reader.local.sizes or "T" in reader.local.unraised)
+        counts = inner[0].text == "T" and ("T" in reader.local.sizes or "T" in reader.local.operands)
         if not counts or reader.decide("transpose-T", True):
             return make("transpose", term)
     elif len(inner) == 2 and inner[0].text == "-" and is_transpose(Node("group", "", 0, 0, inner[1:])):

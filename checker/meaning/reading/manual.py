@@ -1,0 +1,117 @@
+"""The manual's page of notation, from the tables that the checker itself uses.
+
+`python -m checker.meaning.reading.manual > docs/notation.md` writes it.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from checker.context.languages import LANGUAGES
+from checker.meaning.reading import calls, operators, probability
+from checker.meaning.reading.distributions import DISTRIBUTIONS
+from checker.syntax import commands
+from checker.terms.functions import FUNCTIONS
+
+# Each is a true step, and a test checks that it is verified.
+FORMS = {
+    "Sums, products and dots": r"x_1 + \dots + x_n = \sum_{i=1}^n x_i",
+    "Sample means": r"n \bar{x} = \sum_i x_i",
+    "Factorials and binomials": r"\binom{n}{k} = \frac{n!}{k! (n-k)!}",
+    "Transposes and inverses": r"(AB)^{-T} = A^{-T} B^{-T}",
+    "Norms and inner products": r"\lVert x \rVert^2 = \langle x, x \rangle",
+    "Entries": r"x^T y = \sum_i x_i y_i",
+    "Entrywise products": r"a^T (b \odot c) = a^T \operatorname{diag}(b) c",
+    "Explicit and block matrices": r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = ad - bc",
+    "Cases": r"\max(x, 0) = \begin{cases} x & x > 0 \\ 0 & \text{otherwise} \end{cases}",
+    "Derivatives, in either layout": r"\frac{\partial}{\partial A} \log \det A = A^{-T}",
+    "Gradients and Hessians": r"\nabla_x^2 (x^T A x) = A + A^T",
+    "Differentials": r"d(X^{-1}) = -X^{-1} (dX) X^{-1}",
+    "Integrals": r"\int_0^1 2x \, dx = \left[ x^2 \right]_0^1",
+    "Antiderivatives": r"\int \cos x \, dx = \sin x + C",
+    "Limits and series": r"\lim_{n \to \infty} (1 + x/n)^n = \sum_{k=0}^\infty x^k / k!",
+    "Remainders": r"\log(1 + h) = h + O(h^2)",
+    "Rounded figures": r"\sqrt{2} \approx 1.41",
+    "Proportion": r"p(\theta \mid x) \propto p(x \mid \theta) p(\theta)",
+    "Optima": r"\arg\max_w \log p(x; w) = \arg\max_w p(x; w)",
+    "Moments": r"\operatorname{Cov}(X, X) = E[X^2] - \langle X \rangle^2",
+    "Entropy and information": r"I(X; Y) = H(X) - H(X \mid Y)",
+    "Divergence": r"\mathrm{KL}(q \Vert p) = E_q[\log q(x) - \log p(x)]",
+    "Indicators": r"E[\mathbb{1}(X = 1)] = P(X = 1)",
+}
+_RELATIONS = {
+    "=": "Equal",
+    ":=": "Equal by definition",
+    "approx": "Equal to the digits shown",
+    "propto": "Proportional",
+    "<=": "At most",
+    ">=": "At least",
+    "<": "Less",
+    ">": "Greater",
+    "sim": "Distributed as (a fact)",
+    "in": "Member of (a fact)",
+    "perp": "Independent (a fact)",
+    "<-": "Update rule",
+    "=>": "Follows from the equation before",
+    "<=>": "Equivalent to the equation before",
+}
+
+
+def _code(spellings: Iterable[str]) -> str:
+    return ", ".join(f"`{spelling}`" for spelling in spellings if spelling)
+
+
+def _spellings(table: Mapping[str, str], meaning: str) -> str:
+    return _code(spelling for spelling, known in table.items() if known == meaning)
+
+
+def _table(title: str, header: str, rows: Iterable[Iterable[str]]) -> str:
+    rule = " | ".join("---" for _ in header.split(" | "))
+    lines = [header, rule, *(" | ".join(cell.replace("|", "\\|") for cell in row) for row in rows)]
+    return f"## {title}\n\n" + "".join(f"| {line} |\n" for line in lines)
+
+
+def page() -> str:
+    signs = commands.RELATIONS | commands.CONNECTIVES
+    named = [
+        ("Of matrices and vectors", _code(calls.MATRIX_FUNCTIONS)),
+        ("Optima", _code(operators.OPTIMA)),
+        ("Probabilities", _code(sorted(probability.PROBABILITIES))),
+        ("Expectations", _code(sorted(probability.EXPECTATIONS))),
+        ("Moments, in either letter case", _code(probability.MOMENTS)),
+        ("Indicators", _code(sorted(probability.INDICATORS))),
+        ("Of numbers, and entry by entry", _code(s for known in FUNCTIONS.values() for s in known.spellings)),
+    ]
+    laws = [
+        (
+            law.name,
+            _code(law.spellings),
+            _code(law.parameters),
+            _code([law.density]) or "scalar or multivariate",
+        )
+        for law in DISTRIBUTIONS
+    ]
+    return "\n".join(
+        [
+            "# Notation\n\n<!-- Generated: python -m checker.meaning.reading.manual > docs/notation.md -->\n",
+            "Notation that is not listed here leaves its step `unchecked`, and the message names it.\n",
+            _table("Forms", "Kind | Example", ((kind, f"`{step}`") for kind, step in FORMS.items())),
+            _table(
+                "Relations",
+                "Meaning | Signs",
+                ((say, _spellings(signs, sign)) for sign, say in _RELATIONS.items()),
+            ),
+            _table("Named operations", "Kind | Names", named),
+            "A name may be a command, be in `\\operatorname`, `\\mathrm` or `\\text`, or come from a macro. Any other"
+            " name applied to arguments is an unknown smooth function, until the text defines it.\n",
+            _table("Distributions", "Distribution | Names | Parameters | Density", laws),
+            "The exponential and the gamma may take a scale in place of the rate.\n",
+            _table(
+                "Facts in words",
+                "Language | Meanings recognised",
+                ((name, ", ".join(table)) for name, table in LANGUAGES.items()),
+            ),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    print(page(), end="")
