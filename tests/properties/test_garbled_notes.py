@@ -12,6 +12,5 @@ def test_any_text_is_parsed_and_judged(assert_property, first):
         assert_property(*garbled(seed))
 
 
-@pytest.mark.xfail(reason="the repair search fails on a sign that comes from a macro's body")
 def test_a_wrong_line_whose_sign_is_inside_a_macro():
     assert_report_is_sound(r"$$2(x+1) = 2x+2 = (\a)^2$$", "markdown")
