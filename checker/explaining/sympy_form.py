@@ -10,9 +10,11 @@ from functools import reduce
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from checker.explaining.model import NoSymPyForm
 from checker.explaining.notation import bracketed, shown_name
+from checker.proof.bounded import Stopped, within_calls
 from checker.terms.functions import FUNCTIONS
 from checker.terms.term import Term
 
@@ -22,6 +24,7 @@ Scope = Mapping[tuple[str, tuple[Term, ...]], Value]
 Rule = Callable[[Term, Scope], Value]
 # Past this, SymPy would work out a power or a factorial in one call that cannot be stopped.
 _MAX_EVALUATED = 1000
+_CALLS = 5_000_000
 _ASSUMPTIONS = {
     "positive": ("positive",),
     "size": ("positive", "integer"),
@@ -33,11 +36,13 @@ _ASSUMPTIONS = {
 
 def as_sympy(term: Term) -> Value:
     try:
-        return _value(term, {})
+        return within_calls(_CALLS, lambda: _value(term, {}))
+    except Stopped:
+        raise NoSymPyForm("building it takes SymPy too many operations") from None
     except NoSymPyForm:
         raise
-    except (TypeError, ValueError, IndexError, NotImplementedError) as error:
-        raise NoSymPyForm(f"SymPy refuses it: {error}") from error
+    except Exception as error:
+        raise NoSymPyForm(f"SymPy refuses it: {error!r}") from error
 
 
 def _value(term: Term, scope: Scope) -> Value:
@@ -67,7 +72,7 @@ def _at(value: Value, row: Value, column: Value) -> Value:
 
 
 def _tabulated(rows: Value, columns: Value, entry: Callable[[Value, Value], Value]) -> Value:
-    row, column = sympy.Dummy("row", integer=True), sympy.Dummy("column", integer=True)
+    row, column = (sympy.Dummy(letter, integer=True) for letter in "rc")
     value = entry(sympy.S.Zero if rows == 1 else row, sympy.S.Zero if columns == 1 else column)
     if rows == 1 == columns:
         return value
@@ -136,16 +141,22 @@ def _expect(term: Term, scope: Scope) -> Value:
 
 
 def _add(*parts: Value) -> Value:
-    return sympy.MatAdd(*parts) if all(map(_is_array, parts)) else _entrywise(sympy.Add, *parts)
+    return (
+        sympy.MatAdd(*parts, evaluate=False) if all(map(_is_array, parts)) else _entrywise(sympy.Add, *parts)
+    )
 
 
 def _times(one: Value, other: Value) -> Value:
-    product = one * other
-    return sympy.Trace(product) if _is_array(product) and product.shape == (1, 1) else product
+    """The operators of a `MatrixExpr` would evaluate everything inside it."""
+    if not _is_array(one) and not _is_array(other):
+        return one * other
+    factors = [part for side in (one, other) for part in (side.args if side.is_MatMul else [side])]
+    product = sympy.MatMul(*sorted(factors, key=_is_array))
+    return MatrixElement(product, 0, 0) if product.shape == (1, 1) else product
 
 
 def _divided(above: Value, below: Value) -> Value:
-    return _entrywise(lambda a, b: a / b, above, below) if _is_array(below) else above * (1 / below)
+    return _entrywise(lambda a, b: a / b, above, below) if _is_array(below) else _times(1 / below, above)
 
 
 def _carefully(function: Callable[..., Value], *args: Value) -> Value:
@@ -209,37 +220,24 @@ def _limit(term: Term, scope: Scope) -> Value:
 
 def _slope(term: Term, scope: Scope) -> Value:
     step, point = sympy.Dummy("t", real=True), _value(term.args[1], scope)
-    return _slope_at_zero(_body(term, scope, _add(point, step)), step)
-
-
-def _slope_at_zero(value: Value, step: Value) -> Value:
-    return _entrywise(lambda entry: sympy.Subs(sympy.Derivative(entry, step), step, 0), value)
+    moved = _body(term, scope, _add(point, step))
+    return _entrywise(lambda entry: sympy.Subs(sympy.Derivative(entry, step), step, 0), moved)
 
 
 def _derivative(term: Term, scope: Scope) -> Value:
-    """By an array, it is the slope along each entry: SymPy's own matrix calculus can be silently wrong."""
-    variable, body = term.args
-    owner = variable
-    while owner.op in ("entry", "row_of", "transpose"):
-        owner = owner.args[0]
-    along, whole, value = _values((variable, owner, body), scope)
-    if owner.op != "variable":
-        raise NoSymPyForm(f"SymPy cannot differentiate by the quantity `{shown_name(owner.name)}`")
-    if isinstance(along, sympy.Symbol | sympy.Indexed) and owner is variable:
-        return _entrywise(lambda entry: sympy.Derivative(entry, along), value)
-    if owner.indices:
-        raise NoSymPyForm(f"SymPy cannot differentiate by the member `{bracketed(owner)}` of a family")
+    along, value = _values(term.args, scope)
 
     def slope(row: Value, column: Value) -> Value:
-        step = sympy.Dummy("t", real=True)
-        _, down, across = _at(along, row, column).args
-        unit = _tabulated(
-            *_shape(whole),
-            lambda i, j: step * sympy.KroneckerDelta(i, down) * sympy.KroneckerDelta(j, across),
-        )
-        return _slope_at_zero(_value(body, {**scope, (owner.name, ()): whole + unit}), step)
+        variable = _at(along, row, column)
+        if term.args[0].op == "named" or not isinstance(
+            variable, sympy.Symbol | sympy.Indexed | MatrixElement
+        ):
+            raise NoSymPyForm("SymPy cannot differentiate by a quantity that is defined by others")
+        return _entrywise(lambda entry: sympy.Derivative(entry, variable), value)
 
-    if not _is_array(along) or not _is_array(value):
+    if not _is_array(along):
+        return slope(0, 0)
+    if not _is_array(value):
         return _tabulated(*_shape(along), slope)
     lengths = value.rows * value.cols, along.rows * along.cols
     return _tabulated(*lengths, lambda i, j: _entry(slope(*((j, 0) if along.cols == 1 else (0, j))), i + 1))
@@ -264,12 +262,12 @@ def _norm(term: Term, scope: Scope) -> Value:
         raise NoSymPyForm(f"SymPy has no counterpart of `{bracketed(term)}`")
     if term.name == "1" or not _is_array(value):
         return _total(_entrywise(sympy.Abs, value))
-    return sympy.sqrt(sympy.Trace(value.T * value))
+    return sympy.sqrt(sympy.Trace(sympy.MatMul(sympy.Transpose(value), value)))
 
 
 def _stacked(term: Term, scope: Scope) -> Value:
     def upright(value: Value) -> Value:
-        return value.T if term.op == "row" and _is_array(value) else value
+        return sympy.Transpose(value) if term.op == "row" and _is_array(value) else value
 
     first = term.args[0]
     if first.op == "each" and not term.args[1:] and first.args[1].op == "range":
@@ -308,7 +306,7 @@ _RULES: dict[str, Rule] = {
     "outcome": lambda term, scope: _value(term.args[0], scope),
     "function": _function,
     "add": _of_values(_add),
-    "neg": _of_values(lambda value: -value),
+    "neg": _of_values(lambda value: _times(sympy.S.NegativeOne, value)),
     "mul": _of_values(lambda *factors: reduce(_times, factors)),
     "div": _of_values(_divided),
     "power": _of_values(_power),
@@ -333,7 +331,7 @@ _RULES: dict[str, Rule] = {
     "cases": _of_values(_cases),
     "probability": _probability,
     "expect": _expect,
-    "transpose": _if_array(lambda matrix: matrix.T),
+    "transpose": _if_array(sympy.Transpose),
     "inverse": _if_array(sympy.Inverse, lambda value: 1 / value),
     "det": _if_array(sympy.Determinant),
     "trace": _if_array(sympy.Trace),

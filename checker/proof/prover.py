@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 from checker.proof import signs
 from checker.proof.binding import fresh
+from checker.proof.closed_forms import evaluated
 from checker.proof.elementary import log
 from checker.proof.equations import Premise, follows
 from checker.proof.matrices import Array, entrywise, named_array, positions
@@ -50,12 +52,15 @@ def prove(claim: Claim, operations: int = OPERATIONS) -> Proof:
         return Proof((Move.SAME,))
     if claim.relation not in _RELATIONS:
         return Proof(obstacle=f"the relation `{claim.relation}` has no method of proof")
-    failures = []
+    tries = []
     for space in _workspaces(claim, operations):
-        if proof := _proof_in(space, claim):
+        left_over: list[Poly] = []
+        if proof := _outcome(space, partial(_by_normal_form, claim, left_over)):
             return proof
-        failures.append(proof)
-    return failures[0]
+        tries.append((space, left_over, proof))
+    # SymPy is the slowest, so it comes last, and sees only one normal form.
+    space, left_over, proof = tries[0]
+    return _outcome(space, partial(_by_sympy, left_over)) if left_over else proof
 
 
 def _workspaces(claim: Claim, operations: int) -> Iterator[Workspace]:
@@ -70,19 +75,32 @@ def _workspaces(claim: Claim, operations: int) -> Iterator[Workspace]:
         yield Workspace(operations // 2, trusts_domains=trusts_domains, shifts_sums=True)
 
 
-def _proof_in(space: Workspace, claim: Claim) -> Proof:
+def _outcome(space: Workspace, method: Callable[[], Multiplier | bool]) -> Proof:
     with workspace(space):
         try:
-            _learn_restrictions(claim)
-            found = _moved(claim)
-            if found or _holds(claim):
-                used = space.moves.keys() | {Move.EXPAND}
-                return Proof(tuple(move for move in Move if move in used), multiplier=found)
+            found = method()
         except GiveUp as error:
             return Proof(obstacle=str(error))
         except (OutOfBudget, RecursionError):
             return Proof(obstacle="the budget for a proof ran out")
-    return Proof(obstacle="the two sides have different normal forms")
+    if not found:
+        return Proof(obstacle="the two sides have different normal forms")
+    moves = tuple(move for move in Move if move in space.moves or move is Move.EXPAND)
+    return Proof(moves, multiplier=found if isinstance(found, Multiplier) else None)
+
+
+def _by_normal_form(claim: Claim, left_over: list[Poly]) -> Multiplier | bool:
+    """Adds to `left_over` all that is not shown to be zero, unless it gives up."""
+    _learn_restrictions(claim)
+    if found := _moved(claim):
+        return found
+    remainders = [(value, evaluated(value)) for value in _remainders(claim)]
+    left_over += [simpler for value, simpler in remainders if simpler == value or not vanishes(simpler)]
+    return not left_over
+
+
+def _by_sympy(left_over: list[Poly]) -> bool:
+    return all(map(settles, left_over))
 
 
 def _moved(claim: Claim) -> Multiplier | None:
@@ -105,7 +123,7 @@ def _learn_restrictions(claim: Claim) -> None:
                 learn(left - right, _SIGNS[test.name])
 
 
-def _holds(claim: Claim) -> bool:
+def _remainders(claim: Claim) -> list[Poly]:
     space = current()
     learnt = space.learnt
     try:
@@ -119,7 +137,7 @@ def _holds(claim: Claim) -> bool:
         # A sign that was learnt from the right side may simplify the left.
         space.memo, space.moves = {}, {}
         left_over = list(_RELATIONS[claim.relation](claim))
-    return all(map(settles, left_over))
+    return left_over
 
 
 def _entries(array: Array) -> Iterator[tuple[Poly, tuple[Atom, ...]]]:

@@ -5,10 +5,8 @@ from typing import Any
 from checker.proof import signs
 from checker.proof.binding import opened
 from checker.proof.bounded import Stopped, within_calls
-from checker.proof.closed_forms import evaluated
 from checker.proof.moves import Move
 from checker.proof.polynomial import Atom, Poly, inner_atoms
-from checker.proof.vanishing import vanishes
 from checker.proof.workspace import GiveUp, OutOfBudget, note
 from checker.terms.functions import FUNCTIONS
 
@@ -26,16 +24,14 @@ _ASSUMPTIONS = {
 
 def settles(remainder: Poly) -> bool:
     """Whether it is zero. SymPy is imported only if there is something that it may know."""
-    if (simpler := evaluated(remainder)) != remainder and vanishes(simpler):
-        return True
-    if not any(_is_explicit(part) or part.name in _TRIGONOMETRIC for part in _reachable(simpler)):
+    if not any(_is_explicit(part) or part.name in _TRIGONOMETRIC for part in _reachable(remainder)):
         return False
     import sympy
 
     # What is cached would otherwise change the count of calls, and so the verdict.
     sympy.core.cache.clear_cache()
     try:
-        is_zero = within_calls(CALLS, lambda: _is_zero(sympy, _Converter(sympy).poly(simpler)))
+        is_zero = within_calls(CALLS, lambda: _is_zero(sympy, _Converter(sympy).poly(remainder)))
     except Stopped:
         raise OutOfBudget from None
     except (GiveUp, OutOfBudget):
@@ -73,6 +69,16 @@ def _is_explicit(part: Atom) -> bool:
     return all(
         a.kind in _ELEMENTARY or a.kind in ("dummy", "range", "interval") or _is_explicit(a) for a in varying
     )
+
+
+def _may_have_pole(body: Poly, variables: list[Atom]) -> bool:
+    """With symbolic ends, SymPy integrates straight across one."""
+    values = [body, *(arg for part in inner_atoms(body) for arg in part.args)]
+    below = [part for value in values for term in value.terms for part, power in term if power < 0]
+    bases = [part.args[0] if part.kind in ("abs", "power") else part.poly for part in below]
+    bases += [part.args[0] for part in inner_atoms(body) if part.kind == "power"]
+    varying = (base for base in bases if not base.free.isdisjoint(variables))
+    return any(signs.sign(base) not in (signs.POSITIVE, signs.NEGATIVE) for base in varying)
 
 
 class _Converter:
@@ -116,6 +122,8 @@ class _Converter:
     def binder(self, part: Atom) -> Any:
         sympy = self.sympy
         dummies, (body,) = opened(part)
+        if _may_have_pole(body, [dummy for dummy in dummies if dummy.domain.kind == "interval"]):
+            raise GiveUp("an integrand may have a pole")
         result = self.poly(body)
         for dummy in dummies:
             variable, domain = self.atom(dummy), dummy.domain

@@ -1,7 +1,6 @@
 """Showing that a normal form is zero, where it is not plainly so."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 
 from checker.proof import domains
@@ -9,7 +8,7 @@ from checker.proof.binding import fresh, opened, substitute
 from checker.proof.elementary import exp
 from checker.proof.matrices import as_array, position
 from checker.proof.moves import Move
-from checker.proof.polynomial import ONE, ZERO, Atom, Poly, inner_atoms, total
+from checker.proof.polynomial import ONE, ZERO, Atom, Poly, constant, inner_atoms, total
 from checker.proof.rational import cleared, modulus, quotient
 from checker.proof.rewriting import rewritten
 from checker.proof.signs import POSITIVE, sign
@@ -93,10 +92,10 @@ def _cases(value: Poly, part: Atom) -> Iterator[Poly]:
 
 def _without_bars(value: Poly, nonnegative: Poly) -> Poly:
     bars = modulus(nonnegative)
-    if len(bars.terms) != 1 or [part.kind for part in bars.atoms] != ["abs"]:
-        return value
-    scale = (bars * bars.atoms[0] ** -1).number
-    return substitute(value, {bars.atoms[0]: nonnegative * (1 / Fraction(scale))}) if scale else value
+    for part in bars.atoms:
+        if part.kind == "abs" and bars.terms.keys() == part.poly.terms.keys():
+            return substitute(value, {part: quotient(nonnegative, total(map(constant, bars.terms.values())))})
+    return value
 
 
 def _with_equal_exponents_merged(value: Poly) -> Poly:

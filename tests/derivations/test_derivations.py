@@ -1,0 +1,100 @@
+"""The notes in `derivations/`, and their twins with one slip each."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from checker import check_file, check_text
+from checker.findings import VERIFIED
+from tests.proof.harness import without_numbers
+
+NOTES = Path(__file__).parents[2] / "derivations"
+
+
+class Twin(NamedTuple):
+    note: str
+    # The first is the slip; the others carry it on.
+    changes: tuple[tuple[str, str], ...]
+
+    @property
+    def original(self):
+        return (NOTES / f"{self.note}.md").read_text(encoding="utf-8")
+
+    @property
+    def text(self):
+        text = self.original
+        for old, new in self.changes:
+            assert text.count(old) == 1, old
+            text = text.replace(old, new)
+        return text
+
+    @property
+    def lines(self):
+        return [self.original[: self.original.index(old)].count("\n") + 1 for old, _ in self.changes]
+
+
+def twin(note, *changes):
+    return Twin(note, changes)
+
+
+TWINS = {
+    "the gradient has the wrong sign": twin(
+        "least-squares",
+        (r"= \frac{1}{\sigma^2} \sum_{i=1}^N (y_i", r"= -\frac{1}{\sigma^2} \sum_{i=1}^N (y_i"),
+    ),
+    "the variance loses its square": twin(
+        "least-squares", (r"{N}{2}\log(2\pi\sigma^2)", r"{N}{2}\log(2\pi\sigma)")
+    ),
+    "the inverse is lost from the estimate": twin("least-squares", (r"(X^T X)^{-1} X^T y", r"(X^T X) X^T y")),
+    "the prior enters the normal equations with the wrong sign": twin(
+        "map-normal-equations",
+        (r"X^T X w + \frac{\sigma^2}{\tau^2} w &=", r"X^T X w - \frac{\sigma^2}{\tau^2} w &="),
+        (r"(X^T X + \lambda I) w", r"(X^T X - \lambda I) w"),
+        (r"(X^T X + \lambda I)^{-1}", r"(X^T X - \lambda I)^{-1}"),
+    ),
+    "the cross term loses its factor": twin("map-normal-equations", ("y - 2 w^T X^T y", "y - w^T X^T y")),
+    "N is lost from the gradient": twin("log-linear", (r"- N \, \mathbb{E}", r"- \mathbb{E}")),
+    "N is lost from the Hessian": twin("log-linear", (r"-N \operatorname{Cov}", r"-\operatorname{Cov}")),
+    "the Hessian has the wrong sign": twin(
+        "log-linear", (r"&= -\operatorname{Cov}", r"&= \operatorname{Cov}")
+    ),
+    "the log is lost in the decomposition": twin(
+        "bayesian-network", (r"\sum_{n=1}^N \sum_{k=1}^K \log p", r"\sum_{n=1}^N \sum_{k=1}^K p")
+    ),
+    "the completed square has the wrong sign": twin(
+        "bayesian-regression", (r"(w - m) + \frac{1}{2} m^T", r"(w - m) - \frac{1}{2} m^T")
+    ),
+    "the log of a quotient becomes a sum": twin("least-kl", (r"\log q(x) - \log p", r"\log q(x) + \log p")),
+}
+each_twin = pytest.mark.parametrize("faulty", TWINS.values(), ids=TWINS)
+
+
+@pytest.mark.parametrize("path", sorted(NOTES.glob("*.md")), ids=lambda path: path.stem)
+def test_every_claim_is_proved_without_a_warning(path):
+    report = check_file(path)
+    assert {step.verdict for step in report.steps} - {"given"} == {"proved"}
+    assert not report.warnings
+    assert not any(step.warnings for step in report.steps)
+
+
+def test_every_note_has_a_twin():
+    assert {faulty.note for faulty in TWINS.values()} == {path.stem for path in NOTES.glob("*.md")}
+
+
+@each_twin
+def test_a_slip_raises_one_alarm_and_its_copies_carry_it(faulty):
+    steps, (slip, *carried) = check_text(faulty.text).steps, faulty.lines
+    assert [step.line for step in steps if step.verdict == "wrong"] == [slip]
+    assert [step.line for step in steps if step.carries and step.carries.line == slip] == carried
+    assert not any(step.warnings for step in steps)
+
+
+@each_twin
+def test_the_prover_alone_accepts_the_line_but_not_its_slip(faulty):
+    def verified(text):
+        upto = "\n".join(text.split("\n")[: faulty.lines[0]])
+        closed = text[: text.index("$$", len(upto)) + 2]
+        return [step.verdict in VERIFIED for step in without_numbers(closed) if step.line == faulty.lines[0]]
+
+    assert (verified(faulty.original), verified(faulty.text)) == ([True], [False])
