@@ -7,6 +7,8 @@ from checker.terms.term import Term
 
 _INFIX = {"div": " / ", "hadamard": " .* ", "power": "^", "matrix_power": "^", "or": " or "}
 _CONSTANTS = {"pi": "pi", "infinity": "infinity", "constant": "const", "identity": "I", "nothing": "anything"}
+# The weights of the sum that stands for an integral that need not be computed.
+MEASURE = "#measure"
 _DOMAINS = ("range", "values", "points")
 _BINDER_NAMES = {"maximum": "max", "minimum": "min", "each": "list"}
 _FUNCTION_NAMES = {"bars": "abs_or_det", "total": "sum_of_entries", "remainder": "O", "row_of": "row"}
@@ -106,7 +108,7 @@ _FORMATS: dict[str, Callable[[Term], str]] = {
     **dict.fromkeys(("named", "outcome"), lambda t: bracketed(t.args[0])),
     "density": lambda t: bracketed(t.args[1]),
     "call": lambda t: _call(t.name, t.args),
-    "function": lambda t: _call(t.name, t.args[2:]),
+    "function": lambda t: _call(t.name, t.args[2:3] if t.name == MEASURE else t.args[2:]),
     "apply": lambda t: _applied(t.name, *t.args),
     "add": _add,
     "mul": _product,
@@ -126,7 +128,7 @@ _FORMATS: dict[str, Callable[[Term], str]] = {
     "values": lambda t: f"{{{_listed(*t.args)}}}",
     "compare": lambda t: f" {t.name} ".join(map(_operand, t.args)),
     "and": lambda t: " and ".join(map(bracketed, t.args)) or "true",
-    "member": lambda t: _applied(f"is_in_{shown_name(t.name)}", *t.args),
+    "member": lambda t: f"({_operand(t.args[0])} {_subscripted(shown_name(t.name), *t.args[1:])})",
     "takes": _takes,
     "cases": _cases,
     "probability": lambda t: f"{t.name}({_conditioned(_listed(*t.args[0].args), *t.args[1:])})",

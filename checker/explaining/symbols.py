@@ -1,6 +1,6 @@
 """The shape and the properties that each symbol of a claim was given."""
 
-from checker.explaining.notation import bracketed, shown_name
+from checker.explaining.notation import MEASURE, bracketed, shown_name
 from checker.numeric.instance import bounds_of
 from checker.terms.claim import Claim
 from checker.terms.term import BINDERS, ONE, Term, walk
@@ -38,6 +38,8 @@ def _described(part: Term) -> tuple[str, str] | None:
         return _family(name, part.indices), f"a size{unnamed}"
     if part.op == "variable":
         return _family(name, part.indices), _with_properties(_shape(*part.args[:2]), part.tags)
+    if part.name == MEASURE:
+        return f"{name}()", "any positive weights: the integral is taken as a weighted sum"
     if part.op == "function":
         return f"{name}()", _with_properties(
             f"any smooth function, giving {_shape(*part.args[:2])}", part.tags

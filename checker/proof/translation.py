@@ -13,7 +13,7 @@ from checker.proof.matrices import Array, as_argument, entrywise, named_array, s
 from checker.proof.polynomial import NO_TAGS, ONE, ZERO, Atom, Poly, atom, constant, multiplied, total
 from checker.proof.rational import full_sign, presume, quotient, raised, tidy
 from checker.proof.scope import Place, Scope, Shift
-from checker.proof.signs import NONNEGATIVE, NONZERO, within
+from checker.proof.signs import NONNEGATIVE, NONZERO, POSITIVE, within
 from checker.proof.sums import delta, sum_over
 from checker.proof.workspace import GiveUp, spend
 from checker.terms.term import INFINITY, Term, integer, make, neg
@@ -141,8 +141,13 @@ def _named(translate: Translator, term: Term, scope: Scope) -> Array:
 def _function(translate: Translator, term: Term, scope: Scope) -> Array:
     def entry(row: Poly, column: Poly) -> Poly:
         values = [row, column, *(as_argument(translate(arg, scope)) for arg in term.args[2:])]
-        return chance.function(translate.label(term), chance.numbered(values), "positive" in term.tags)
+        return chance.function(translate.label(term), chance.numbered(values), is_positive)
 
+    is_positive = "positive" in term.tags
+    if term.name == "#measure" and len(term.args) == 5:
+        # The weights of an integral are negative if it runs backwards.
+        low, high = translate.values(term.args[3:], scope)
+        is_positive = full_sign(high - low) == POSITIVE
     rows, columns = translate.values(term.args[:2], scope)
     return Array(rows, columns, entry)
 

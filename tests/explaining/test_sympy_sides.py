@@ -69,7 +69,7 @@ def test_matrices_have_symbolic_shapes_and_do_not_commute():
         (SHAPES, r"\nabla_A \log \det(A) = #", "(A^{-1})^T", "A^{-1}"),
         (SHAPES, r"\operatorname{tr}(A A^T) = \sum_{i=1}^D \sum_{j=1}^D A_{ij} A_{#}", "ij", "ji"),
         (VECTORS, r"\sum_{i=1}^N x_i x_i^T w = \sum_{i=1}^N (w^T x_i)# x_i", "", "^2"),
-        ("We have", r"\log \prod_{i=1}^n a_i^2 = # \sum_{i=1}^n \log a_i", "2", "3"),
+        ("We have", r"\prod_{i=1}^n (2 a_i) = #^n \prod_{i=1}^n a_i", "2", "3"),
         ("We have", r"\int_0^1 x^2 \, dx = \frac{1}{#}", "3", "2"),
         ("We have", r"\lim_{x \to 0} \frac{\sin(3 x)}{x} = #", "3", "1"),
         ("We have", r"\sum_x q(x) (f(x) + 2) = \sum_x q(x) f(x) + # \sum_x q(x)", "2", "3"),

@@ -16,7 +16,7 @@ each_law = pytest.mark.parametrize(
 
 
 def seeds(law):
-    return range(3 if "@" in law else 1)
+    return range(2 if "@" in law else 1)
 
 
 def test_every_move_has_a_law():

@@ -23,6 +23,7 @@ TRAPS = [
     (PLAIN, r"\sum_{k=0}^\infty 2^k = -1"),
     (PLAIN, r"\sum_{k=1}^\infty (x_k - x_{k+1}) = x_1"),
     (PLAIN, r"\int_{-a}^{a} \frac{1}{x^2} \, dx = -\frac{2}{a}"),
+    (PLAIN, r"\int_a^b (f(x)^2 + g(x)) \, dx \geq \int_a^b g(x) \, dx"),
     (PLAIN, r"\lim_{x \to 0} \frac{|x|}{x} = 1"),
     (PLAIN, r"|h| = h + O(h^2)"),
     (PLAIN, r"h \log h = O(h)"),
