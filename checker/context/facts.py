@@ -135,6 +135,8 @@ class Facts:
     age: int = 0
     # Every fact that some step was checked with.
     used: set[Origin] = field(default_factory=set)
+    # The chains with a link that was not checked, and so may hold a typo of their own.
+    doubtful: set[Origin] = field(default_factory=set)
 
     # Kept until the next definition: what each term is a use of, and whether any part of it is one.
     matches: dict[Term, list[tuple[Definition, dict[Term, Term]]]] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from checker.context.languages import words
-from checker.engine.evidence import has_new_members, is_blind, is_evidence, is_explained
+from checker.engine.evidence import has_new_members, is_blind, is_evidence, is_explained, outweighs
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend
 from checker.findings import Verdict
@@ -57,15 +57,14 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
     if searched:
         repairs = [r for r in mend(case, failures, weak=explained) if is_evidence(r, case, nearest)]
         if condition and not certain:
-            repairs = [
-                r for r in repairs if r.candidate.code in ("sign", "factor", "exponent", "conditioning")
-            ]
+            repairs = [repair for repair in repairs if outweighs(repair, condition)]
         finished = not any(code == "too-large" for code, _, _ in outcome.obstacles)
         cited = words("citation").search(case.link.reason)
         sure = (
             (condition and condition.denied or explained and not condition)
             and case.only is None
             and not cited
+            and "indicator" not in nearest.asked.question.left.ops
         )
         if (repairs or sure and nearest.posed) and finished:
             return _wrong(case, nearest, repairs, condition)

@@ -9,7 +9,8 @@ from checker.repair.draft import applied
 from checker.repair.search import Repair
 from checker.syntax.lexemes import spelled
 from checker.terms.names import is_bold, is_capital, is_internal
-from checker.terms.term import ZERO, Term, find
+from checker.terms.term import ZERO, Term, find, walk
+from checker.verdicts.conditions import Condition
 from checker.verdicts.settling import Attempt
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
@@ -30,12 +31,39 @@ def is_evidence(repair: Repair, case: Case, nearest: Attempt) -> bool:
     if nearest.posed is None:
         return code in _SHAPE_SLIPS
     claim = nearest.posed.claim
+    if case.task.relation[0] in "<>" and not claim.right.free and not is_explained(nearest, case):
+        # As likely a condition, or a case, as a claim.
+        return False
     if case.task.relation[0] in "<>" and not _UNKNOWNS.isdisjoint(claim.left.ops | claim.right.ops):
         return code in _INEQUALITY_SLIPS
     if code in ("index", "off-by-one") and "indicator" in claim.left.ops & claim.right.ops:
         # The text may say that the event happens, and another index then only hides it.
         return False
-    return code != "symbol" or not _only_respells(repair, case)
+    if code in ("symbol", "index"):
+        is_sound = case.derivation.facts.doubtful.isdisjoint(nearest.posed.used)
+        return is_sound and _is_telling_swap(repair, case, nearest)
+    return True
+
+
+def outweighs(repair: Repair, condition: Condition) -> bool:
+    """Whether a slip explains the step better than a hidden assumption that would also rescue it."""
+    code, written = repair.candidate.code, "".join(edit.text for edit in repair.candidate.edits)
+    if code == "factor" and condition.trait == "independent":
+        # A symbol put outside an expectation stops being random, which hides the dependence.
+        return not re.search("[A-Za-z]", re.sub(r"\\[dt]?frac", "", written))
+    return code in ("sign", "factor", "exponent", "conditioning")
+
+
+def _is_telling_swap(repair: Repair, case: Case, nearest: Attempt) -> bool:
+    """Some other letter often fits by chance: in a side of one name, or in the label of a density."""
+    question, start = nearest.asked.question, repair.candidate.span[0]
+    own = case.task.right.side
+    edited = question.right if own is None or own.start <= start else question.left
+    subscripts = {index for part in find("symbol", edited) for index in walk(*part.args) if part.args}
+    if len(set(find("symbol", edited)) - subscripts) < 2 and "derivative" not in question.left.ops:
+        return False
+    old, new = ({part.name for part in find("probability", side)} for side in (question.left, question.right))
+    return not any("_" in name for name in old ^ new) and not _only_respells(repair, case)
 
 
 def _only_respells(repair: Repair, case: Case) -> bool:
@@ -46,6 +74,8 @@ def _only_respells(repair: Repair, case: Case) -> bool:
     spellings = (source[start:end], applied(source, start, end, repair.candidate.edits))
     old, new = (spelled(side.formula.retokenize(text, start)) for text in spellings)
     is_operator = "\\mathbb" in new
+    if repair.candidate.code == "index":
+        return is_operator
     is_another_member = "_" in old and "_" in new and _SUBSCRIPTS.findall(old) != _SUBSCRIPTS.findall(new)
     is_same_letter = _DECORATION.sub("", old).lower() == _DECORATION.sub("", new).lower()
     return is_operator or is_same_letter and not is_another_member
@@ -65,9 +95,11 @@ def is_blind(tried: Attempt) -> bool:
 
     So does a derivative of something that is not known to depend on the variable.
     """
+    divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
+    if any(part.op == "symbol" and is_bold(part.name) and is_capital(part.name) for part in divisors):
+        return True
     if tried.posed is None:
-        divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
-        return any(is_bold(name) and is_capital(name) for part in divisors for name in part.free)
+        return False
     left, question = tried.posed.claim.left, tried.asked.question
     old, new = ({part.args[0] for part in find("integral", side)} for side in (question.left, question.right))
     if old and new and old != new and "#measure" in left.free:
@@ -128,10 +160,10 @@ def is_explained(tried: Attempt, case: Case) -> bool:
 
 
 def are_siblings(one: Term, other: Term) -> bool:
-    """Whether they differ only in signs and numbers, as two cases do. A step would have done some work."""
+    """Whether they differ only in signs, numbers and limits, as two cases do, and a step does not."""
     return _skeleton(one) == _skeleton(other)
 
 
 def _skeleton(term: Term) -> Counter[tuple[str, str]]:
     own = Counter([(term.op, term.name)] if term.op not in _ARITHMETIC else [])
-    return sum(map(_skeleton, term.args), own)
+    return sum(map(_skeleton, term.args), own) if term.op != "range" else own

@@ -18,7 +18,7 @@ from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.trials import Status
 from checker.numeric.values import OverLimit, Uncomputable, Unusable
 from checker.repair.draft import HOLE, Values
-from checker.repair.measuring import GAPS, fill, scalar, strangers
+from checker.repair.measuring import GAPS, fill, scalar, strangers, wrongly_signed
 from checker.steps.model import Side
 from checker.syntax.parser import ParseError
 from checker.terms.claim import Claim
@@ -92,6 +92,15 @@ class Screen:
                     fill(claim, number(HOLE), self._instance(claim, budget, at), budget) for at in (0, 1)
                 )
                 return one, other
+        return None
+
+    def wrongly_signed(self, count: int) -> set[int] | None:
+        claim = self.failure.posed.claim if self.failure.posed else None
+        # An attempt that held put the step as it is written, and not as it should be.
+        if claim and self.failure.status is Status.FAILS and (claim.relation, claim.right.op) == ("=", "add"):
+            with self._budget() as budget:
+                if len(claim.right.args) == count:
+                    return wrongly_signed(claim, self._instance(claim, budget), budget)
         return None
 
     def bases(self, sides: Sequence[Side]) -> dict[str, Values]:

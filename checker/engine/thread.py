@@ -94,6 +94,8 @@ class Thread:
         found = head_of(left.written)
         if chain.is_pure_algebra and not (found and is_defined(found[0], self.facts)):
             return
+        if any(judged.verdict is Verdict.UNCHECKED for judged in chain.judgements[1:]):
+            self.facts.doubtful.add(chain.origin)
         holds = first.verdict in (*VERIFIED, Verdict.CONDITIONAL, Verdict.WRONG)
         solves = first.is_derived or first.code == "equation"
         learn_equality(left, rights, self.facts, chain.origin, follows=holds and not solves, solves=solves)

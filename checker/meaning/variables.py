@@ -8,7 +8,20 @@ from checker.meaning.dimensions import SCALAR, UNIT, Shape
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
 from checker.terms.names import is_capital, stem
-from checker.terms.term import BINDERS, ONE, ZERO, Term, integer, make, number, rewrite, shifted, symbol, walk
+from checker.terms.term import (
+    BINDERS,
+    NOTHING,
+    ONE,
+    ZERO,
+    Term,
+    integer,
+    make,
+    number,
+    rewrite,
+    shifted,
+    symbol,
+    walk,
+)
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
@@ -65,6 +78,7 @@ class Variables:
             if part.op in BINDERS and part.args[1].op == "range" and part.args[1].args[0] is ZERO
         }
         self.name_the_dimension(parts)
+        self.name_the_count(parts)
 
     def name_the_dimension(self, parts: list[Term]) -> None:
         """Beside a determinant or a normal density, a spare `n` or `d` is the length of the vectors."""
@@ -87,6 +101,15 @@ class Variables:
         ):
             self.sizes.add(spare[0])
             self.dimensions.wish(self.shape(arrays[0])[0], self.dimensions.sized(self.uses[spare[0]][0]))
+
+    def name_the_count(self, parts: list[Term]) -> None:
+        """Beside `\\sum_i`, a spare `n` or `N` is the number of terms."""
+        counters = {part.args[0] for part in parts if part.op == "sum" and part.args[1] is NOTHING}
+        keys = [key_of(counter) for counter in counters if key_of(counter) in self.counters]
+        spare = [(name, 0) for name in "nN" if (name, 0) in self.uses.keys() - self.sizes - self.counters]
+        if len(keys) == len(spare) == 1 and (count := self.uses[spare[0]][0]).op == "symbol":
+            self.sizes.add(spare[0])
+            self.dimensions.wish(self.dimensions.named(("index", keys[0])), self.dimensions.sized(count))
 
     def kind(self, key: Key) -> Kind:
         return self.typer.kinds.get(key, Kind.SCALAR)

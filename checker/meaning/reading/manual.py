@@ -100,8 +100,8 @@ def page() -> str:
                 ((say, _spellings(signs, sign)) for sign, say in _RELATIONS.items()),
             ),
             _table("Named operations", "Kind | Names", named),
-            "A name may be a command, be in `\\operatorname`, `\\mathrm` or `\\text`, or come from a macro. Any other"
-            " name applied to arguments is an unknown smooth function, until the text defines it.\n",
+            "A name may be a command, be in `\\operatorname`, `\\mathrm` or `\\text`, or come from a macro."
+            " Any other name applied to arguments is an unknown smooth function, until it is defined.\n",
             _table("Distributions", "Distribution | Names | Parameters | Density", laws),
             "The exponential and the gamma may take a scale in place of the rate.\n",
             _table(
