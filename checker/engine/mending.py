@@ -61,14 +61,15 @@ def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
         replays=case.replays,
         is_wrong=weak,
     )
-    return search(draft, [Screen(task, failure) for failure in failures], case.only)
+    return search(draft, [Screen(task, failure, weak) for failure in failures], case.only)
 
 
 def _context(case: Case, failures: Sequence[Attempt], own: Side) -> Iterator[Side]:
-    """The text of the facts that the step rests on, and then the lines above it, nearest first."""
+    """Earlier repairs, the facts that the step rests on, and then the lines above it, nearest first."""
     origins = [origin for tried in failures if tried.posed for origin in tried.posed.used]
     origins += [equation.origin for tried in failures for equation in tried.assumed]
-    for text in list(dict.fromkeys(origin.text for origin in origins))[:_CONTEXT]:
+    texts = [*(new for _, new in case.replays[:_CONTEXT]), *(origin.text for origin in origins[:_CONTEXT])]
+    for text in dict.fromkeys(texts):
         with suppress(ExpansionError, TooDeep):
             yield own.with_text(text)
     sides = [side for statement in case.derivation.statements for side in statement.sides if side.lexemes]

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -83,6 +84,7 @@ def plan_fix(
             raise FixError("the file changed while it was checked; run the command again")
         found, report = _faulty(report), silence(report)
         wanted = {step.place for step in _faulty(report)}
+        wanted -= {step.place for step in found if (step.carries or step.place) not in wanted}
         faulty = [step if step.place in wanted else replace(step, edits=()) for step in found]
         draft = _Draft(Path(path), text, options, faulty)
         repaired = draft.sound_repairs()
@@ -93,7 +95,7 @@ def plan_fix(
     except DocumentError as error:
         raise FixError(str(error)) from None
     left = tuple(step for step in faulty if step.place in wanted and step not in repaired)
-    refused = tuple(step for step in left if step.edits)
+    refused = tuple(step for step in left if step in draft.offered)
     return FixPlan(report, original, corrected, repaired, left, refused, options.encoding)
 
 
@@ -108,9 +110,15 @@ class _Draft:
     options: Options
     faulty: list[Step]
 
+    @cached_property
+    def offered(self) -> list[Step]:
+        """The lines after a mistake follow from it as it stands, so they are mended only with it."""
+        mended = {step.place for step in self.faulty if step.edits}
+        return [step for step in self.faulty if step.edits and (step.carries or step.place) in mended]
+
     def sound_repairs(self) -> tuple[Step, ...]:
         """All the repairs if they hold together, or else those mistakes' repairs that do."""
-        offered = [step for step in self.faulty if step.edits]
+        offered = self.offered
         if not offered or self._hold(offered):
             return tuple(offered)
         by_mistake: dict[Place, list[Step]] = {}
@@ -134,7 +142,7 @@ class _Draft:
         return splice(corrected, colours)
 
     def _hold(self, repairs: list[Step]) -> bool:
-        """Whether, with these made, the only wrong steps are those that were left alone."""
+        """Whether each mended mistake now checks, and the only wrong steps are those left alone."""
         # Imported late, as in the API.
         from checker.engine import check_document
 
@@ -143,13 +151,14 @@ class _Draft:
             return False
         document = read_text(splice(self.text, edits), format_of(self.path), self.options, self.path)
         steps, _ = check_document(document, replace(self.options, quick=True))
-        excused = [
-            (step.cell, *moved(step.offset, step.offset + len(step.after), edits.get(step.cell, ())))
-            for step in self.faulty
-            if step not in repairs
-        ]
-        return all(
-            any(step.cell == cell and start <= step.offset < end for cell, start, end in excused)
-            for step in steps
-            if step.verdict is Verdict.WRONG
+
+        def lies_on(step: Step, old: Step) -> bool:
+            start, end = moved(old.offset, old.offset + len(old.after), edits.get(old.cell, ()))
+            return step.cell == old.cell and start <= step.offset < end
+
+        excused = [step for step in self.faulty if step not in repairs]
+        wrong = [step for step in steps if step.verdict is Verdict.WRONG]
+        unchecked = [step for step in steps if step.verdict is Verdict.UNCHECKED]
+        return all(any(lies_on(step, old) for old in excused) for step in wrong) and not any(
+            lies_on(step, old) for old in repairs if not old.carries for step in unchecked
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Protocol
 
 from checker.findings import Edit
@@ -13,12 +14,14 @@ from checker.repair.rows import (
     all_summands,
     counter_of,
     has_index_above,
+    is_call,
     letters_of,
     summands_of,
 )
 from checker.steps.model import Side
 from checker.syntax.lexemes import Lexeme
-from checker.syntax.tree import Node, descend
+from checker.syntax.tree import Node, descend, outline
+from checker.terms.names import is_capital
 
 __all__ = ["HOLE", "Draft", "Gauge", "Values", "applied", "quoted"]
 
@@ -34,6 +37,9 @@ class Gauge(Protocol):
 
     def hole(self, *edits: Edit) -> Values | None:
         """The value for the `HOLE` in these edits that makes the step hold."""
+
+    def wrongly_signed(self, count: int) -> set[int] | None:
+        """Which of the last side's `count` terms may have the wrong sign. None if it cannot tell."""
 
     def values(self, texts: Sequence[str]) -> dict[str, Values]:
         """The values of those of the texts that are numbers."""
@@ -157,11 +163,29 @@ class Draft:
     @cached_property
     def multiplicands(self) -> list[Summand]:
         """The values to scale. To scale a whole numerator or denominator is to scale the term round it."""
-        parts = {id(part.children) for node in self.nodes if node.kind == "frac" for part in node.children}
-        return [term for term in self.values if not (term.is_alone and id(term.row) in parts)]
+        return [term for term in self.values if not (term.is_alone and id(term.row) in self.fraction_parts)]
+
+    @cached_property
+    def fraction_parts(self) -> dict[int, bool]:
+        """By the identity of each row of a fraction, whether it is the denominator."""
+        fractions = (node for node in self.nodes if node.kind == "frac")
+        return {id(part.children): bool(at) for node in fractions for at, part in enumerate(node.children)}
 
     def factors(self) -> Iterator[tuple[Summand, int, Node]]:
         return ((term, at, node) for term in self.values for at, node in enumerate(term.nodes))
+
+    def side_of(self, node: Node) -> Side:
+        return next(side for side in self.sides[::-1] if side.start <= node.start)
+
+    def may_be_projection(self, node: Node) -> bool:
+        """Whether the line before has `H H` or a matrix `H^2`, which may well be `H`."""
+        terms = (term.nodes for side in self.earlier for term in all_summands(side.nodes))
+        spellings = (f"{node.text}{node.text}", *[f"{node.text}^{{2}}"] * (node.text in self.arrays))
+        return (
+            node.kind == "symbol"
+            and is_capital(node.text)
+            and any(text in outline(nodes) for nodes in terms for text in spellings)
+        )
 
     def has_array(self, nodes: Sequence[Node]) -> bool:
         return not self.arrays.isdisjoint(letters_of(nodes))
@@ -169,6 +193,21 @@ class Draft:
     @cached_property
     def neighbours(self) -> list[Side]:
         return [*self.earlier, *self.sides, *self.later]
+
+    @cached_property
+    def is_tight(self) -> bool:
+        """Whether the author writes `2ab`, rather than `2 a b`."""
+        gaps = [
+            side.source_text(one.end, other.start)
+            for side in self.neighbours
+            for term in all_summands(side.nodes)
+            for one, other in pairwise(term.nodes)
+            if one.kind in ("number", "symbol")
+            and other.kind in ("symbol", "group")
+            and not is_call(one, other)
+            if not one.text.startswith("\\")
+        ]
+        return 2 * gaps.count("") > len(gaps)
 
     @cached_property
     def here(self) -> set[str]:

@@ -10,6 +10,7 @@ from checker.findings import Edit
 from checker.syntax.tree import Node, descend
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|.", re.S)
+_BETWEEN_FACTORS = re.compile(r"(\\[A-Za-z]+ ?)|([A-Za-z0-9}]) (?=[A-Za-z(]|$)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
 
@@ -71,6 +72,11 @@ def spaced(source: str, edit: Edit) -> Edit:
     if _ENDS_IN_COMMAND.search(text) and after.isalpha():
         text += " "
     return Edit(edit.start, edit.end, text)
+
+
+def tightened(edit: Edit) -> Edit:
+    """Without the spaces between factors."""
+    return Edit(edit.start, edit.end, _BETWEEN_FACTORS.sub(lambda found: found[1] or found[2], edit.text))
 
 
 def are_apart(edits: Sequence[Edit]) -> bool:

@@ -34,7 +34,8 @@ def quantities(draft: Draft, gauge: Gauge) -> Quantities:
     ]
     pieces = sorted(pieces[:_QUANTITIES], key=lambda piece: not piece.is_symbol)
     values = gauge.values([piece.text for piece in pieces])
-    return [(piece, values[piece.text]) for piece in pieces if all(values.get(piece.text, (0,)))]
+    # One that an equation pins down is just another number.
+    return [(piece, pair) for piece in pieces if (pair := values.get(piece.text)) and not isclose(*pair)]
 
 
 def recognise(wanted: Values, known: Quantities, most: int) -> Iterator[tuple[bool, Monomial]]:

@@ -1,6 +1,7 @@
 """What the numbers say about a failing claim: which names are astray, and what a coefficient should be."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from math import hypot, isfinite
 
@@ -8,10 +9,11 @@ from flint import arb
 
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Instance
+from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.values import Unusable, Value, entries, is_matrix, shape_of
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal
-from checker.terms.term import ONE, Term, make, rewrite
+from checker.terms.term import ONE, Term, add, make, rewrite, sub
 
 _HOLE = make("variable", ONE, ONE, name="#hole")
 _ITERATIONS = 14
@@ -51,6 +53,16 @@ def _occurrences(root: Term, name: str) -> int:
         return (term.name == name) + sum(map(count, term.args)) if name in term.free else 0
 
     return count(root)
+
+
+def wrongly_signed(claim: Claim, instance: Instance, budget: Budget) -> set[int]:
+    """The positions of the terms of the right side whose other sign would close the gap."""
+    return {
+        at
+        for at, term in enumerate(claim.right.args)
+        if TESTS["="](Probe(replace(claim, right=sub(claim.right, add(term, term))), instance, budget))
+        is not Seen.FAILS
+    }
 
 
 def scalar(term: Term, instance: Instance, budget: Budget) -> float:

@@ -73,14 +73,20 @@ class _Run:
             end = extent(*operand)[1]
         return run
 
-    def add(self, text: str) -> None:
-        """In the place of a factor that was cancelled, or else first, but after any number."""
+    def add(self, text: str, is_below: bool) -> None:
+        """In the place of a factor that was cancelled; or else first, after any number."""
         empty = [factor for factor in self.factors if not factor.text]
         if empty and not (text.isdecimal() and empty[0] is not self.factors[0]):
             empty[0].text, empty[0].nodes = text, ()
         else:
             leads = bool(self.factors) and self.factors[0].text[:1].isdecimal()
-            self.factors.insert(int(leads), _Factor((), text))
+            # A symbol that joins a denominator goes last, as in `2 x y`.
+            is_last = (
+                is_below
+                and not text.isdecimal()
+                and not any(f.is_("word") or f.is_("big") for f in self.factors)
+            )
+            self.factors.insert(len(self.factors) if is_last else int(leads), _Factor((), text))
 
     @property
     def text(self) -> str:
@@ -140,8 +146,7 @@ class _Product:
         power = outline(last.sup.children) if last.sup and not has_index_above(last) else "1"
         if is_transpose(last.sup) or not power.removeprefix("-").isdecimal():
             return None, 0
-        side = next(side for side in self.draft.sides[::-1] if side.start <= last.start)
-        return base_of(side, factor.nodes), int(power)
+        return base_of(self.draft.side_of(last), factor.nodes), int(power)
 
     def multiply(self, monomial: Monomial) -> None:
         below = self.parts.get(-1) or (self.after_slash if self.after_slash.factors else None)
@@ -152,11 +157,12 @@ class _Product:
         above = self.parts[1] if 1 in self.parts and not has_room else self.top
         for run in (above, below or self.after_slash):
             number = (monomial.ratio**run.sense).numerator
+            is_below = run.sense < 0 or self.draft.fraction_parts.get(id(self.term.row), False)
             for text in [str(number)] * (number != 1):
-                run.add(text)
+                run.add(text, is_below)
             for piece, power in monomial.powers:
                 if power * run.sense > 0:
-                    run.add(raised(piece.text, power * run.sense))
+                    run.add(raised(piece.text, power * run.sense), is_below)
 
     @property
     def is_in_exponent(self) -> bool:

@@ -1,7 +1,7 @@
 """Which of several repairs the author most likely meant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
@@ -20,6 +20,18 @@ class Repair:
 
 def spelling(sides: Sequence[Side]) -> str:
     return "=".join(outline(side.nodes) for side in sides)
+
+
+def is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
+    """Whether an edit puts the symbol that an equation was solved for on its other side too."""
+    if len(sides) < 2 or len(draft.sides[0].nodes) > 1:
+        return False
+    unknown = outline(draft.sides[0].nodes)
+    before, after = (
+        {outline([replace(node, sup=None)]) for node in descend(pair[1].nodes)}
+        for pair in (draft.sides, sides)
+    )
+    return unknown in after - before
 
 
 def is_tidy(draft: Draft, repair: Repair) -> bool:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Protocol
 
 from checker.documents.macros import ExpansionError
 from checker.findings import Edit
 from checker.repair.draft import HOLE, Draft, Values
-from checker.repair.edits import Candidate, applied, are_apart, spaced
-from checker.repair.ranking import Repair, best, is_tidy, spelling
+from checker.repair.edits import TOKEN, Candidate, applied, are_apart, spaced, tightened
+from checker.repair.ranking import Repair, best, is_circular, is_tidy, spelling
 from checker.repair.slips import SLIPS, WEAK_SLIPS, Slip
 from checker.repair.slips.matrices import identities
 from checker.steps.model import Side
@@ -40,15 +41,17 @@ class Verifier(Protocol):
     @property
     def can_measure(self) -> bool: ...
 
-    @property
-    def lacks_identity(self) -> bool:
-        """Whether the step adds a scalar to a matrix."""
+    def lacks_identity(self, sides: Sequence[Side]) -> bool:
+        """Whether the step, with these sides, adds a scalar to a matrix."""
 
     def holds(self, sides: Sequence[Side], relation: str) -> bool:
         """Whether the step holds with these sides and this relation in place of its own."""
 
     def hole(self, sides: Sequence[Side]) -> Values | None:
         """The value for the `HOLE` in these sides that makes the step hold."""
+
+    def wrongly_signed(self, count: int) -> set[int] | None:
+        """Which of the last side's `count` terms may have the wrong sign. None if it cannot tell."""
 
     def bases(self, sides: Sequence[Side]) -> dict[str, Values]:
         """The value of each scalar that is raised to a power beginning with `HOLE`, by that power."""
@@ -89,8 +92,15 @@ def _in_macros(draft: Draft, searcher: "_Search") -> list[Repair]:
         sides.append(Side(side.formula, lexemes, (text, offset)))
         offset += len(text) + 1
     found = searcher.run(replace(draft, sides=sides))[:1]
+    names = " or ".join(
+        dict.fromkeys(f"`{TOKEN.findall(draft.source[start:end])[0]}`" for start, end in calls)
+    )
     fault = (calls[0][0], calls[-1][1])
-    return [replace(repair, candidate=replace(repair.candidate, edits=(), fault=fault)) for repair in found]
+    return [
+        replace(repair, candidate=Candidate(slip.code, (), f"{slip.message}, in the body of {names}", fault))
+        for repair in found
+        for slip in [repair.candidate]
+    ]
 
 
 @dataclass
@@ -105,17 +115,12 @@ class _Search:
         # A repair never just copies the line above.
         self.seen |= {(spelling(sides), draft.sign.text) for sides in (draft.sides, draft.earlier)}
         gauges = [_Gauge(self, draft, way) for way in self.verifiers if way.can_measure]
-        slips = SLIPS | WEAK_SLIPS if draft.is_wrong else SLIPS
-        drafts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
+        parts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
         untidy: list[Repair] = []
-        for part in drafts:
+        for slips, part in product([SLIPS, WEAK_SLIPS] if draft.is_wrong else [SLIPS], parts):
             for slip, codes in slips.items():
-                is_paid_for = self.left >= 0 or codes == {"sign"}
-                if (
-                    is_paid_for
-                    and (self.only is None or codes & self.only)
-                    and (found := self.tried(part, slip))
-                ):
+                is_wanted = self.only is None or not self.only.isdisjoint(codes)
+                if is_wanted and (self.left >= 0 or codes == {"sign"}) and (found := self.tried(part, slip)):
                     chosen = best(draft, found)
                     if is_tidy(draft, chosen[0]):
                         return chosen
@@ -138,11 +143,19 @@ class _Search:
         ]
         if not ways:
             return []
-        candidate = replace(candidate, edits=tuple(spaced(draft.source, edit) for edit in candidate.edits))
+        edits = candidate.edits
+        edits = (
+            tuple(map(tightened, edits)) if candidate.code in ("factor", "term") and draft.is_tight else edits
+        )
+        candidate = replace(candidate, edits=tuple(spaced(draft.source, edit) for edit in edits))
         relation = _REVERSED[draft.sign.text] if candidate.code == "direction" else draft.sign.text
         with self.metered(draft, is_sign):
             sides = edited(draft, candidate.edits)
-            if sides is None or (key := (spelling(sides), relation)) in self.seen:
+            if (
+                sides is None
+                or is_circular(draft, sides)
+                or (key := (spelling(sides), relation)) in self.seen
+            ):
                 return []
             self.seen.add(key)
             return [Repair(candidate, sides, relation)] * any(way.holds(sides, relation) for way in ways)
@@ -160,11 +173,11 @@ class _Search:
 
     def with_identity(self, draft: Draft, repair: Repair) -> Repair:
         """On a line that is being repaired anyway, a scalar that is added to a matrix gets its `I`."""
-        ways = [way for way in self.verifiers if way.lacks_identity]
-        for added in identities(draft) if ways else ():
+        for added in identities(draft):
+            ways = [way for way in self.verifiers if way.lacks_identity(repair.sides)]
             edits = (*repair.candidate.edits, added)
-            sides = edited(draft, edits)
-            if sides and ways[0].holds(sides, repair.relation):
+            sides = edited(draft, edits) if ways else None
+            if sides and any(way.holds(sides, repair.relation) for way in ways):
                 candidate = replace(repair.candidate, edits=edits, fault=repair.candidate.span)
                 repair = replace(repair, candidate=candidate, sides=sides)
         return repair
@@ -187,6 +200,9 @@ class _Gauge:
                 sides = edited(self.draft, edits)
                 self.holes[edits] = self.verifier.hole(sides) if sides else None
         return self.holes[edits]
+
+    def wrongly_signed(self, count: int) -> set[int] | None:
+        return self.verifier.wrongly_signed(count)
 
     def values(self, texts: Sequence[str]) -> dict[str, Values]:
         new = [text for text in texts if text not in self.measured]

@@ -5,7 +5,7 @@ from typing import TextIO
 
 from rich.text import Text
 
-from checker.findings import FileReport, Step, Verdict
+from checker.findings import FileReport, Place, Step, Verdict
 from checker.reports.safety import one_line
 from checker.reports.tally import plural
 from checker.reports.terminal import STYLES, Terminal
@@ -19,9 +19,10 @@ def write(repaired: Steps, left: Steps, stream: TextIO) -> None:
     for report, step in repaired:
         terminal.heading(label(report.path, step.place), "repaired", *_cause(step))
     for report, step in left:
+        places = {other.place for owner, other in left if owner is report}
         terminal.heading(label(report.path, step.place), "left alone", *_cause(step))
         terminal.source(report, step, STYLES["wrong"])
-        terminal.detail("why", Text(one_line(_why_left(step))))
+        terminal.detail("why", Text(one_line(_why_left(step, places))))
         terminal.details(report, step)
     terminal.paragraph(Text(_total(repaired, left), "bold"))
 
@@ -32,13 +33,15 @@ def _cause(step: Step) -> tuple[str, str]:
     return step.code, headline(step)
 
 
-def _why_left(step: Step) -> str:
+def _why_left(step: Step, left: set[Place]) -> str:
+    if step.carries in left:
+        return "it stays as it is until that mistake is repaired"
     if step.alternatives:
         return f"{len(step.alternatives)} repairs fit equally well, and no later line decides between them"
     if step.fix is None:
         return "no repair was found that verifies"
     if not step.edits:
-        return "the repair cannot be made at this place, as when the mistake is in a macro's body"
+        return "the mistake is in the body of a macro, which other lines may use; correct its definition"
     return "the repair could not be applied safely; make it by hand"
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.cli.notes import OTHER_WRONG, RIGHT, WRONG, write
 
 # Two edits fit equally well, so neither is made.
-UNREPAIRABLE = "Expand:\n$$(a+b)(c+d) = a(c+d) + b(c+d) = ac + ad + bc + ad$$\n"
+UNREPAIRABLE = "Expand:\n$$a^2 - b^2 = (a+b)(a+b)$$\n"
 
 
 def test_the_default_is_a_diff_that_changes_nothing(stepcheck):
@@ -41,6 +41,22 @@ def test_a_mistake_that_is_left_fails(stepcheck):
     assert done.returncode == 1
     assert "note.tex:2" in done.stderr
     assert note.read_text() == UNREPAIRABLE
+
+
+def test_the_lines_after_a_mistake_that_is_left_stay_as_they_are(stepcheck):
+    text = "$$a^2 - b^2 = (a+b)(a+b) = a^2 + 2ab + b^2$$\n"
+    note = write("note.md", text)
+    done = stepcheck("fix", "--write")
+    assert (done.returncode, note.read_text()) == (1, text)
+    assert "until that mistake is repaired" in done.stderr
+
+
+def test_a_mistake_in_a_macro_is_reported(stepcheck):
+    text = "\\newcommand{\\sq}{a^2 - 2ab + b^2}\n$$(a+b)^2 = \\sq$$\n"
+    note = write("note.tex", text)
+    done = stepcheck("fix", "--write")
+    assert (done.returncode, note.read_text()) == (1, text)
+    assert "correct its definition" in done.stderr
 
 
 def test_an_ignored_code_is_neither_repaired_nor_a_failure(stepcheck):

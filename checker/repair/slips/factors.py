@@ -8,11 +8,11 @@ from checker.findings import Edit
 from checker.repair.draft import HOLE, Draft, Gauge, Values, quoted
 from checker.repair.edits import Candidate, extent, insert, replace
 from checker.repair.fitting import quantities, recognise
-from checker.repair.pieces import Piece, piece_of
+from checker.repair.pieces import Piece, base_of, piece_of
 from checker.repair.products import Monomial, merged, prefixed
 from checker.repair.rows import OPERANDS, Summand, all_summands, letters_of, operands_of, summands_of
 from checker.repair.slips.signs import flip
-from checker.syntax.tree import Node, split
+from checker.syntax.tree import Node, outline, split
 
 # A ratio of larger numbers than this may be a change of units.
 _PLAIN_RATIO = 12
@@ -39,8 +39,12 @@ def constants(draft: Draft) -> Iterator[Candidate]:
             value = int(node.text[:30])
             others = {value * 2, value * 3, value // 2 * (value % 2 == 0), value**2, value + 1, value - 1}
             for other in sorted(others - {0, 1, value}) if value else ():
-                code = "factor" if other % value == 0 or value % other == 0 else "number"
-                yield Candidate(code, (draft.rewrite([node], str(other)),), f"`{value}` should be `{other}`")
+                yield _renumbered(draft.rewrite([node], str(other)), value, other)
+
+
+def _renumbered(edit: Edit, old: int, new: int) -> Candidate:
+    code = "factor" if old and new and (new % old == 0 or old % new == 0) else "number"
+    return Candidate(code, (edit,), f"`{old}` should be `{new}`")
 
 
 def _sizes(draft: Draft) -> list[Piece]:
@@ -76,6 +80,10 @@ def _scaled(draft: Draft, term: Summand, monomial: Monomial, negative: bool = Fa
     old = draft.text(*term.nodes)
     for text in dict.fromkeys([merged(draft, term, monomial), prefixed(draft, term, monomial.text)]):
         edits = rescaled(draft, term, text, negative)
+        was = draft.source[edits[0].start : edits[0].end]
+        if not negative and was.isdecimal() and edits[0].text.isdecimal():
+            yield _renumbered(edits[0], int(was), int(edits[0].text))
+            continue
         if negative or above and below:
             message = f"{draft.shown(*term.nodes)} should be {quoted('-' * negative + text)}"
         elif below and len(text) < len(old):
@@ -89,7 +97,12 @@ def monomials(draft: Draft) -> Iterator[Candidate]:
     """A coefficient that is wrong in any way, of one term or of a whole side."""
     for term in draft.multiplicands:
         for gauge, wanted in _measured(draft, term):
-            for negative, monomial in islice(recognise(wanted, quantities(draft, gauge), 2), _GUESSES):
+            own = outline(term.nodes)
+            # A bracketed sum may be cancelled, but nobody forgets to divide by one that is not there.
+            known = [
+                entry for entry in quantities(draft, gauge) if entry[0].is_symbol or entry[0].spelling in own
+            ]
+            for negative, monomial in islice(recognise(wanted, known, 2), _GUESSES):
                 yield from _scaled(draft, term, monomial, negative)
     row = draft.sides[-1].nodes
     for gauge in draft.gauges if len(list(summands_of(row))) > 1 else ():
@@ -168,19 +181,34 @@ def lost_factors(draft: Draft) -> Iterator[Candidate]:
 def restored(draft: Draft, lost: Piece) -> Iterator[Candidate]:
     """The piece as a factor of each term, wherever its place makes a difference."""
     is_constant = not draft.has_array(lost.nodes) and draft.counters.isdisjoint(lost.letters)
-    for term in draft.multiplicands if is_constant else draft.values:
+    denominators = [term for term in draft.values if term.is_alone and draft.fraction_parts.get(id(term.row))]
+    for term in draft.multiplicands + denominators if is_constant else draft.values:
         if any(node.kind in ("separator", "relation") for node in term.row):
             continue
+        is_there = any(
+            (base := base_of(draft.side_of(nodes[0]), nodes)) and base.spelling == lost.spelling
+            for nodes in operands_of(term.nodes)
+        )
+        is_array = draft.has_array(lost.nodes)
         edits = [
             insert(at, text)
             for at, text in _places(draft, term, lost)
-            if draft.is_in_scope(lost, at) and id(term.nodes[0]) not in draft.unbraced
+            if (is_array or not is_there)
+            and draft.is_in_scope(lost, at)
+            and id(term.nodes[0]) not in draft.unbraced
         ]
-        if not draft.has_array(lost.nodes) and draft.is_in_scope(lost, term.start):
+        if not is_array and (is_there or draft.is_in_scope(lost, term.start)):
             edits.insert(0, draft.rewrite(term.nodes, merged(draft, term, Monomial(powers=[(lost, 1)]))))
         message = f"{draft.called(term)} lacks the factor {quoted(lost.text)}"
         for edit in edits:
-            yield Candidate("factor", (edit,), message, term.span, renames=lost.spelling not in draft.here)
+            yield Candidate(
+                "factor",
+                (edit,),
+                message,
+                term.span,
+                is_there and draft.may_be_projection(lost.nodes[0]),
+                lost.spelling not in draft.here,
+            )
 
 
 def _places(draft: Draft, term: Summand, lost: Piece) -> list[tuple[int, str]]:

@@ -19,7 +19,11 @@ def exponents(draft: Draft) -> Iterator[Candidate]:
             is_name = at + 1 < len(term.nodes) and is_call(node, term.nodes[at + 1]) and node.text in "pPEfg"
             if not is_name and id(node) not in draft.unbraced and node.text != "1":
                 yield Candidate(
-                    "exponent", (insert(span[1], "^2"),), f"{draft.shown(node)} should be squared", span
+                    "exponent",
+                    (insert(span[1], "^2"),),
+                    f"{draft.shown(node)} should be squared",
+                    span,
+                    weak=draft.may_be_projection(node),
                 )
         elif script and not script.expanded and power.removeprefix("-").isdecimal() and len(power) < 9:
             for other in filter(None, (int(power) - 1, int(power) + 1, int(power) * 2)):

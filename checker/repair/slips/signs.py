@@ -7,6 +7,8 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, extent
 from checker.repair.rows import Summand, summands_of
 
+_MANY_TERMS = 12
+
 
 def flip(draft: Draft, term: Summand) -> Edit:
     sign = term.sign
@@ -21,7 +23,11 @@ def flip(draft: Draft, term: Summand) -> Edit:
 def signs(draft: Draft) -> Iterator[Candidate]:
     written = [term for term in draft.terms if term.sign and not term.sign.expanded]
     unwritten = [term for term in draft.multiplicands if not term.sign and not _is_argument(term)]
-    for term in sorted([*written, *unwritten], key=lambda term: term.spelling in draft.known):
+    cleared = _cleared(draft)
+    suspects = [
+        t for t in [*written, *unwritten] if t.row is not draft.sides[-1].nodes or t.position not in cleared
+    ]
+    for term in sorted(suspects, key=lambda term: (term.sign is None, term.spelling in draft.known)):
         span = (term.sign.start if term.sign else term.start, term.end)
         yield Candidate("sign", (flip(draft, term),), f"{draft.called(term)} has the wrong sign", span)
     for row in {id(term.row): term.row for term in draft.values if term.position}.values():
@@ -30,6 +36,15 @@ def signs(draft: Draft) -> Iterator[Candidate]:
         yield Candidate("sign", edits, f"{draft.shown(*row)} has the wrong sign", extent(*row))
         if len(terms) > 2:
             yield Candidate("sign", edits[-2:], "the last two terms have the wrong sign")
+
+
+def _cleared(draft: Draft) -> set[int]:
+    """The terms of a long line that cannot have the wrong sign. To try each would take quadratic time."""
+    count = len(list(summands_of(draft.sides[-1].nodes)))
+    found = [gauge.wrongly_signed(count) for gauge in draft.gauges] if count > _MANY_TERMS else []
+    if not found or None in found:
+        return set()
+    return set(range(count)).difference(*filter(None, found))
 
 
 def _is_argument(term: Summand) -> bool:

@@ -7,7 +7,6 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, extent, narrowed, replace
 from checker.repair.pieces import Piece, base_of
 from checker.repair.rows import MARKS, has_index_above
-from checker.steps.model import Side
 from checker.syntax.tree import Node, descend
 
 _SYMBOLS = 16
@@ -58,7 +57,7 @@ def symbols(draft: Draft) -> Iterator[Candidate]:
         (node, base)
         for _, _, node in draft.factors()
         if node.kind == "symbol" and not node.is_("symbol", *MARKS[1:])
-        if (base := base_of(_side_of(draft, node), [node]))
+        if (base := base_of(draft.side_of(node), [node]))
     ]
     for other in pool:
         for node, base in sites:
@@ -75,10 +74,6 @@ def symbols(draft: Draft) -> Iterator[Candidate]:
                         (edit.start, edit.end),
                         renames=True,
                     )
-
-
-def _side_of(draft: Draft, node: Node) -> Side:
-    return next(side for side in draft.sides[::-1] if side.start <= node.start)
 
 
 def _exchanged(draft: Draft, node: Node, other: Piece) -> Iterator[Edit]:

@@ -92,7 +92,10 @@ def _added(end: int, negative: bool, factor: Monomial, text: str) -> Candidate:
 def _rows(draft: Draft) -> list[Sequence[Node]]:
     """The last side, and the sums inside the line."""
     sums = [term.row for term in draft.values if term.position]
-    return list({id(row): row for row in [draft.sides[-1].nodes, *sums]}.values())[:3]
+    last = draft.sides[-1].nodes
+    # A term after `(x+6)(x-1)` would make the line true, but it was meant as a factorisation.
+    is_factorised = sum(node.is_("group", "(") for node in last) == len(last) > 1
+    return list({id(row): row for row in [*[last] * (not is_factorised), *sums]}.values())[:3]
 
 
 def _likely_terms(draft: Draft) -> Iterator[str]:
