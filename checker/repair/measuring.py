@@ -1,6 +1,7 @@
 """What the numbers say about a failing claim: which names are astray, and what a coefficient should be."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from math import hypot, isfinite
@@ -108,8 +109,16 @@ def fill(claim: Claim, hole: Term, instance: Instance, budget: Budget) -> float:
             return value - step
         if abs(step) > 1e9:
             break
-        before, value = value, value - step
-        old, new = new, gaps(value)
+        before, old = value, new
+        value, new = _advanced(gaps, value, step)
+    raise Unusable
+
+
+def _advanced(gaps: Callable[[float], list[float]], value: float, step: float) -> tuple[float, list[float]]:
+    """A full step may leave the domain of a root or a logarithm."""
+    for share in (1, 0.6, 0.2):
+        with suppress(Unusable):
+            return value - share * step, gaps(value - share * step)
     raise Unusable
 
 

@@ -77,12 +77,18 @@ def best(draft: Draft, found: list[Repair]) -> list[Repair]:
         simplicity = (-len(text), -len(candidate.edits), -text.count("-"))
         return is_on_right, -_clutter(repair.sides), -strange, *simplicity, echoes
 
+    # `x y` and `y x` in the same place are one repair.
+    distinct: dict[tuple[object, ...], Repair] = {}
+    for repair in sorted(found, key=merit, reverse=True):
+        key = tuple((edit.start, edit.end, *sorted(edit.text)) for edit in repair.candidate.edits)
+        distinct.setdefault(key, repair)
+    found = list(distinct.values())
     merits = [merit(repair) for repair in found]
     return [repair for repair, own in zip(found, merits, strict=True) if own == max(merits)]
 
 
 def _runs(text: str) -> list[str]:
-    return [text[at : at + 3] for at in range(len(text) - 2)]
+    return [text[at : at + length] for length in (3, 6) for at in range(len(text) - length + 1)]
 
 
 def _echoes(draft: Draft, candidate: Candidate) -> int:

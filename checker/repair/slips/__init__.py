@@ -26,6 +26,7 @@ SLIPS: dict[Slip, set[str]] = {
     operators.operators: {"operator", "bracket", "conditioning"},
     matrices.transposes: {"transpose", "inverse", "order"},
     scripts.exponents: {"exponent"},
+    factors.figures: {"factor", "number"},
     factors.constants: {"factor", "number"},
     operators.logarithms: {"function"},
     scripts.by_one: {"limit", "off-by-one"},
@@ -40,7 +41,6 @@ SLIPS: dict[Slip, set[str]] = {
 WEAK_SLIPS: dict[Slip, set[str]] = {
     terms.extra_terms: {"term"},
     factors.extra_factors: {"factor"},
-    factors.figures: {"number"},
     factors.monomials: {"factor"},
     terms.lost_terms: {"term"},
     terms.two_terms: {"term"},

@@ -12,7 +12,7 @@ from checker.repair.pieces import Piece, base_of, piece_of
 from checker.repair.products import Monomial, merged, prefixed
 from checker.repair.rows import OPERANDS, Summand, all_summands, letters_of, operands_of, summands_of
 from checker.repair.slips.signs import flip
-from checker.syntax.tree import Node, outline, split
+from checker.syntax.tree import Node, descend, outline, split
 
 # A ratio of larger numbers than this may be a change of units.
 _PLAIN_RATIO = 12
@@ -78,6 +78,8 @@ def rescaled(draft: Draft, term: Summand, text: str, negative: bool) -> tuple[Ed
 def _scaled(draft: Draft, term: Summand, monomial: Monomial, negative: bool = False) -> Iterator[Candidate]:
     above, below = monomial.part(1), monomial.part(-1)
     old = draft.text(*term.nodes)
+    if len(term.nodes) == 1 and "." in term.nodes[0].text and not monomial.powers:
+        return
     for text in dict.fromkeys([merged(draft, term, monomial), prefixed(draft, term, monomial.text)]):
         edits = rescaled(draft, term, text, negative)
         was = draft.source[edits[0].start : edits[0].end]
@@ -121,18 +123,19 @@ def _bracketed(row: Iterable[Node], factor: str) -> tuple[Edit, Edit]:
 
 
 def figures(draft: Draft) -> Iterator[Candidate]:
-    """A number that was worked out wrongly: one that the line before does not have."""
-    copied = {
-        term_node.text for side in draft.earlier for t in all_summands(side.nodes) for term_node in t.nodes
-    }
-    for _, _, node in draft.factors():
-        if node.kind == "number" and node.bare and not node.expanded and node.text not in copied:
-            places = len(node.text.partition(".")[2])
-            for gauge in draft.gauges:
-                wanted = gauge.hole(draft.rewrite([node], HOLE))
-                if wanted and wanted[0] > 0 and (text := f"{wanted[0]:.{places}f}") != node.text:
-                    message = f"`{node.text}` should be `{text}`"
-                    yield Candidate("number", (draft.rewrite([node], text),), message)
+    """A number that was worked out wrongly. Some value always fits, so this is no evidence of a slip."""
+    copied = {node.text for side in draft.earlier for node in descend(side.nodes)}
+    for _, _, node in draft.factors() if draft.is_wrong else ():
+        if node.kind != "number" or not node.bare or node.expanded or node.text in copied:
+            continue
+        places = len(node.text.partition(".")[2])
+        for wanted in filter(None, (gauge.hole(draft.rewrite([node], HOLE)) for gauge in draft.gauges)):
+            text = f"{wanted[0]:.{places}f}"
+            edit = draft.rewrite([node], text)
+            if places and wanted[0] > 0:
+                yield Candidate("number", (edit,), f"`{node.text}` should be `{text}`")
+            elif not places and wanted[0] > 1.5:
+                yield _renumbered(edit, int(node.text), int(text))
 
 
 def fractions(draft: Draft) -> Iterator[Candidate]:

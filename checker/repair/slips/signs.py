@@ -8,6 +8,8 @@ from checker.repair.edits import Candidate, extent
 from checker.repair.rows import Summand, summands_of
 
 _MANY_TERMS = 12
+# Every power and every argument could lack a minus; the outermost so many are tried.
+_UNWRITTEN = 24
 
 
 def flip(draft: Draft, term: Summand) -> Edit:
@@ -21,13 +23,13 @@ def flip(draft: Draft, term: Summand) -> Edit:
 
 
 def signs(draft: Draft) -> Iterator[Candidate]:
+    cleared, top = _cleared(draft), draft.sides[-1].nodes
     written = [term for term in draft.terms if term.sign and not term.sign.expanded]
     unwritten = [term for term in draft.multiplicands if not term.sign and not _is_argument(term)]
-    cleared = _cleared(draft)
-    suspects = [
-        t for t in [*written, *unwritten] if t.row is not draft.sides[-1].nodes or t.position not in cleared
-    ]
-    for term in sorted(suspects, key=lambda term: (term.sign is None, term.spelling in draft.known)):
+    # The terms that the step changed are the likeliest.
+    for term in sorted(written, key=lambda term: term.spelling in draft.known) + unwritten[:_UNWRITTEN]:
+        if term.row is top and term.position in cleared:
+            continue
         span = (term.sign.start if term.sign else term.start, term.end)
         yield Candidate("sign", (flip(draft, term),), f"{draft.called(term)} has the wrong sign", span)
     for row in {id(term.row): term.row for term in draft.values if term.position}.values():
