@@ -182,8 +182,9 @@ class Screen:
             return False
         # An edit that makes everything zero, or an equation's sides the same, mends nothing.
         claim = tried.posed.claim
-        if task.source is None:
-            return bool(tried.trial.passed or not claim.right.free)
+        is_idle = not tried.trial.passed and bool(claim.right.free and claim.left.free)
+        if task.source is None or is_idle:
+            return not is_idle
         # Nor is it a sign of a slip that the line could be turned into some other known equation.
         premises = () if self.is_wrong else claim.premises[:-1]
         return self.bench.test(replace(claim, premises=premises)).status is not Status.HOLDS

@@ -9,6 +9,7 @@ from checker.repair.draft import Draft, Gauge, Values
 from checker.repair.pieces import Piece
 from checker.repair.products import Monomial
 from checker.repair.rows import summands_of
+from checker.syntax.tree import Node, outline
 
 _QUANTITIES = 14
 _LARGEST = 720
@@ -18,8 +19,8 @@ _POWERS = ((), (1, -1, 2, -2, 3, -3, 4, -4), (1, -1, 2, -2), (1, -1))
 Quantities = Sequence[tuple[Piece, Values]]
 
 
-def quantities(draft: Draft, gauge: Gauge) -> Quantities:
-    """The scalars that a coefficient may be made of: symbols first, then bracketed sums."""
+def quantities(draft: Draft, gauge: Gauge, within: Sequence[Node] = ()) -> Quantities:
+    """The scalars that a coefficient may be made of: symbols, and the sums `within` that could cancel."""
 
     def is_sum(piece: Piece) -> bool:
         node = piece.nodes[0]
@@ -34,6 +35,7 @@ def quantities(draft: Draft, gauge: Gauge) -> Quantities:
     ]
     pieces = sorted(pieces[:_QUANTITIES], key=lambda piece: not piece.is_symbol)
     values = gauge.values([piece.text for piece in pieces])
+    pieces = [piece for piece in pieces if piece.is_symbol or piece.spelling in outline(within)]
     # One that an equation pins down is just another number.
     return [(piece, pair) for piece in pieces if (pair := values.get(piece.text)) and not isclose(*pair)]
 

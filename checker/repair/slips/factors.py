@@ -12,7 +12,7 @@ from checker.repair.pieces import Piece, base_of, piece_of
 from checker.repair.products import Monomial, merged, prefixed
 from checker.repair.rows import OPERANDS, Summand, all_summands, letters_of, operands_of, summands_of
 from checker.repair.slips.signs import flip
-from checker.syntax.tree import Node, descend, outline, split
+from checker.syntax.tree import Node, descend, split
 
 # A ratio of larger numbers than this may be a change of units.
 _PLAIN_RATIO = 12
@@ -99,11 +99,7 @@ def monomials(draft: Draft) -> Iterator[Candidate]:
     """A coefficient that is wrong in any way, of one term or of a whole side."""
     for term in draft.multiplicands:
         for gauge, wanted in _measured(draft, term):
-            own = outline(term.nodes)
-            # A bracketed sum may be cancelled, but nobody forgets to divide by one that is not there.
-            known = [
-                entry for entry in quantities(draft, gauge) if entry[0].is_symbol or entry[0].spelling in own
-            ]
+            known = quantities(draft, gauge, term.nodes)
             for negative, monomial in islice(recognise(wanted, known, 2), _GUESSES):
                 yield from _scaled(draft, term, monomial, negative)
     row = draft.sides[-1].nodes

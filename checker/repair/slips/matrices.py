@@ -10,6 +10,7 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, extent, insert
 from checker.repair.rows import operands_of, summands_of
 from checker.syntax.tree import descend, outline
+from checker.terms.names import is_bold, is_capital
 
 
 def transposes(draft: Draft) -> Iterator[Candidate]:
@@ -58,7 +59,9 @@ def _transpose_mark(draft: Draft) -> str:
 def identities(draft: Draft) -> list[Edit]:
     """An `I` for each scalar that is added to what may be a matrix."""
     written = (piece.text for piece in draft.pieces if piece.spelling in ("I", "\\mathbf{I}"))
-    identity = next(written, "\\mathbf{I}" if any("\\mathbf" in name for name in draft.arrays) else "I")
+    identity = next(
+        written, "\\mathbf{I}" if any(is_bold(name) and is_capital(name) for name in draft.arrays) else "I"
+    )
     edits = []
     for term in draft.terms:
         is_scalar = not draft.has_array(term.nodes) and not any(
