@@ -43,7 +43,7 @@ def explanation_of(examined: Examined) -> Explanation:
         return Explanation(
             step,
             reading,
-            unfolded if unfolded != reading else (),
+            unfolded if _without_brackets(unfolded) != _without_brackets(reading) else (),
             premises=(
                 *(f"{bracketed(left)} = {bracketed(right)}" for left, right in claim.premises),
                 *map(bracketed, claim.restrictions),
@@ -64,6 +64,11 @@ def explanation_of(examined: Examined) -> Explanation:
 def _sides(left: Term, relation: str, right: Term, focus: tuple[str, ...]) -> tuple[str, ...]:
     varying = ", ".join(map(shown_name, focus)) or "the variable"
     return bracketed(left), f"{_RELATIONS.get(relation, relation).format(varying)} {bracketed(right)}"
+
+
+def _without_brackets(lines: tuple[str, ...]) -> list[str]:
+    """Typing regroups a product, which is not worth showing twice."""
+    return [line.replace("(", "").replace(")", "") for line in lines]
 
 
 def _untested_reading(finding: Finding) -> tuple[str, ...]:
