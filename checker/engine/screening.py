@@ -29,7 +29,7 @@ from checker.verdicts.settling import Attempt, Task, attempt
 
 _OPERATIONS_A_TRIAL = 30_000
 # What typing one term costs, in operations of the evaluator.
-_TYPING = 3
+_TYPING = 4
 
 
 def kinds_of(failure: Attempt) -> dict[Key, Kind]:

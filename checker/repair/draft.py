@@ -10,11 +10,13 @@ from checker.findings import Edit
 from checker.repair.edits import applied, extent, narrowed, replace
 from checker.repair.pieces import Piece, operands_in
 from checker.repair.rows import (
+    PROBABILITIES,
     Summand,
     all_summands,
     counter_of,
     has_index_above,
     is_call,
+    is_derivative,
     letters_of,
     summands_of,
 )
@@ -22,8 +24,6 @@ from checker.steps.model import Side
 from checker.syntax.lexemes import Lexeme
 from checker.syntax.tree import Node, descend, outline
 from checker.terms.names import is_capital
-
-__all__ = ["HOLE", "Draft", "Gauge", "Values", "applied", "quoted"]
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 # A number that no author writes, which stands in a line for one that is to be found.
@@ -156,9 +156,24 @@ class Draft:
         }
 
     @cached_property
-    def values(self) -> list[Summand]:
+    def mentions(self) -> list[Summand]:
         """The terms in focus that are neither indices nor marks."""
         return [term for term in self.focus if id(term.nodes[0]) not in self.owners and not term.is_mark]
+
+    @cached_property
+    def values(self) -> list[Summand]:
+        """Those of the mentions that are computed with, unlike the `x` of `p(x | y)` or of `d/dx`."""
+        pairs = [pair for term in self.terms for pair in pairwise(term.nodes)]
+        named = {
+            id(group.children)
+            for name, group in pairs
+            if name.text in PROBABILITIES and group.kind == "group"
+            if all(node.kind != "operator" for node in group.children)
+        }
+        named |= {
+            id(part.children) for node in self.nodes if is_derivative(node) for part in node.children[1:]
+        }
+        return [term for term in self.mentions if id(term.row) not in named]
 
     @cached_property
     def multiplicands(self) -> list[Summand]:

@@ -8,7 +8,7 @@ from checker.context.usage import is_transpose
 from checker.repair.draft import Draft
 from checker.repair.edits import extent
 from checker.repair.pieces import Piece, base_of
-from checker.repair.rows import Summand, has_index_above, operands_of, summands_of
+from checker.repair.rows import Summand, has_index_above, is_derivative, operands_of, summands_of
 from checker.syntax.tree import Node, outline
 
 _TIMES = ("*", "times")
@@ -193,9 +193,7 @@ def _is_quotient(factor: _Factor) -> bool:
     node = factor.nodes[0]
     if not factor.is_("frac") or not node.bare or node.expanded or node.start == node.children[0].start:
         return False
-    rows = [part.children for part in node.children]
-    is_derivative = all(row and row[0].is_("symbol", "\\partial", "d") for row in rows)
-    return all(any(summands_of(row)) for row in rows) and not is_derivative
+    return all(any(summands_of(part.children)) for part in node.children) and not is_derivative(node)
 
 
 def merged(draft: Draft, term: Summand, monomial: Monomial) -> str:

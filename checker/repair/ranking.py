@@ -7,7 +7,7 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
 from checker.repair.rows import summands_of
 from checker.steps.model import Side
-from checker.syntax.tree import descend, outline, rows_of
+from checker.syntax.tree import Node, descend, outline, rows_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def is_tidy(draft: Draft, repair: Repair) -> bool:
 
 
 def _clutter(sides: Sequence[Side]) -> int:
-    """How many things an author would have simplified: like terms, `1 x`, `x x`, or `x` over `x`."""
+    """How many things an author would have simplified: like terms, `1 x`, `x x`, `x 1/2`, `x/x`."""
     count = 0
     for side in sides:
         for row in rows_of(side.nodes):
@@ -52,6 +52,12 @@ def _clutter(sides: Sequence[Side]) -> int:
             count += sum(
                 outline(nodes[:1]) == "1" and outline(nodes[1:2]) not in ("", "/") for nodes in terms
             )
+            count += sum(
+                _is_reciprocal(node)
+                for nodes in terms
+                for node in nodes[1:2]
+                if nodes[0].kind in ("symbol", "number")
+            )
             factors = [[outline([node]) for node in nodes if node.kind != "operator"] for nodes in terms]
             count += sum(len(texts) - len(set(texts)) for texts in factors)
         for node in descend(side.nodes):
@@ -60,6 +66,10 @@ def _clutter(sides: Sequence[Side]) -> int:
                 above, below = ({outline([part]) for part in row} for row in rows)
                 count += len(above & below) + (below == {"1"})
     return count
+
+
+def _is_reciprocal(node: Node) -> bool:
+    return node.kind == "frac" and outline(node.children[0].children) == "1"
 
 
 def best(draft: Draft, found: list[Repair]) -> list[Repair]:

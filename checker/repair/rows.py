@@ -9,6 +9,7 @@ from checker.syntax.tree import Node, descend, outline, rows_of
 
 # These are written like symbols, but have no value.
 MARKS = ("T", "\\top", "\\intercal", "\\partial", "\\nabla", "d", "\\infty")
+PROBABILITIES = ("p", "P", "q", "\\mathbb{P}", "Pr")
 OPERANDS = ("symbol", "group", "frac", "root", "binom", "matrix", "accent")
 
 
@@ -89,6 +90,11 @@ def is_call(name: Node, group: Node) -> bool:
         return False
     is_usual = name.text in ("p", "P", "E", "\\mathbb{E}", "f", "g", "\\Gamma")
     return name.kind == "word" or name.kind == "symbol" and (is_usual or is_simple_argument(group))
+
+
+def is_derivative(node: Node) -> bool:
+    rows = [part.children for part in node.children]
+    return node.kind == "frac" and all(row and row[0].is_("symbol", "\\partial", "d") for row in rows)
 
 
 def letters_of(nodes: Sequence[Node]) -> set[str]:

@@ -14,7 +14,7 @@ from checker.steps.model import Side
 from checker.syntax.lexemes import TooDeep
 
 # In operations of the evaluator.
-_READING_A_LEXEME = 4
+_READING_A_LEXEME = 6
 _STRUCTURE = re.compile(r"\\\\|[&%\n]|\\(?:begin|end|label|tag)\b")
 
 

@@ -34,13 +34,13 @@ SLIPS: dict[Slip, set[str]] = {
     brackets.brackets: {"bracket"},
     symbols.indices: {"index"},
     symbols.symbols: {"symbol", "index"},
+    factors.extra_factors: {"factor"},
     factors.lost_factors: {"factor"},
     factors.lost_conditionals: {"factor"},
 }
 # Some edit of these kinds mends too many steps that only lack a fact, so they wait for other evidence.
 WEAK_SLIPS: dict[Slip, set[str]] = {
     terms.extra_terms: {"term"},
-    factors.extra_factors: {"factor"},
     factors.monomials: {"factor"},
     terms.lost_terms: {"term"},
     terms.two_terms: {"term"},

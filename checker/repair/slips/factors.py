@@ -1,5 +1,6 @@
 """A factor that is wrong, lost or one too many."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
@@ -10,7 +11,15 @@ from checker.repair.edits import Candidate, extent, insert, replace
 from checker.repair.fitting import quantities, recognise
 from checker.repair.pieces import Piece, base_of, piece_of
 from checker.repair.products import Monomial, merged, prefixed
-from checker.repair.rows import OPERANDS, Summand, all_summands, letters_of, operands_of, summands_of
+from checker.repair.rows import (
+    OPERANDS,
+    PROBABILITIES,
+    Summand,
+    all_summands,
+    letters_of,
+    operands_of,
+    summands_of,
+)
 from checker.repair.slips.signs import flip
 from checker.syntax.tree import Node, descend, split
 
@@ -18,6 +27,7 @@ from checker.syntax.tree import Node, descend, split
 _PLAIN_RATIO = 12
 _GUESSES = 3
 _LOST_FACTORS = 10
+_LIGHT = 6
 
 
 def constants(draft: Draft) -> Iterator[Candidate]:
@@ -158,23 +168,40 @@ def without(term: Summand, at: int, count: int = 1) -> Edit:
 
 
 def extra_factors(draft: Draft) -> Iterator[Candidate]:
+    """One that is new to the line may rightly be 1, but hardly a scalar that stands elsewhere in it too."""
+    uses = Counter(node.text for node in draft.nodes)
     for term in draft.values:
         operands = operands_of(term.nodes)
         for nodes in operands if len(operands) > 1 else ():
             if nodes[-1].kind in (*OPERANDS, "number"):
                 edit = without(term, term.nodes.index(nodes[0]), len(nodes))
                 message = f"the factor {draft.shown(*nodes)} does not belong"
-                yield Candidate("factor", (edit,), message, extent(*nodes), renames=True)
+                is_stray = nodes[-1].kind == "symbol" and nodes[-1].bare and not draft.has_array(nodes)
+                is_stray = is_stray and uses[nodes[-1].text] > 1
+                yield Candidate("factor", (edit,), message, extent(*nodes), not is_stray, not is_stray)
 
 
 def lost_factors(draft: Draft) -> Iterator[Candidate]:
     """A factor that the line has elsewhere. One that it lacks altogether may rightly be 1."""
-    pieces = [piece for piece in draft.pieces if piece.spelling in draft.here or draft.is_wrong]
+    pieces = [
+        piece
+        for piece in draft.pieces
+        if draft.is_wrong or piece.spelling in draft.here and _is_light(draft, piece)
+    ]
     # Once the step is known to be wrong, what it has lost is the likeliest.
     pieces.sort(key=lambda piece: (piece.spelling in draft.here, piece.nodes[0].kind != "symbol"))
     absent = [piece for piece in pieces if piece.spelling not in draft.here][:_LOST_FACTORS]
     for lost in absent + [piece for piece in pieces if piece.spelling in draft.here][:_LOST_FACTORS]:
         yield from restored(draft, lost)
+
+
+def _is_light(draft: Draft, piece: Piece) -> bool:
+    """What is easily dropped: a symbol, a matrix with its inverse or transpose, or a short bracket."""
+    first, *arguments = piece.nodes
+    if first.kind == "symbol" and not arguments:
+        is_value = any(node.text == first.text for _, _, node in draft.factors())
+        return is_value and (piece.is_symbol or draft.has_array(piece.nodes))
+    return len(list(descend(piece.nodes))) <= _LIGHT
 
 
 def restored(draft: Draft, lost: Piece) -> Iterator[Candidate]:
@@ -228,7 +255,7 @@ def lost_conditionals(draft: Draft) -> Iterator[Candidate]:
     for side in draft.earlier:
         for name, *rest in (nodes for term in all_summands(side.nodes) for nodes in operands_of(term.nodes)):
             joint = piece_of(side, [name, *rest])
-            if not rest or name.text not in ("p", "P", "q", "\\mathbb{P}", "Pr") or not joint:
+            if not rest or name.text not in PROBABILITIES or not joint:
                 continue
             outcomes, *given = split(rest[0].children, "separator", "|")
             items = [

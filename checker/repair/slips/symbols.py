@@ -55,7 +55,7 @@ def symbols(draft: Draft) -> Iterator[Candidate]:
     pool.sort(key=lambda piece: piece.spelling in draft.here or piece.nodes[0].text not in before)
     sites = [
         (node, base)
-        for _, _, node in draft.factors()
+        for node in (node for term in draft.mentions for node in term.nodes)
         if node.kind == "symbol" and not node.is_("symbol", *MARKS[1:])
         if (base := base_of(draft.side_of(node), [node]))
     ]
