@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from checker.syntax.tree import Node, descend, rows_of, split
+from checker.syntax.tree import Node, descend, outline, rows_of, split
 from checker.terms.names import is_capital
 
 TRANSPOSES = ("T", "\\top", "\\intercal", "\\mathbf{T}", "\\dagger")
@@ -30,6 +30,8 @@ class Usage:
     # Are all that is inside an expectation or a variance.
     averaged: set[str] = field(default_factory=set)
     events: set[str] = field(default_factory=set)
+    # Each set that a sum or an integral runs over, after its variable where that is named.
+    regions: set[tuple[str, str]] = field(default_factory=set)
     has_capitals: bool = False
     transposes_capitals: bool = False
     primes_transpose: bool = False
@@ -106,6 +108,10 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
 
 
 def _note_limits(usage: Usage, node: Node) -> None:
+    if node.sub and not node.sup:
+        *named, region = split(node.sub.children, "relation", "in")
+        if named or node.text == "integral":
+            usage.regions.add((outline(named[0]) if named else "", outline(region)))
     if node.text == "integral":
         return
     if node.sup:

@@ -58,6 +58,16 @@ class Blame:
 
     def diagnose(self, case: Case, outcome: Outcome) -> Judgement:
         judgement = diagnose(case, outcome)
+        if mistake := self.repeated(judgement):
+            message = f"it repeats the mistake on line {mistake.line}"
+            return replace(
+                judgement,
+                verdict=Verdict.UNCHECKED,
+                code="missing-fact",
+                message=message,
+                carries=mistake,
+                counterexample=None,
+            )
         if (
             judgement.verdict is Verdict.WRONG
             and not judgement.repairs
@@ -71,6 +81,16 @@ class Blame:
                 case.task,
             )
         return judgement
+
+    def repeated(self, judgement: Judgement) -> Place | None:
+        """The last mistake, if the same replacement of a whole piece mends this step too."""
+        if not self.replays or not judgement.repairs or judgement.task is None:
+            return None
+        mistake, known = next(reversed(self.replays.items()))
+        pairs = replacements(
+            [judgement.task.left, judgement.task.right][not judgement.task.source :], judgement
+        )
+        return mistake if any(len(old.strip()) > 3 and (old, new) in known for old, new in pairs) else None
 
     def record(self, judgement: Judgement, place: Place) -> None:
         """Note on the step's lines what should stand there, for the steps after it."""

@@ -5,7 +5,7 @@ from collections import Counter
 
 from checker.context.facts import Kind, key_of
 from checker.engine.mending import Case
-from checker.repair.draft import applied
+from checker.repair.edits import applied
 from checker.repair.search import Repair
 from checker.syntax.lexemes import spelled
 from checker.terms.names import is_bold, is_capital, is_internal
@@ -60,7 +60,8 @@ def _is_telling_swap(repair: Repair, case: Case, nearest: Attempt) -> bool:
     own = case.task.right.side
     edited = question.right if own is None or own.start <= start else question.left
     subscripts = {index for part in find("symbol", edited) for index in walk(*part.args) if part.args}
-    if len(set(find("symbol", edited)) - subscripts) < 2 and "derivative" not in question.left.ops:
+    is_computed = "derivative" in question.left.ops or "identity" in edited.ops
+    if len(set(find("symbol", edited)) - subscripts) < 2 and not is_computed:
         return False
     old, new = ({part.name for part in find("probability", side)} for side in (question.left, question.right))
     return not any("_" in name for name in old ^ new) and not _only_respells(repair, case)

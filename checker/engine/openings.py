@@ -146,6 +146,9 @@ class Opening:
         """The slips that are evidence of a mistake here. None if it cannot be a premise at all."""
         found = head_of(left)
         known = next(definitions_for(found[0], self.facts), None) if found else None
+        if known and "ref" in self.case.link.reason:
+            # It cites the definition, so it is no new one.
+            return _ALL_SLIPS
         if known:
             origin = known[0].origin
             if origin.section != self.facts.section or self.assumes or self.is_a_case or self.arrow:

@@ -6,12 +6,14 @@ from checker.context.facts import key_of
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.variables import Typed
-from checker.terms.term import INFINITY, NOTHING, ONE, Term, find, make, mul, neg
+from checker.terms.term import INFINITY, NOTHING, ONE, Term, find, make, mul, neg, rewrite
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
 
 _REAL_LINE = make("interval", neg(INFINITY), INFINITY)
+# Stands for an infinite limit in the weights of an integral. No author can write it.
+_FAR_END = make("variable", ONE, ONE, name="#infinity", tags=frozenset({"positive"}))
 
 
 def bound(typer: "Typer", term: Term) -> Typed:
@@ -49,9 +51,7 @@ def bound(typer: "Typer", term: Term) -> Typed:
     typer.scope, typer.random = outer, random
     if weighted:
         ends = [typer.scalar(end, "a limit of integration") for end in term.args[1].args]
-        labels = [
-            end if "infinity" not in end.ops else make("number", name=str(7 + end.size)) for end in ends
-        ]
+        labels = [rewrite(end, {INFINITY: _FAR_END}.get) for end in ends]
         weight = make(
             "function", ONE, ONE, typed_variable, *labels, name="#measure", tags=frozenset({"positive"})
         )

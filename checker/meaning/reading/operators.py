@@ -190,7 +190,8 @@ def _set(reader: "Reader", variable: Term, nodes: Sequence[Node]) -> tuple[Term,
     whole = letter(text).lower() == letter(variable.name).lower() or text.startswith(
         ("Val", "\\mathbb", "\\Omega", "\\mathcal{X", "\\mathcal{S", "\\Re")
     )
-    if whole or not reader.decide("subsets", not text.startswith("\\mathcal{Y")):
+    is_only_one = len({region for name, region in reader.local.regions if name in ("", variable.name)}) < 2
+    if whole or is_only_one and not reader.decide("subsets", not text.startswith("\\mathcal{Y")):
         return NOTHING, None
     return NOTHING, probability.membership(reader, variable, nodes)
 
