@@ -44,6 +44,11 @@ def test_status_before_and_after_a_baseline(found, lenient, strict):
     assert judge(found, strict=True, baseline=BASELINE).status == (2 if found.error else 0)
 
 
+def test_a_fault_of_the_checker_on_one_step_breaks_the_run_unless_ignored():
+    found = report(step("tested"), step("unchecked", line=2, code="internal"))
+    assert (judge(found).status, judge(found, ignore=["internal"]).status) == (2, 0)
+
+
 def test_an_ignored_mistake_takes_its_repair_and_its_trail_with_it():
     repair = {"fix": "a - b", "edits": (Edit(2, 3, "-"),)}
     found = report(step(**repair), step("tested", line=2, carries=Place(1, 1), warnings=(LOOSE,), **repair))
