@@ -8,7 +8,7 @@ from checker.engine.mending import Case
 from checker.repair.edits import applied
 from checker.repair.search import Repair
 from checker.syntax.lexemes import spelled
-from checker.terms.names import is_bold, is_capital, is_internal
+from checker.terms.names import is_bold, is_capital, is_internal, letter
 from checker.terms.term import ZERO, Term, find, walk
 from checker.verdicts.conditions import Condition
 from checker.verdicts.settling import Attempt
@@ -55,16 +55,25 @@ def outweighs(repair: Repair, condition: Condition) -> bool:
 
 
 def _is_telling_swap(repair: Repair, case: Case, nearest: Attempt) -> bool:
-    """Some other letter often fits by chance: in a side of one name, or in the label of a density."""
-    question, start = nearest.asked.question, repair.candidate.span[0]
+    """Some other letter often fits by chance: in a side of one name, or among conditions."""
+    question, (start, end) = nearest.asked.question, repair.candidate.span
     own = case.task.right.side
     edited = question.right if own is None or own.start <= start else question.left
     subscripts = {index for part in find("symbol", edited) for index in walk(*part.args) if part.args}
     is_computed = "derivative" in question.left.ops or "identity" in edited.ops
     if len(set(find("symbol", edited)) - subscripts) < 2 and not is_computed:
         return False
-    old, new = ({part.name for part in find("probability", side)} for side in (question.left, question.right))
-    return not any("_" in name for name in old ^ new) and not _only_respells(repair, case)
+    conditions = {
+        part.name for chance in find("probability", edited) for part in find("symbol", chance.args[1])
+    }
+    if (
+        repair.candidate.code == "symbol"
+        and own
+        and letter(own.source_text(start, end)) in map(letter, conditions)
+    ):
+        # A Markov assumption trades one condition for another.
+        return False
+    return not _only_respells(repair, case)
 
 
 def _only_respells(repair: Repair, case: Case) -> bool:

@@ -112,10 +112,10 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
         try:
             setting.posed[key] = _settled(question, terms, setting, plan, fixed)
         except ShapeError as error:
-            setting.posed[key] = error
+            setting.posed[key] = ShapeError(str(error))
     posed = setting.posed[key]
     if isinstance(posed, ShapeError):
-        raise posed
+        raise ShapeError(str(posed))
     return replace(posed, used=tuple(dict.fromkeys([*used, *posed.used])), mistake=mistake)
 
 

@@ -1,6 +1,7 @@
 """The properties that a symbol's values must have, as the tags of its typed variable."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.meaning.plan import Plan
@@ -33,11 +34,8 @@ class Traits:
     def has(self, key: Key, trait: str) -> bool:
         if (key, trait) in self.plan.supposed:
             return True
-        if not self.facts.traits:
-            return False
-        name = key[0].rstrip("^")
-        for owner in (key, (name, 0), (unbolded(key[0]), key[1]), (f"\\mathbf{{{name}}}", 0)):
-            origin = self.facts.traits.get(owner, {}).get(trait)
+        for owner in filter(self.facts.traits.__contains__, _spellings(key)):
+            origin = self.facts.traits[owner].get(trait)
             if origin and (owner == key or trait in (*VALUE_TRAITS, "normalised") or owner[1] == key[1]):
                 self.used.append(origin)
                 return True
@@ -69,6 +67,13 @@ class Traits:
                 if value is not None
             }
         return frozenset(tags)
+
+
+@lru_cache(maxsize=4096)
+def _spellings(key: Key) -> tuple[Key, ...]:
+    """The symbol, and the vectors that it may be an entry of."""
+    name = key[0].rstrip("^")
+    return key, (name, 0), (unbolded(key[0]), key[1]), (f"\\mathbf{{{name}}}", 0)
 
 
 def _factors(term: Term, squared: bool, matrix: bool = False) -> set[Key]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from weakref import proxy
 
 from checker.context.facts import Key, Kind, key_of, member_key
 from checker.meaning.dimensions import SCALAR, UNIT, Shape
@@ -33,7 +34,9 @@ Typed = tuple[Term, Shape]
 
 class Variables:
     def __init__(self, typer: "Typer", terms: Sequence[Term]) -> None:
-        self.typer, self.dimensions = typer, typer.dimensions
+        # The typer owns this object; a strong link back would leave both to the collector.
+        self.typer: Typer = proxy(typer)
+        self.dimensions = typer.dimensions
         self.shapes: dict[Key, Shape] = {}
         self.ranks: dict[str, dict[object, int]] = {"size": {}, "pick": {}}
         self.resolved: dict[Term, Term] = {}

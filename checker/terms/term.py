@@ -6,6 +6,7 @@ A term is *raw* as it is read, and *typed* once `meaning` has unfolded definitio
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain
 from weakref import ref
 
@@ -30,7 +31,7 @@ class Term:
     size: int
     # The subscripts of a symbol, a variable or a named quantity.
     indices: tuple["Term", ...]
-    # Every distinct subterm, once something has asked.
+    # Every distinct term inside, once something has asked. Itself would make a cycle for the collector.
     parts: tuple["Term", ...] | None
 
     def __repr__(self) -> str:
@@ -62,6 +63,11 @@ _INTERNED = _Table()
 _FIRST_INDEX = {"variable": 2, "named": 1}
 
 
+@lru_cache(maxsize=20_000)
+def _union(one: frozenset[str], other: frozenset[str]) -> frozenset[str]:
+    return one | other
+
+
 def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -> Term:
     key = (op, name, args, tags)
     known = _INTERNED.get(key)
@@ -72,13 +78,16 @@ def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -
     term = Term()
     term.indices = args[_FIRST_INDEX[op] :] if op in _FIRST_INDEX else args
     term.op, term.name, term.args, term.tags = key
-    free, ops, size = NO_TAGS, frozenset((op,)), 1
+    free, ops, size = NO_TAGS, NO_TAGS, 1
+    # The sets of an argument are shared wherever they serve.
     for arg in args:
         if not arg.free <= free:
-            free = free | arg.free if free else arg.free
+            free = arg.free if free <= arg.free else free | arg.free
         if not arg.ops <= ops:
-            ops |= arg.ops
+            ops = arg.ops if ops <= arg.ops else _union(ops, arg.ops)
         size += arg.size
+    if op not in ops:
+        ops = _union(ops, frozenset((op,)))
     if op in _NAMED:
         free |= {name}
     elif op in BINDERS and not args[0].indices:
@@ -150,16 +159,17 @@ def shifted(term: Term, by: int) -> Term:
 def _parts(root: Term) -> tuple[Term, ...]:
     if root.parts is None:
         seen: dict[Term, None] = {}
-        stack = [root]
+        stack = list(root.args[::-1])
         while stack:
             term = stack.pop()
-            if term.parts is not None:
-                seen.update(dict.fromkeys(term.parts))
-            elif term not in seen:
+            if term not in seen:
                 seen[term] = None
-                stack += term.args[::-1]
+                if term.parts is None:
+                    stack += term.args[::-1]
+                else:
+                    seen.update(dict.fromkeys(term.parts))
         root.parts = tuple(seen)
-    return root.parts
+    return (root, *root.parts)
 
 
 def walk(*roots: Term) -> Iterator[Term]:
@@ -176,15 +186,17 @@ def find(op: str, *roots: Term) -> list[Term]:
 
 def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
     """Apply `rule` from the top down. It returns None to look inside a term."""
-    done: dict[Term, Term] = {}
+    return _rewritten(root, rule, {})
 
-    def visit(term: Term) -> Term:
-        result = done.get(term)
+
+def _rewritten(term: Term, rule: Callable[[Term], Term | None], done: dict[Term, Term]) -> Term:
+    result = done.get(term)
+    if result is None:
+        result = rule(term)
         if result is None:
-            result = done[term] = rule(term) or (term.with_args(map(visit, term.args)) if term.args else term)
-        return result
-
-    return visit(root)
+            result = term.with_args([_rewritten(arg, rule, done) for arg in term.args]) if term.args else term
+        done[term] = result
+    return result
 
 
 def summands(term: Term) -> list[Term]:

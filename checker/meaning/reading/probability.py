@@ -116,7 +116,7 @@ def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
     parameters: list[Term] = []
     named = _subscript_names(node)
     below = node.sub.children if node.sub else ()
-    if named or len(below) == 1 and below[0].text in {part.text for part in inner}:
+    if named or below and all(one.text in {part.text for part in inner} for one in below):
         node = replace(node, sub=None, text="p" if node.text == "f" else node.text)
     elif is_parameter_list(reader, below):
         parameters, node = brackets.listed(reader, below), replace(node, sub=None)
