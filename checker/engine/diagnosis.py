@@ -11,7 +11,7 @@ from checker.meaning.learning import undefined_subject
 from checker.numeric.counterexamples import describe
 from checker.repair.search import Repair
 from checker.verdicts.conditions import Condition, positivity, rescue
-from checker.verdicts.prospects import a_sign_would_mend, lost_names
+from checker.verdicts.prospects import MANY, a_sign_would_mend, lost_names
 from checker.verdicts.settling import Attempt, Outcome, Task, holds
 
 _SIGN_SEARCHES = 8
@@ -52,8 +52,7 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
     searched = (not comes or isolated) and not is_blind(nearest)
     searched &= not condition or certain or _may_excuse_a_slip(condition)
     explained = searched and (certain or not comes and is_explained(nearest, case))
-    # One slip loses one name at most.
-    searched = searched and (explained or isolated or lost_names(nearest) < 2)
+    searched = searched and (explained or isolated or lost_names(nearest) < MANY)
     if searched:
         repairs = [r for r in mend(case, failures, weak=explained) if is_evidence(r, case, nearest)]
         if condition and not certain:

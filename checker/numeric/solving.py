@@ -38,6 +38,9 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
     probe, cost = instance.but(), budget.left
     residuals = _residuals(Evaluator(probe, budget), equations)
     cost -= budget.left
+    if any("derivative" in side.ops for equation in equations for side in equation):
+        # Little of a derivative can be reused when an unknown moves, and it is seldom linear.
+        cost *= 5
     if magnitude(residuals) < _SOLVED:
         return probe
     if len(equations) == 1 and (assigned := _assigned(probe, equations[0], budget)):

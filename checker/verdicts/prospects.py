@@ -11,6 +11,8 @@ from checker.terms.claim import Claim
 from checker.terms.term import Term, neg, rewrite, walk
 from checker.verdicts.settling import Attempt
 
+# More names than one slip loses.
+MANY = 2
 _OPERATIONS = 25_000
 # Their arguments are sizes and subscripts, or sets of values.
 _LEAVES = frozenset({"variable", "pick", "cell", "range", "points", "identity", "ones", "zeros"})
@@ -24,6 +26,9 @@ def lost_names(tried: Attempt) -> int:
     claim, budget = tried.posed.claim, Budget(_OPERATIONS)
     if claim.relation != "=":
         return 0
+    if claim.left.op == "probability" and claim.right.ops.isdisjoint({"probability", "expect"}):
+        # A whole table of them.
+        return MANY
     probe, lost = Probe(claim, example, budget), 0
     try:
         for name in sorted(goes):
