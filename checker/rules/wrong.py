@@ -79,7 +79,7 @@ WRONG = of_kind(
         "term",
         "missing or extra term",
         "A whole term is lost or added.",
-        "$$(a+b)^2 = (a+b)(a+b) = a^2 + 2ab$$",
+        "For all $a, b \\in \\mathbb{R}$,\n\n$$(a+b)^2 = (a+b)(a+b) = a^2 + 2ab$$",
     ),
     Rule(
         "direction",

@@ -8,8 +8,6 @@ from checker.findings import VERIFIED
 from checker.rules import RULES, manual, page
 
 EXAMPLES = [code for code, rule in RULES.items() if rule.example]
-NOT_YET_EMITTED = pytest.mark.xfail(reason="the engine does not give this code yet")
-PENDING = {"term"}
 # What makes a finding, and which of its arguments is the code.
 MAKERS = {"Judgement": 1} | dict.fromkeys(["Remark", "Candidate", "given", "remark", "warn", "_warn"], 0)
 ROOT = Path(__file__).parents[2]
@@ -39,9 +37,7 @@ def test_every_code_in_the_source_has_a_page():
     assert codes - {""} - set(RULES) == set()
 
 
-@pytest.mark.parametrize(
-    "code", [pytest.param(c, marks=[NOT_YET_EMITTED] * (c in PENDING)) for c in EXAMPLES]
-)
+@pytest.mark.parametrize("code", EXAMPLES)
 def test_the_example_gives_its_code(code, tmp_path):
     rule = RULES[code]
     if rule.format == "latex":  # Includes are looked for only beside a file.
