@@ -115,14 +115,27 @@ def is_blind(tried: Attempt) -> bool:
     if old and new and old != new and "#measure" in left.free:
         # A change of variable, in integrals that were not computed.
         return True
-    # A repeated index in a Kronecker delta means that sums are implied.
-    if any(test.args[0] is test.args[1] for test in find("compare", left)):
+    if _implies_sums(left, tried.posed.claim.right):
         return True
     return any(map(_is_partial_or_total, find("derivative", left, tried.posed.claim.right))) or (
         left.op == "derivative"
         and bool(left.args[1].free)
         and left.args[0].free.isdisjoint(left.args[1].free)
     )
+
+
+def _implies_sums(left: Term, right: Term) -> bool:
+    """Einstein's notation: an index repeated in a Kronecker delta, or contracted on one side only."""
+    if any(test.args[0] is test.args[1] for test in find("compare", left)):
+        return True
+    one_sided = set(find("pick", left)) ^ set(find("pick", right))
+    for product in find("mul", left, right) if one_sided else ():
+        entries = [factor.indices for factor in product.args if factor.op == "variable"]
+        for index in one_sided:
+            ranks = [len(indices) for indices in entries if index in indices]
+            if len(ranks) == 2 and max(ranks) > 1:
+                return True
+    return False
 
 
 def _is_partial_or_total(derivative: Term) -> bool:
