@@ -212,7 +212,8 @@ class Examination:
         self.read_sentence(sentence)
         for formula in sentence.formulas:
             self.preview(formula)
-        if len(sentence.text) < 40 and following[1:] and isinstance(following[1], Formula):
+        runs_on = len(sentence.text) < 40 and not sentence.is_closed
+        if runs_on and following[1:] and isinstance(following[1], Formula):
             self.preview(following[1])
 
     def preview(self, formula: Formula) -> None:

@@ -19,7 +19,7 @@ __all__ = ["Repair", "search"]
 
 # Work is counted in operations of the evaluator. Most steps that fail lack a fact and have no repair, so
 # the allowance grows with the evidence of a slip: names come or go; none does; the step is known to be wrong.
-_ALLOWANCES = (16_000, 150_000, 600_000)
+_ALLOWANCES = (16_000, 300_000, 600_000)
 # Signs are the commonest slip and are few, so they have an allowance that no written line reaches.
 _ALLOWANCE_FOR_SIGNS = 5_000_000
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -33,7 +33,7 @@ def search(draft: Draft, verifiers: Sequence[Verifier], only: frozenset[str] | N
         return []
     operations = _ALLOWANCES[2 if draft.is_wrong else not hopeful[0].strangers]
     # Where only the plainest slips count, the step may as well be a new assumption.
-    allowance = Allowance(operations if only is None or "index" in only else operations // 2, hopeful)
+    allowance = Allowance(operations if only is None or "index" in only else operations // 4, hopeful)
     searcher = _Search(hopeful, only, allowance, Allowance(_ALLOWANCE_FOR_SIGNS, hopeful))
     if found := searcher.run(draft):
         return [searcher.with_identity(draft, repair) for repair in found]
