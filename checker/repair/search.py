@@ -55,6 +55,8 @@ class _Search:
     allowance: Allowance
     for_signs: Allowance
     seen: set[tuple[str, str]] = field(default_factory=set)
+    # Some edit gave the line above, so an untidy repair would only be that line in disguise.
+    met_copy: bool = False
 
     def run(self, draft: Draft) -> list[Repair]:
         # A repair never just copies the line above.
@@ -74,7 +76,7 @@ class _Search:
                     if is_tidy(draft, chosen[0]):
                         return chosen
                     untidy = untidy or chosen
-        return untidy
+        return [] if self.met_copy else untidy
 
     def tried(self, draft: Draft, slip: Slip) -> list[Repair]:
         found = []
@@ -102,11 +104,11 @@ class _Search:
         relation = _REVERSED[draft.sign.text] if candidate.code == "direction" else draft.sign.text
         with (self.for_signs if is_sign else self.allowance).metered(draft):
             sides = edited(draft, candidate.edits)
-            if (
-                sides is None
-                or is_circular(draft, sides)
-                or (key := (spelling(sides), relation)) in self.seen
-            ):
+            if sides is None or is_circular(draft, sides):
+                return []
+            key = (spelling(sides), relation)
+            self.met_copy |= key == (spelling(draft.earlier), draft.sign.text)
+            if key in self.seen:
                 return []
             self.seen.add(key)
             return [Repair(candidate, sides, relation)] * any(way.holds(sides, relation) for way in ways)

@@ -113,3 +113,8 @@ def test_a_slip_in_a_macro_is_reported_and_not_edited(definition, use):
 def test_a_slip_in_the_argument_of_a_macro_is_edited():
     note = r"$$\newcommand{\sq}[1]{(#1)^2}$$ $$a^2 - 2ab + b^2 = \sq{a + b}$$"
     assert mended(note) == note.replace("{a + b}", "{a - b}")
+
+
+def test_no_repair_is_the_line_above_in_disguise():
+    [step] = mistakes("For all $a, b \\in \\mathbb{R}$,\n\n$$u = a - b = a + b$$")
+    assert (step.code, step.fix, step.alternatives) == ("mismatch", None, ())
