@@ -55,12 +55,14 @@ class _Search:
     allowance: Allowance
     for_signs: Allowance
     seen: set[tuple[str, str]] = field(default_factory=set)
+    line_above: tuple[str, str] = ("", "")
     # Some edit gave the line above, so an untidy repair would only be that line in disguise.
     met_copy: bool = False
 
     def run(self, draft: Draft) -> list[Repair]:
         # A repair never just copies the line above.
-        self.seen |= {(spelling(sides), draft.sign.text) for sides in (draft.sides, draft.earlier)}
+        self.line_above = (spelling(draft.earlier), draft.sign.text)
+        self.seen |= {(spelling(draft.sides), draft.sign.text), self.line_above}
         gauges = [LineGauge(draft, way, self.allowance) for way in self.verifiers if way.can_measure]
         parts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
         untidy: list[Repair] = []
@@ -107,7 +109,7 @@ class _Search:
             if sides is None or is_circular(draft, sides):
                 return []
             key = (spelling(sides), relation)
-            self.met_copy |= key == (spelling(draft.earlier), draft.sign.text)
+            self.met_copy |= key == self.line_above
             if key in self.seen:
                 return []
             self.seen.add(key)
