@@ -129,13 +129,11 @@ def _implies_sums(left: Term, right: Term) -> bool:
     if any(test.args[0] is test.args[1] for test in find("compare", left)):
         return True
     one_sided = set(find("pick", left)) ^ set(find("pick", right))
-    for product in find("mul", left, right) if one_sided else ():
-        entries = [factor.indices for factor in product.args if factor.op == "variable"]
-        for index in one_sided:
-            ranks = [len(indices) for indices in entries if index in indices]
-            if len(ranks) == 2 and max(ranks) > 1:
-                return True
-    return False
+    return any(
+        sum(index in factor.indices for factor in product.args if factor.op == "variable") == 2
+        for index in one_sided
+        for product in find("mul", left, right)
+    )
 
 
 def _is_partial_or_total(derivative: Term) -> bool:
