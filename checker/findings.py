@@ -6,6 +6,8 @@ from enum import StrEnum
 
 # The path of a report on standard input.
 STANDARD_INPUT = "-"
+# The suspicion from which a step that is not `wrong` is shown as worth a look.
+SUSPECT_FROM = 0.25
 
 
 class Verdict(StrEnum):
@@ -32,6 +34,18 @@ class Place:
     line: int
     column: int
     cell: int | None = None
+    # Set only for a place in another file of the project.
+    path: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    """Another place that a finding rests on, such as the proof that a theorem contradicts."""
+
+    place: Place
+    # What it is to the step, as in "the proof ends with".
+    role: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +103,17 @@ class Step:
     typeset: tuple[str, str, str | None] = ("", "", None)
     # A finding that the baseline or the configuration turned into `given`.
     silenced: bool = False
+    # The estimated probability that the author would correct it. None where nothing speaks against it.
+    suspicion: float | None = None
+    # For a suspect: how the two sides differ, and what would settle it.
+    doubt: str | None = None
+    related: tuple[Related, ...] = ()
+    # It stands in a sentence, not in a display.
+    inline: bool = False
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.verdict is not Verdict.WRONG and (self.suspicion or 0) >= SUSPECT_FROM
 
     @property
     def place(self) -> Place:
@@ -105,6 +130,8 @@ class FileReport:
     sources: dict[int | None, str] = field(default_factory=dict)
     # Every other file that was read or looked for, so that a cache can tell when it is stale.
     dependencies: tuple[str, ...] = ()
+    # The inline equations that were neither verified nor doubted, and so are not listed as steps.
+    passed_over: int = 0
 
 
 @dataclass(frozen=True, slots=True)

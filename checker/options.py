@@ -12,3 +12,5 @@ class Options:
     macros: tuple[str, ...] = ()
     # Declarations, such as `A = A^T`, that hold in the whole document.
     facts: tuple[str, ...] = ()
+    # A folder outside which nothing is read, whatever a note includes or links to.
+    confined_to: str | None = None

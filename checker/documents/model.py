@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,8 @@ class Source:
 
     text: str
     cell: int | None = None
+    # Set only in an `Included` document.
+    path: str | None = None
 
     @cached_property
     def layout(self) -> str:
@@ -40,7 +43,7 @@ class Source:
 
     def place(self, offset: int) -> Place:
         line = bisect_right(self._line_starts, offset)
-        return Place(line, offset - self._line_starts[line - 1] + 1, self.cell)
+        return Place(line, offset - self._line_starts[line - 1] + 1, self.cell, self.path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,8 @@ class Formula:
     # A label given outside the formula, as in MyST and reStructuredText.
     label: str | None = None
     spelling: Spelling = TEX
+    # The numbers that its rows are printed with, which a reader may cite as "(3)".
+    numbers: tuple[str, ...] = ()
 
     def tokens(self) -> list[Token]:
         """The formula with its macros expanded. Raises `ExpansionError` past a limit."""
@@ -87,7 +92,47 @@ class Declaration:
     formula: Formula
 
 
-Block = Formula | Prose | Heading | Declaration
+class Part(StrEnum):
+    THEOREM = "theorem"
+    DEFINITION = "definition"
+    PROOF = "proof"
+    EXAMPLE = "example"
+    EXERCISE = "exercise"
+    SOLUTION = "solution"
+    REMARK = "remark"
+    FRAME = "frame"
+    # One item of a list, or one "Case 2." of an argument.
+    CASE = "case"
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """The start of a theorem, an example or the like. Each has its `Closing`, and they nest."""
+
+    part: Part
+    label: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Closing:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """A citation in a sentence: the label of `\\eqref{label}`, or the number of "(3)"."""
+
+    target: str
+
+
+@dataclass(frozen=True, eq=False)
+class Included:
+    """Text of another file that comes here in the project. It is known, but reported on its own."""
+
+    document: "Document"
+
+
+Block = Formula | Prose | Heading | Declaration | Opening | Closing | Reference | Included
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from checker.context.languages import words
 from checker.context.prose import mark, without_marks
-from checker.documents.model import Block, Declaration, Formula, Heading, Prose
+from checker.documents.model import Block, Declaration, Formula, Heading, Prose, Reference
 
 _SENTENCE_END = re.compile(r"(?<!\b[a-zA-Z])(?<!\be\.g)(?<!\bi\.e)(?<!Eq)[.!?]\s+|[。！？]|\n\s*\n")
 
@@ -44,7 +44,9 @@ def passages(blocks: Sequence[Block]) -> Iterator[Passage]:
         elif isinstance(block, Formula) and not block.display and len(sentence.formulas) < 1000:
             sentence.text += mark(len(sentence.formulas))
             sentence.formulas.append(block)
-        else:
+        elif isinstance(block, Reference):
+            sentence.text += f"({block.target})"
+        elif isinstance(block, Formula | Heading | Declaration):
             if sentence.text.strip():
                 yield sentence
             sentence = Sentence()

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TextIO
 
-from checker.findings import FileReport, Remark, Step
+from checker.findings import FileReport, Place, Remark, Step
 from checker.reports.tally import count_verdicts
 from checker.reports.view import View
 
 _PLAIN_FIELDS = (
     *("line", "column", "end_line", "end_column", "cell", "relation", "before", "after"),
     *("verdict", "code", "message", "fix", "alternatives", "counterexample", "declaration", "subject"),
+    "suspicion",
 )
 
 
@@ -38,11 +39,15 @@ def _file(report: FileReport) -> dict[str, object]:
 def _step(step: Step) -> dict[str, object]:
     return {
         **{name: getattr(step, name) for name in _PLAIN_FIELDS},
-        "carries": asdict(step.carries) if step.carries else None,
+        "carries": _place(step.carries) if step.carries else None,
         "warnings": [{"code": warning.code, "message": warning.message} for warning in step.warnings],
     }
 
 
+def _place(place: Place) -> dict[str, object]:
+    return {name: value for name, value in asdict(place).items() if name != "path" or value}
+
+
 def _file_warning(warning: Remark) -> dict[str, object]:
-    place = asdict(warning.place) if warning.place else dict.fromkeys(("line", "column", "cell"))
+    place = _place(warning.place) if warning.place else dict.fromkeys(("line", "column", "cell"))
     return {"code": warning.code, "message": warning.message, **place}
