@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 
+from checker.elaborate.attempts import Attempt, Outcome, Task, settle
+from checker.elaborate.conditions import condition
+from checker.elaborate.lines import Line
+from checker.elaborate.prospects import a_sign_would_mend
+from checker.elaborate.questions import NEGATIVE_FACTOR
 from checker.engine.diagnosis import closest, conditional, diagnose
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend, replacements
 from checker.findings import Place, Verdict
-from checker.verdicts.conditions import condition
-from checker.verdicts.lines import Line
-from checker.verdicts.prospects import a_sign_would_mend
-from checker.verdicts.questions import NEGATIVE_FACTOR
-from checker.verdicts.settling import Attempt, Outcome, Task, settle
 
 
 @dataclass

@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from checker.context.facts import Facts, Origin, Version
 from checker.context.prose import Mention
+from checker.elaborate.attempts import Task, settle
+from checker.elaborate.lines import Derivation, Line
 from checker.engine.judgement import Judgement
 from checker.findings import Verdict
 from checker.meaning import learning
@@ -14,8 +16,6 @@ from checker.numeric.trials import NO_INSTANCE
 from checker.steps.model import Link, Statement
 from checker.syntax.tree import split
 from checker.terms.term import Term
-from checker.verdicts.lines import Derivation, Line
-from checker.verdicts.settling import Task, settle
 
 _ALGEBRA = frozenset({"symbol", "number", "add", "neg", "mul", "div", "power", "apply", "bars"})
 _COMPARISONS = ("<", "<=", ">", ">=", "!=")

@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 from checker.context.languages import words
+from checker.elaborate.attempts import Attempt, Outcome, Task, holds
+from checker.elaborate.conditions import Condition, positivity, rescue
+from checker.elaborate.prospects import MANY, a_sign_would_mend, lost_names
 from checker.engine.evidence import has_new_members, is_blind, is_evidence, is_explained, outweighs
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend
@@ -10,9 +13,6 @@ from checker.findings import Verdict
 from checker.meaning.learning import undefined_subject
 from checker.numeric.counterexamples import describe
 from checker.repair.search import Repair
-from checker.verdicts.conditions import Condition, positivity, rescue
-from checker.verdicts.prospects import MANY, a_sign_would_mend, lost_names
-from checker.verdicts.settling import Attempt, Outcome, Task, holds
 
 _SIGN_SEARCHES = 8
 

@@ -11,6 +11,7 @@ from checker.context.prose import learn_from_words, mark, without_marks
 from checker.context.usage import survey
 from checker.documents.macros import ExpansionError
 from checker.documents.model import Declaration, Document, Formula, Heading, Prose
+from checker.elaborate.lines import Derivation
 from checker.engine import declarations
 from checker.engine.judgement import Finding, Judgement
 from checker.engine.passages import Passage, Sentence, passages
@@ -22,7 +23,6 @@ from checker.numeric.trials import Bench
 from checker.steps.layout import statements_of
 from checker.steps.model import Link, Side, Statement
 from checker.syntax.lexemes import Lexeme, TooDeep
-from checker.verdicts.lines import Derivation
 
 _DIRECTIVES = ("ignore", "expect wrong")
 

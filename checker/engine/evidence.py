@@ -4,14 +4,14 @@ import re
 from collections import Counter
 
 from checker.context.facts import Kind, key_of
+from checker.elaborate.attempts import Attempt
+from checker.elaborate.conditions import Condition
 from checker.engine.mending import Case
 from checker.repair.edits import applied
 from checker.repair.search import Repair
 from checker.syntax.lexemes import spelled
 from checker.terms.names import is_bold, is_capital, is_internal, letter
 from checker.terms.term import ZERO, Term, find, walk
-from checker.verdicts.conditions import Condition
-from checker.verdicts.settling import Attempt
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 # Any inequality can be made true by a sign or a factor.

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from checker.documents.macros import ExpansionError
 from checker.documents.model import Formula
+from checker.elaborate.attempts import Attempt, Task
 from checker.findings import Edit, Place, Remark, Step, Verdict
 from checker.repair.edits import applied
 from checker.repair.search import Repair
 from checker.steps.model import Link, Side
 from checker.syntax.lexemes import spelled
 from checker.syntax.parser import Parsed
-from checker.verdicts.settling import Attempt, Task
 
 _SHOWN_RELATIONS = {
     "approx": "\\approx",

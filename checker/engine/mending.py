@@ -7,6 +7,8 @@ from functools import cache
 
 from checker.context.facts import Kind
 from checker.documents.macros import ExpansionError
+from checker.elaborate.attempts import Attempt, Task
+from checker.elaborate.lines import Derivation, Line
 from checker.engine.judgement import Judgement
 from checker.engine.screening import Screen, kinds_of
 from checker.repair.draft import Draft
@@ -17,8 +19,6 @@ from checker.syntax.lexemes import TooDeep
 from checker.syntax.tree import descend
 from checker.terms.names import is_internal
 from checker.terms.term import find
-from checker.verdicts.lines import Derivation, Line
-from checker.verdicts.settling import Attempt, Task
 
 _CONTEXT = 8
 

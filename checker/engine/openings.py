@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from checker.context.facts import Facts, key_of
 from checker.context.languages import words
+from checker.elaborate.attempts import Outcome
 from checker.engine.evidence import are_siblings
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case
@@ -15,7 +16,6 @@ from checker.meaning.linear import is_zero
 from checker.meaning.matching import definitions_for
 from checker.steps.model import Statement
 from checker.terms.term import Term, find, walk
-from checker.verdicts.settling import Outcome
 
 # An opening equation may be a new assumption, so only the plainest slips are reported in it.
 _REDEFINITION_SLIPS = frozenset({"sign", "exponent", "limit", "transpose", "operator"})

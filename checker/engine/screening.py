@@ -7,6 +7,9 @@ from functools import cached_property
 from itertools import islice
 
 from checker.context.facts import Key, Kind
+from checker.elaborate.attempts import Attempt, Task, attempt
+from checker.elaborate.lines import Line
+from checker.elaborate.rounding import rounded
 from checker.meaning.dimensions import ShapeError
 from checker.meaning.linear import MISSING_IDENTITY
 from checker.meaning.posing import pose
@@ -23,9 +26,6 @@ from checker.steps.model import Side
 from checker.syntax.parser import ParseError
 from checker.terms.claim import Claim
 from checker.terms.term import find, number
-from checker.verdicts.lines import Line
-from checker.verdicts.rounding import rounded
-from checker.verdicts.settling import Attempt, Task, attempt
 
 _OPERATIONS_A_TRIAL = 30_000
 # What typing one term costs, in operations of the evaluator.

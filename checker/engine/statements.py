@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from checker.context.languages import words
+from checker.elaborate.attempts import Task
+from checker.elaborate.lines import Derivation, Line
 from checker.engine import declarations
 from checker.engine.judgement import Finding, Judgement
 from checker.engine.mending import Case
@@ -13,8 +15,6 @@ from checker.meaning.learning import NAMES, head_of, learn_equality
 from checker.meaning.linear import is_zero
 from checker.steps.model import Statement
 from checker.terms.term import ZERO, Term
-from checker.verdicts.lines import Derivation, Line
-from checker.verdicts.settling import Task
 
 _CLAIMS = (*EQUALS, "approx", "propto", "<", "<=", ">", ">=")
 

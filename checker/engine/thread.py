@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.context.facts import Facts, Origin
+from checker.elaborate.lines import Line, Reading
 from checker.engine.blame import Blame
 from checker.engine.judgement import Judgement
 from checker.findings import VERIFIED, Verdict
@@ -11,7 +12,6 @@ from checker.meaning.learning import head_of, is_defined, learn_equality, learn_
 from checker.meaning.linear import is_zero
 from checker.terms.names import estimated, is_internal
 from checker.terms.term import ZERO, Term, mul, symbol
-from checker.verdicts.lines import Line, Reading
 
 EQUALS = ("=", ":=", "=:")
 _SOURCES_TRIED = 3

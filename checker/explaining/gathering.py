@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from checker.context.facts import Facts, Origin
+from checker.elaborate.attempts import Attempt
 from checker.engine import Examined
 from checker.engine.judgement import Finding
 from checker.explaining import instances, second_reading
@@ -17,7 +18,6 @@ from checker.proof.multipliers import Multiplier
 from checker.proof.prover import Proof
 from checker.terms.claim import Claim
 from checker.terms.term import ONE, Term, find
-from checker.verdicts.settling import Attempt
 
 _RELATIONS = {
     "const": "equals, up to an added term without {},",

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from checker.context.facts import Facts, Key, Kind
+from checker.elaborate.attempts import Attempt, Task, attempt
 from checker.numeric.trials import Status
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal, letter
 from checker.terms.term import ONE, find, walk
-from checker.verdicts.settling import Attempt, Task, attempt
 
 # By trait: the code, the condition in words, and the declaration that states it.
 _CONDITIONS = {

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from checker.elaborate.attempts import Attempt
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.values import OverLimit, Uncomputable, Unusable
 from checker.terms.claim import Claim
 from checker.terms.term import Term, neg, rewrite, walk
-from checker.verdicts.settling import Attempt
 
 # More names than one slip loses.
 MANY = 2

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.context.facts import Equation, Facts, Key, Kind
+from checker.elaborate.lines import Derivation, Line, Reading
+from checker.elaborate.questions import Asked, ask_derived, ask_link
+from checker.elaborate.rounding import rounded
 from checker.findings import Place
 from checker.meaning.dimensions import ShapeError
 from checker.meaning.matching import may_unfold
@@ -15,9 +18,6 @@ from checker.numeric.trials import OPERATIONS, Status, Trial
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
 from checker.terms.term import Term, find
-from checker.verdicts.lines import Derivation, Line, Reading
-from checker.verdicts.questions import Asked, ask_derived, ask_link
-from checker.verdicts.rounding import rounded
 
 _PLANS = (
     Plan(),

@@ -1,0 +1,1 @@
+"""A step and its environment to typed claims, one for each reading and each amount of context."""

@@ -1,1 +1,0 @@
-"""Does a claim hold, and if not, why."""
