@@ -10,8 +10,10 @@ from checker.elaborate.lines import Derivation, Line
 from checker.engine.judgement import Judgement
 from checker.findings import Verdict
 from checker.meaning import learning
+from checker.meaning.laws import learn_law
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
+from checker.meaning.reading.subjects import subjects_of
 from checker.numeric.trials import NO_INSTANCE
 from checker.steps.model import Link, Statement
 from checker.syntax.tree import split
@@ -61,21 +63,19 @@ def learn_relations(
             continue
         with suppress(Unreadable):
             if link.relation == "in":
-                subjects = learning.subjects_of(reader, left) or learning.subjects_of(
-                    reader, statement.sides[0].nodes
-                )
+                subjects = subjects_of(reader, left) or subjects_of(reader, statement.sides[0].nodes)
                 learnt |= learning.learn_membership(reader, subjects, right, origin)
             elif link.relation == "sim":
-                learnt |= learning.learn_law(reader, left, right, origin)
+                learnt |= learn_law(reader, left, right, origin)
                 if "iid" in link.reason.replace(".", ""):
-                    for subject in learning.subjects_of(reader, left):
+                    for subject in subjects_of(reader, left):
                         for trait in ("independent", "identical"):
                             reader.facts.give((subject.name, len(subject.args)), trait, origin)
             elif link.relation == "perp":
                 learnt |= learning.learn_perpendicular(reader, left, right, origin)
             elif link.relation in _COMPARISONS:
-                for one in learning.subjects_of(reader, left) or [reader.expression(left)]:
-                    for other in learning.subjects_of(reader, right) or [reader.expression(right)]:
+                for one in subjects_of(reader, left) or [reader.expression(left)]:
+                    for other in subjects_of(reader, right) or [reader.expression(right)]:
                         learning.learn_comparison(one, link.relation, other, reader.facts, origin)
                         learnt = True
     return learnt
@@ -157,4 +157,4 @@ def mention_of(statements: Sequence[Statement], reader: Reader, origin: Origin) 
         if len(ends) == 2 and ends[0] is not None and ends[1] is not None and ends[0] < ends[1]
         else None
     )
-    return Mention(origin, learning.subjects_of(reader, nodes), value, sizes, interval)
+    return Mention(origin, subjects_of(reader, nodes), value, sizes, interval)

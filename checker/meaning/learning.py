@@ -1,34 +1,22 @@
 """What a statement adds to the facts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
-from checker.context.facts import Definition, Equation, Facts, Kind, Law, Origin, Role, Shape, Version, key_of
+from checker.context.facts import Definition, Equation, Facts, Kind, Origin, Role, Shape, Version, key_of
 from checker.context.prose import shape_of
+from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for
-from checker.meaning.reading import brackets, distributions, probability
-from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading import brackets, probability
 from checker.meaning.reading.reader import Reader
 from checker.syntax.tree import Node, outline, split
-from checker.terms.names import estimated, is_bold, is_capital, is_internal, letter, stem
-from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, integer, make, symbol, walk
+from checker.terms.names import estimated, is_bold, is_capital, letter, stem
+from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, integer, make, walk
 
 NAMES = ("symbol", "call", "probability")
 _INDEX_LETTERS = frozenset([*"ijklmnstc", "\\ell"])
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "R", "\\Re", "\\mathcal{R}")
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
-
-
-def subjects_of(reader: Reader, nodes: Sequence[Node]) -> tuple[Term, ...]:
-    """The symbols of `x`, `x, y` or `x_1, \\dots, x_n`; none if there is anything else."""
-    if len(nodes) == 1 and nodes[0].is_("group", "\\{", "("):
-        nodes = nodes[0].children
-    try:
-        items = [item.args[2] if item.op == "each" else item for item in brackets.listed(reader, nodes)]
-    except Unreadable:
-        return ()
-    return tuple(items) if all(item.op == "symbol" for item in items) else ()
 
 
 def head_of(left: Term) -> tuple[Term, Callable[[Term], Term]] | None:
@@ -166,21 +154,8 @@ def _learn_trait(left: Term, right: Term, facts: Facts, origin: Origin) -> bool:
     if left.op == right.op == "probability" and left.args[0] is right.args[0] and right.args[1] is TRUE:
         _learn_independence(left.args[0], left.args[1], TRUE, facts, origin)
     if left.op == "expect" and left.args[1] is TRUE:
-        _learn_moment(left, right, facts, origin)
+        learn_moment(left, right, facts, origin)
     return left.op == "symbol" and _learn_stack(left, right, facts, origin)
-
-
-def _learn_moment(left: Term, right: Term, facts: Facts, origin: Origin) -> None:
-    body = left.args[0]
-    is_variance = body.op == "outer" and body.args[0] is body.args[1]
-    variable = body.args[0].args[0] if is_variance else body
-    if (
-        variable.op == "symbol"
-        and variable.name not in right.free
-        and right.ops.isdisjoint({"sum", "integral", "probability"})
-    ):
-        law = facts.laws.get(variable.name) or Law(variable, origin)
-        facts.laws[variable.name] = replace(law, variance=right) if is_variance else replace(law, mean=right)
 
 
 def _learn_stack(whole: Term, right: Term, facts: Facts, origin: Origin) -> bool:
@@ -286,30 +261,6 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
         elif node.kind == "group" and len(ends := brackets.listed(reader, node.children)) == 2:
             _bound(subject, constant(ends[0]), constant(ends[1]), facts, origin)
     return bool(subjects) and len(nodes) == 1
-
-
-def learn_law(reader: Reader, left: Sequence[Node], right: Sequence[Node], origin: Origin) -> bool:
-    facts = reader.facts
-    variables, *given = split(left, "separator", "|")
-    instance, subjects = distributions.law(reader, right), subjects_of(reader, variables)
-    for subject in subjects:
-        facts.give(key_of(subject), "random", origin)
-        if instance is None:
-            continue
-        known, density = instance.distribution, instance.density_at(subject)
-        if not given:
-            moments = instance.fill(known.mean), instance.fill(known.variance)
-            facts.laws[subject.name] = Law(subject, origin, *moments, density, instance.support)
-        parameters = [part for part in find("symbol", *instance.values) if not is_internal(part.name)]
-        outcome = make("and", make("takes", probability.cell(subject), subject))
-        facts.name(make("probability", outcome, TRUE, *parameters, name="p"), density, origin)
-        if is_capital(subject.name):
-            value = symbol(subject.name.lower(), *subject.args)
-            outcome = make("and", make("takes", probability.cell(subject), value))
-            facts.name(
-                make("probability", outcome, TRUE, *parameters, name="p"), instance.density_at(value), origin
-            )
-    return bool(subjects)
 
 
 def learn_perpendicular(reader: Reader, left: Sequence[Node], right: Sequence[Node], origin: Origin) -> bool:
