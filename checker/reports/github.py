@@ -11,6 +11,7 @@ from checker.reports.diagnostics import Diagnostic, diagnose
 from checker.reports.safety import log_safe, one_line, visible
 from checker.reports.tally import count_verdicts, count_warnings, plural, rank_reasons, totals
 from checker.reports.view import View
+from checker.reports.wording import SUSPECTS_TITLE
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
@@ -19,12 +20,12 @@ _PROPERTY_ESCAPES = str.maketrans({**_DATA, ":": "%3A", ",": "%2C"})
 # GitHub drops a summary that is larger than 1 MiB.
 _SUMMARY_BYTES = 900_000
 _MOST_REASONS = 10
+_TITLES = ("Verified before, and now refuted", "Mistakes and errors", SUSPECTS_TITLE, "Other findings")
 
 
 def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
-    # Only the first ten of a level are shown, so mistakes go before whatever else fails.
-    diagnostics = sorted(diagnose(reports, view), key=lambda found: found.kind not in ("error", "wrong"))
-    lines = [*map(_annotation, diagnostics), "stepcheck: " + "; ".join(totals(reports, view.baselined))]
+    diagnostics = sorted(diagnose(reports, view), key=_urgency)
+    lines = [*map(_annotation, diagnostics), "stepcheck: " + "; ".join(totals(reports, view))]
     if destination := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(destination).open("a", encoding="utf-8") as summary:
@@ -32,6 +33,11 @@ def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
         except OSError as error:
             lines.append(f"::warning title=stepcheck::cannot write the job summary: {error.strerror}")
     stream.write("\n".join(lines) + "\n")
+
+
+def _urgency(diagnostic: Diagnostic) -> int:
+    """Only the first ten of a level are shown, so what is likeliest to be a mistake goes first."""
+    return 0 if diagnostic.regressed else {"error": 1, "wrong": 1, "suspect": 2}.get(diagnostic.kind, 3)
 
 
 def _annotation(diagnostic: Diagnostic) -> str:
@@ -62,11 +68,13 @@ def _summary(reports: Sequence[FileReport], view: View, diagnostics: Sequence[Di
         "| " + " | ".join(counts) + " |",
         "|" + " ---: |" * len(counts),
         "| " + " | ".join(map(str, counts.values())) + " |\n",
-        "; ".join(totals(reports, view.baselined)[1:]) + ".\n",
+        "; ".join(map(_words, totals(reports, view)[1:])) + ".\n",
     ]
     room = _SUMMARY_BYTES
     for shown, diagnostic in enumerate(diagnostics):
         entry = _entry(diagnostic)
+        if not shown or _urgency(diagnostic) != _urgency(diagnostics[shown - 1]):
+            entry = f"\n### {_TITLES[_urgency(diagnostic)]}\n\n{entry}"
         room -= len(entry.encode())
         if room < 0:
             parts.append(f"- and {len(diagnostics) - shown} more, which are in the log")
@@ -81,7 +89,16 @@ def _summary(reports: Sequence[FileReport], view: View, diagnostics: Sequence[Di
 def _entry(diagnostic: Diagnostic) -> str:
     head = f"- **{diagnostic.kind}** ({diagnostic.code}) {_code(_place(diagnostic))}: "
     lines = [("written", diagnostic.formula)] * bool(diagnostic.formula) + list(diagnostic.details)
-    return head + _code(diagnostic.message) + "".join(f"\n  - {name}: {_code(text)}" for name, text in lines)
+    return (
+        head
+        + _code(diagnostic.message)
+        + "".join(f"\n  - {_words(name)}: {_code(text)}" for name, text in lines)
+    )
+
+
+def _words(text: str) -> str:
+    """Our own wording, unless it quotes something that could be markup, such as a label or a revision."""
+    return text if re.fullmatch(r"[A-Za-z0-9 ,()%]*(: [a-z0-9 ()%]*)?", text) else _code(text)
 
 
 def _code(text: str) -> str:

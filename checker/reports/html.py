@@ -10,11 +10,14 @@ from typing import TextIO
 from checker.findings import FINDINGS, FileReport, Place, Remark, Step, Verdict
 from checker.reports.excerpt import fault_in_step
 from checker.reports.mathml import typeset
+from checker.reports.outline import Outline
 from checker.reports.safety import visible
-from checker.reports.tally import Reason, carriers, count_verdicts, coverage, plural, rank_reasons, totals
+from checker.reports.tally import Reason, count_verdicts, coverage, plural, rank_reasons, totals
 from checker.reports.view import View
 from checker.reports.wording import (
+    SUSPECTS_TITLE,
     declaration_comment,
+    details,
     has_short_left_side,
     headline,
     label,
@@ -48,7 +51,8 @@ _HEAD = """<!DOCTYPE html>
 
 
 def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
-    sections = [_FileSection(number, report, view) for number, report in enumerate(reports, 1)]
+    outline = Outline(reports, view)
+    sections = [_FileSection(number, report, outline) for number, report in enumerate(reports, 1)]
     counts = count_verdicts(reports)
     wrong = counts[Verdict.WRONG]
     parts = [
@@ -56,8 +60,9 @@ def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
         f"<style>{files(__package__).joinpath('page.css').read_text('utf-8')}{_filter_rules()}</style>",
         "</head><body><header><p class=brand>stepcheck</p>",
         f"<h1>{plural(wrong, 'mistake') if wrong else 'No mistake'} found</h1>",
-        f"<p>{'; '.join(totals(reports, view.baselined)[1:])}.</p></header>",
+        f"<p>{_text('; '.join(totals(reports, view)[1:]))}.</p></header>",
         _titled("Mistakes", "ol class=mistakes", [item for each in sections for item in each.mistakes()]),
+        _titled(SUSPECTS_TITLE, "ol", [sections[reports.index(r)].suspect(s) for r, s in outline.suspects]),
         _titled("Coverage by file", "ul class=coverage", [each.coverage() for each in sections]),
         _titled("Why steps are unchecked", "ul", _reasons(sections, reports)),
         _filter(counts),
@@ -198,14 +203,18 @@ def _is_shown(step: Step, previous: Step | None) -> bool:
 
 
 class _FileSection:
-    def __init__(self, number: int, report: FileReport, view: View) -> None:
-        self._id, self._report, self._carriers = f"f{number}", report, carriers(report)
-        self._path = relative_path(report.path, view.root)
+    def __init__(self, number: int, report: FileReport, outline: Outline) -> None:
+        self._id, self._report, self._outline = f"f{number}", report, outline
+        self._path = relative_path(report.path, outline.view.root)
+
+    def suspect(self, step: Step) -> str:
+        lines = "".join(f"<br>{_text(name)}: {_message(text)}" for name, text in details(self._report, step))
+        return f"{self.link(step.place, label(self._path, step.place))} {_headline(step)}{lines}"
 
     def mistakes(self) -> Iterator[str]:
         for step in self._report.steps:
             if step.verdict is Verdict.WRONG:
-                spoiled = self._carriers.get(step.place)
+                spoiled = [later.step for later in self._outline.spoiled_by(step)]
                 reach = (
                     f" <span class=quiet>(spoils {plural(len(spoiled), 'step')})</span>" if spoiled else ""
                 )
@@ -266,7 +275,7 @@ class _FileSection:
             yield f"<p><b>To state it:</b> <code>{_text(comment)}</code></p>"
         if step.carries:
             yield f"<p><b>Carries the mistake</b> at {self.link(step.carries)}</p>"
-        if spoiled := self._carriers.get(step.place):
+        if spoiled := [later.step for later in self._outline.spoiled_by(step)]:
             path = " \u2192 ".join(self.link(each.place) for each in (step, *spoiled))
             yield f"<p class=path><b>Path of the mistake:</b> {path}, which ends in</p>"
             yield _formulas(spoiled[-1], with_left_side=has_short_left_side(spoiled[-1]))

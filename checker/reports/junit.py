@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from checker.findings import VERIFIED, FileReport
 from checker.reports.diagnostics import Diagnostic, FileDiagnostics
+from checker.reports.outline import Outline, is_suspect
 from checker.reports.safety import one_line
 from checker.reports.view import View
 from checker.reports.wording import short_label
@@ -15,7 +16,8 @@ _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skip
 
 def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
     suites = Element("testsuites", name="stepcheck")
-    suites.extend([_suite(report, view) for report in reports])
+    outline = Outline(reports, view)
+    suites.extend([_suite(report, outline) for report in reports])
     for element in (suites, *suites):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(len(element.findall(f".//{tag}"))))
@@ -24,14 +26,14 @@ def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(suites).decode("ascii") + "\n")
 
 
-def _suite(report: FileReport, view: View) -> Element:
-    diagnostics = FileDiagnostics(report, view)
+def _suite(report: FileReport, outline: Outline) -> Element:
+    diagnostics = FileDiagnostics(report, outline)
     suite = Element("testsuite", name=one_line(diagnostics.path))
     for number, diagnostic in enumerate(diagnostics.of_file(), 1):
         _add_case(suite, f"{diagnostic.code} {number}", [diagnostic], skipped=False)
     for step in report.steps:
         # Only what was verified counts as a pass.
-        skipped = step.verdict not in VERIFIED
+        skipped = step.verdict not in VERIFIED or is_suspect(step)
         found = [diagnostics.of_step(step), *diagnostics.warnings_of(step)]
         _add_case(suite, f"step at {short_label(step.place)}", found, skipped=skipped)
     return suite

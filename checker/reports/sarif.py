@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TextIO
 from urllib.parse import quote
 
 from checker.findings import FileReport
-from checker.reports.diagnostics import FILE_ERROR, Diagnostic, Region, diagnose, fingerprints
+from checker.reports.diagnostics import FILE_ERROR, Diagnostic, Link, Region, diagnose, fingerprints
 from checker.reports.tally import count_verdicts
 from checker.reports.view import View
 from checker.rules import RULES, page
@@ -75,10 +76,15 @@ def _result(diagnostic: Diagnostic, rule_index: int, fingerprint: str) -> Json:
         **_notice(diagnostic),
         "partialFingerprints": {"stepcheck/v1": fingerprint},
     }
-    if diagnostic.spoils:
+    if diagnostic.suspicion is not None:
+        result["rank"] = round(100 * diagnostic.suspicion, 1)
+    if diagnostic.kind == "suspect":
+        result["properties"] = {"tags": ["suspect"]}
+    if diagnostic.links:
+        result["message"] = {"text": f"{_plain(diagnostic.full_text)}\nSee {_embedded(diagnostic.links)}."}
         result["relatedLocations"] = [
-            {"id": number, "message": _message("carries the mistake"), **_location(diagnostic.path, region)}
-            for number, region in enumerate(diagnostic.spoils, 1)
+            {"id": number, "message": _message(link.role), **_location(link.path, link.region)}
+            for number, link in enumerate(diagnostic.links, 1)
         ]
     if diagnostic.fix is not None and diagnostic.region:
         replacement = {
@@ -90,6 +96,12 @@ def _result(diagnostic: Diagnostic, rule_index: int, fingerprint: str) -> Json:
             {"description": _message("Apply the verified repair"), "artifactChanges": [change]}
         ]
     return result
+
+
+def _embedded(links: Sequence[Link]) -> str:
+    """GitHub shows a related place only where the message links to its id."""
+    labels = (re.sub(r"[][\\]", r"\\\g<0>", _doubled(link.label)) for link in links)
+    return ", ".join(f"[{label}]({number})" for number, label in enumerate(labels, 1))
 
 
 def _location(path: str, region: Region | None) -> Json:
@@ -109,8 +121,12 @@ def _region(region: Region) -> dict[str, int]:
 
 
 def _message(text: str) -> Json:
+    return {"text": _plain(text)}
+
+
+def _plain(text: str) -> str:
     # `[a](b)` is a link even in plain text, and the standard has no escape for it outside a link.
-    return {"text": _doubled(text).replace("](", "] (")}
+    return _doubled(text).replace("](", "] (")
 
 
 def _doubled(text: str) -> str:

@@ -1,10 +1,13 @@
-"""The figures that end a report, and the links from a mistake to what it spoils."""
+"""The figures that end a report."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from checker.findings import Coverage, FileReport, Place, Step, Verdict
+from checker.findings import Coverage, FileReport, Step, Verdict
+from checker.reports.outline import is_suspect
+from checker.reports.safety import one_line
+from checker.reports.view import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,10 @@ def count_verdicts(reports: Iterable[FileReport]) -> dict[Verdict, int]:
 
 def count_warnings(reports: Iterable[FileReport]) -> int:
     return sum(len(report.warnings) + sum(len(step.warnings) for step in report.steps) for report in reports)
+
+
+def count_suspects(reports: Iterable[FileReport]) -> int:
+    return sum(is_suspect(step) for report in reports for step in report.steps)
 
 
 def _count_code(reports: Sequence[FileReport], code: str) -> int:
@@ -55,27 +62,22 @@ def _reason_text(code: str, subject: str | None) -> str:
     return f"{title}{joint}{subject}" if subject else title
 
 
-def carriers(report: FileReport) -> dict[Place, list[Step]]:
-    """The steps that repeat each mistake, by the place of the mistake."""
-    found: dict[Place, list[Step]] = {}
-    for step in report.steps:
-        if step.carries:
-            found.setdefault(step.carries, []).append(step)
-    return found
-
-
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" + ("" if count == 1 else "s")
 
 
-def totals(reports: Sequence[FileReport], baselined: int) -> list[str]:
+def totals(reports: Sequence[FileReport], view: View) -> list[str]:
     """The count of every verdict, then what was checked, then whatever else there is to count."""
     counts = count_verdicts(reports)
+    since = one_line(view.since or "")
     extras = (
+        (len(view.regressed), "step", f" verified at {since} and now refuted"),
+        (count_suspects(reports), "suspect", " worth a look"),
         (count_warnings(reports), "warning", ""),
         (sum(report.error is not None for report in reports), "file", " could not be checked"),
         (_count_code(reports, "ignored"), "step", " ignored"),
-        (baselined, "old finding", " hidden by the baseline"),
+        (view.baselined, "old finding", f" from {since} hidden" if since else " hidden by the baseline"),
+        (sum(report.passed_over for report in reports), "inline equation", " passed over"),
     )
     return [
         ", ".join(f"{count} {verdict}" for verdict, count in counts.items()),

@@ -10,17 +10,18 @@ from rich.text import Text
 
 from checker.findings import FileReport, Step
 from checker.reports.excerpt import Marked, changed_part, fit, source_lines
+from checker.reports.outline import Found
 from checker.reports.safety import log_safe, one_line
 from checker.reports.wording import details
 
 STYLES = {
     **dict.fromkeys(("proved", "tested", "repaired"), "bold green"),
-    **dict.fromkeys(("conditional", "warning", "left alone"), "bold yellow"),
+    **dict.fromkeys(("conditional", "suspect", "warning", "left alone"), "bold yellow"),
     **dict.fromkeys(("wrong", "error"), "bold red"),
     "unchecked": "bold magenta",
     "given": "bold blue",
 }
-_FORMULA_LABELS = ("should be", "either", "or")
+_FORMULA_LABELS = ("should be", "would hold as", "either", "or")
 _SHORT_FORMULA, _LONGEST_FORMULA = 70, 240
 # What is kept around a change, however narrow the terminal.
 _LEAST_CONTEXT = 30
@@ -96,7 +97,7 @@ class Terminal:
         """For a remark that is not about the step's fault."""
         self.source(report, replace(step, fault=None), style)
 
-    def details(self, report: FileReport, step: Step, spoiled: Sequence[Step] = ()) -> None:
+    def details(self, report: FileReport, step: Step, spoiled: Sequence[Found] = ()) -> None:
         for name, text in details(report, step, spoiled):
             if name in _FORMULA_LABELS:
                 self.correction(name, step.after, text)
@@ -109,7 +110,7 @@ class Terminal:
                 self.detail(name, Text(one_line(text)))
 
     def detail(self, name: str, text: Text) -> None:
-        self.paragraph(Text.assemble((f"{name}: ", "cyan"), text), "  ", "    ")
+        self.paragraph(Text.assemble((f"{one_line(name)}: ", "cyan"), text), "  ", "    ")
 
     def correction(self, name: str, old: str, new: str) -> None:
         self.formula(name, changed_part(one_line(old), one_line(new)), "bold green")

@@ -9,17 +9,20 @@ from rich.text import Text
 
 from checker.findings import STANDARD_INPUT, FileReport, Remark, Step, Verdict
 from checker.reports.excerpt import Marked, changed_part, fit
+from checker.reports.outline import Found, Outline, is_suspect
 from checker.reports.safety import one_line
-from checker.reports.tally import carriers, count_verdicts, plural, rank_reasons, totals
+from checker.reports.tally import count_verdicts, plural, rank_reasons, totals
 from checker.reports.terminal import STYLES, Terminal
 from checker.reports.view import View
 from checker.reports.wording import (
+    SUSPECTS_TITLE,
     as_statement,
     has_short_left_side,
     headline,
     is_finding,
     label,
-    places_of,
+    listed_places,
+    regression,
     unaligned,
 )
 
@@ -28,51 +31,70 @@ _MOST_REASONS = 5
 
 def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
     terminal = Terminal(stream, whole_formulas=view.verbose)
+    outline = Outline(reports, view)
+    _section(terminal, outline, outline.regressed, "V" + regression(view)[1:], "")
     for report in reports:
-        _file(terminal, report, view)
+        _file(terminal, report, outline)
+    suspects = [found for found in outline.suspects if not outline.is_regressed(found)]
+    effect = "these fail the run" if view.fail_on_suspects else "a suspicion alone fails no run"
+    _section(terminal, outline, suspects, SUSPECTS_TITLE, f" (likeliest first; {effect})")
     _reasons(terminal, reports, view)
     _totals(terminal, reports, view)
 
 
-def _file(terminal: Terminal, report: FileReport, view: View) -> None:
+def _section(terminal: Terminal, outline: Outline, steps: Sequence[Found], title: str, hint: str) -> None:
+    if steps:
+        terminal.paragraph(Text.assemble((one_line(title), "bold"), (hint, "dim"), ":"))
+        terminal.line()
+    for report, step in steps:
+        _finding(terminal, report, step, outline.spoiled_by(step))
+        terminal.line()
+
+
+def _is_told_in_place(found: Found, outline: Outline) -> bool:
+    """The others have a section of their own."""
+    return is_finding(found.step, outline.view) and not (
+        is_suspect(found.step) or outline.is_regressed(found)
+    )
+
+
+def _file(terminal: Terminal, report: FileReport, outline: Outline) -> None:
     if report.error:
         terminal.heading(report.path, "error", "", report.error)
     for warning in report.warnings:
         terminal.heading(label(report.path, warning.place), "warning", warning.code, warning.message)
     if report.error or report.warnings:
         terminal.line()
-    if view.verbose:
-        _every_step(terminal, report, view)
+    if outline.view.verbose:
+        _every_step(terminal, report, outline)
     else:
-        _findings(terminal, report, view)
+        _findings(terminal, report, outline)
 
 
-def _findings(terminal: Terminal, report: FileReport, view: View) -> None:
+def _findings(terminal: Terminal, report: FileReport, outline: Outline) -> None:
     """A warning that recurs is told once, so that it does not bury the mistakes."""
-    spoiled = carriers(report)
     warned: dict[Remark, list[Step]] = {}
     for step in report.steps:
         for warning in step.warnings:
             warned.setdefault(warning, []).append(step)
     for step in report.steps:
-        if is_finding(step, view):
-            _finding(terminal, report, step, spoiled.get(step.place, []))
+        if _is_told_in_place(Found(report, step), outline):
+            _finding(terminal, report, step, outline.spoiled_by(step))
             terminal.line()
         for warning in step.warnings:
             if steps := warned.pop(warning, None):
                 _warning(terminal, report, step, warning)
                 terminal.whole_source(report, step, STYLES["warning"])
                 if steps[1:]:
-                    terminal.detail("also at", Text(places_of(steps[1:])))
+                    terminal.detail("also at", Text(listed_places([later.place for later in steps[1:]])))
                 terminal.line()
 
 
-def _every_step(terminal: Terminal, report: FileReport, view: View) -> None:
-    spoiled = carriers(report)
+def _every_step(terminal: Terminal, report: FileReport, outline: Outline) -> None:
     for _, derivation in groupby(report.steps, lambda step: step.derivation):
         for step in derivation:
-            if is_finding(step, view):
-                _finding(terminal, report, step, spoiled.get(step.place, []))
+            if _is_told_in_place(Found(report, step), outline):
+                _finding(terminal, report, step, outline.spoiled_by(step))
             else:
                 _listed(terminal, report, step)
             for warning in step.warnings:
@@ -80,14 +102,14 @@ def _every_step(terminal: Terminal, report: FileReport, view: View) -> None:
         terminal.line()
 
 
-def _finding(terminal: Terminal, report: FileReport, step: Step, spoiled: list[Step]) -> None:
+def _finding(terminal: Terminal, report: FileReport, step: Step, spoiled: list[Found]) -> None:
     terminal.heading(label(report.path, step.place), step.verdict, step.code, headline(step))
-    shown = terminal.source(report, step, STYLES[step.verdict])
+    shown = terminal.source(report, step, STYLES["suspect" if is_suspect(step) else step.verdict])
     if step.before and not any(one_line(step.before) in line for line in shown):
         terminal.quote("line before", one_line(unaligned(step.before)))
     terminal.details(report, step, spoiled)
     if spoiled:
-        result = spoiled[-1]
+        result = spoiled[-1].step
         written, corrected = (
             one_line(as_statement(result, t)) for t in (result.after, result.fix or result.after)
         )
@@ -131,7 +153,7 @@ def _totals(terminal: Terminal, reports: Sequence[FileReport], view: View) -> No
     terminal.items(
         [Text(f"{n} {verdict}", STYLES[verdict] if n else "dim") for verdict, n in counts.items()], ","
     )
-    terminal.items([Text(total) for total in totals(reports, view.baselined)[1:]], ";")
+    terminal.items([Text(total) for total in totals(reports, view)[1:]], ";")
     _repairs(terminal, reports)
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from checker.findings import FileReport, Place, Step, Verdict
+from checker.reports.outline import Found, is_suspect
 from checker.reports.view import View
 
+SUSPECTS_TITLE = "Worth a look"
 _COMMENTS = {"latex": "% stepcheck: {}", "rst": ".. stepcheck: {}"}
 _MOST_PLACES = 6
 _LONGEST_NAME = 24
@@ -16,14 +18,29 @@ def is_finding(step: Step, view: View) -> bool:
     return step.verdict is Verdict.CONDITIONAL or step.verdict.fails(view.strict)
 
 
+def fails(step: Step, view: View) -> bool:
+    return step.verdict.fails(view.strict) or (view.fail_on_suspects and is_suspect(step))
+
+
+def regression(view: View) -> str:
+    return f"verified at {view.since}, and now refuted"
+
+
+def likelihood(step: Step) -> str:
+    """An estimate never reads as a certainty."""
+    return f"{min(round(100 * (step.suspicion or 0)), 99)}% likely to be a slip"
+
+
 def label(path: str, place: Place | None) -> str:
     if place is None:
         return path
     cell = "" if place.cell is None else f":cell {place.cell}"
-    return f"{path}{cell}:{place.line}:{place.column}"
+    return f"{place.path or path}{cell}:{place.line}:{place.column}"
 
 
 def short_label(place: Place) -> str:
+    if place.path:
+        return label(place.path, place)
     return ("" if place.cell is None else f"cell {place.cell} ") + f"{place.line}:{place.column}"
 
 
@@ -61,10 +78,14 @@ def unaligned(latex: str) -> str:
     return latex if "\\begin" in latex else re.sub(r"(?<!\\)&", "", latex)
 
 
-def details(report: FileReport, step: Step, spoiled: Sequence[Step]) -> Iterator[tuple[str, str]]:
+def details(report: FileReport, step: Step, spoiled: Sequence[Found] = ()) -> Iterator[tuple[str, str]]:
     """Labelled lines that follow a step's message."""
+    if is_suspect(step):
+        yield "suspect", likelihood(step) + (f": {step.doubt}" if step.doubt else "")
+    for other in step.related:
+        yield other.role, f"{unaligned(other.text).strip()} (at {short_label(other.place)})"
     if step.fix is not None:
-        yield "should be", step.fix
+        yield fix_label(step), step.fix
     for number, alternative in enumerate(step.alternatives):
         yield "or" if number else "either", alternative
     if step.counterexample:
@@ -74,11 +95,17 @@ def details(report: FileReport, step: Step, spoiled: Sequence[Step]) -> Iterator
     if step.carries:
         yield "carries", f"the mistake at {short_label(step.carries)}"
     if spoiled:
-        yield "spoils", f"{len(spoiled)} later step{'s' * (len(spoiled) > 1)}, at {places_of(spoiled)}"
+        places = listed_places([later.place_from(report) for later in spoiled])
+        yield "spoils", f"{len(spoiled)} later step{'s' * (len(spoiled) > 1)}, at {places}"
 
 
-def places_of(steps: Sequence[Step]) -> str:
-    places = [short_label(step.place) for step in steps]
+def fix_label(step: Step) -> str:
+    """A suspect may be right as it stands."""
+    return "would hold as" if is_suspect(step) and not step.carries else "should be"
+
+
+def listed_places(found: Sequence[Place]) -> str:
+    places = list(map(short_label, found))
     if len(places) > _MOST_PLACES:
         places[_MOST_PLACES - 1 : -1] = ["..."]
     return ", ".join(places)

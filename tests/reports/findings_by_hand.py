@@ -1,9 +1,10 @@
 """Findings made by hand, so that the reports are tested apart from the engine."""
 
 import io
+from dataclasses import replace
 
 from checker.documents.model import Source
-from checker.findings import Edit, FileReport, Remark, Step, Verdict
+from checker.findings import Edit, FileReport, Place, Related, Remark, Step, Verdict
 from checker.reports import View, write_report
 
 NOTE = r"""# Ridge
@@ -73,12 +74,13 @@ def everywhere(text):
     """Reports with `text` in every field that an author can reach."""
     source = f"$$a = {text}$$"
     fields = dict.fromkeys(("message", "before", "fix", "counterexample", "declaration", "subject"), text)
+    name = text.replace("\0", "")
+    fields |= {"doubt": text, "suspicion": 0.5, "related": (Related(Place(1, 1, path=name), text, text),)}
     warnings = (Remark("layout", text),)
     steps = [
         step(source, text, verdict, "syntax", alternatives=(text,), warnings=warnings, **fields)
         for verdict in ("wrong", "unchecked")
     ]
-    name = text.replace("\0", "")
     return [report(source, *steps, path=name, warnings=warnings), FileReport(name, error=text)]
 
 
@@ -86,3 +88,32 @@ def render(format, *reports, stream=None, **view):
     stream = stream or io.StringIO()
     write_report(format, reports, View(**view), stream)
     return stream.getvalue()
+
+
+THEOREM = r"""Theorem. $$\operatorname{Var} X = \frac{1}{\lambda}$$
+
+So $m = 2k + 1$, and $$s = \sum_i x_j = n \bar x$$
+"""
+PROOF = r"""Proof. $$E X^2 - (E X)^2 = \frac{1}{\lambda^2}$$
+$$2 = 1 + 2$$
+"""
+
+
+def chapters():
+    """Two files: three suspects, one of them silenced, and a mistake that is carried into the other file."""
+    result = step(PROOF, r"\frac{1}{\lambda^2}", "proved", "identity", before="E X^2 - (E X)^2")
+    mistake = step(PROOF, "1 + 2", before="2", suspicion=0.97, derivation=1)
+    proof = Related(replace(result.place, path="proof.md"), "the proof ends with", result.after)
+    theorem = {"before": r"\operatorname{Var} X", "related": (proof,), "message": "it is stated"}
+    index = {"before": "s", "derivation": 2, "doubt": "`j` is free on one side only; say what it is"}
+    carried = {"before": r"\sum_i x_j", "derivation": 2, "carries": replace(mistake.place, path="proof.md")}
+    steps = (
+        step(THEOREM, r"\frac{1}{\lambda}", "given", "definition", suspicion=0.4, doubt="a power", **theorem),
+        step(THEOREM, "2k + 1", "given", "baseline", suspicion=0.9, silenced=True, inline=True, derivation=1),
+        step(THEOREM, r"\sum_i x_j", "unchecked", "missing-fact", suspicion=0.62, **index),
+        step(THEOREM, r"n \bar x", "tested", "identity", suspicion=0.1, **carried),
+    )
+    return [
+        report(THEOREM, *steps, path="theorem.md", passed_over=12),
+        report(PROOF, result, mistake, path="proof.md"),
+    ]
