@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from checker.documents.model import Formula
 from checker.documents.tokens import Token
 from checker.steps.model import Link, Side, Statement
+from checker.steps.numbering import without_labels
 from checker.syntax import commands
 from checker.syntax.lexemes import Lexeme, scan, spelled
+from checker.syntax.references import cited
 
 _OPENERS = frozenset({"{", *commands.BRACKETS})
 _CLOSERS = frozenset({"}", *commands.CLOSERS})
 _BINARY = frozenset({"+", "-", "\\cdot", "\\times", "*", "/", "\\odot", "\\pm", "\\mp"})
 _PUNCTUATION = frozenset(".,;:。、")
+_NUMBERED_BY_ROW = frozenset({"align", "alignat", "flalign", "gather", "eqnarray", "IEEEeqnarray"})
 
 
 @dataclass
@@ -46,6 +49,11 @@ def _lay_out(formula: Formula, lexemes: list[Lexeme]) -> list[Statement]:
     builder = _Builder(formula)
     for row in _rows(lexemes):
         builder.add_row(row)
+    if not any(lexeme.kind == "begin" and lexeme.text in _NUMBERED_BY_ROW for lexeme in lexemes):
+        # One `\label` of an `equation` names all of its rows.
+        labels = [lexeme.text for lexeme in lexemes if lexeme.kind == "label"]
+        for statement in builder.statements if len(labels) == 1 else ():
+            statement.labels += labels if labels[0] not in statement.labels and not statement.aside else []
     for statement in builder.statements:
         for side in statement.sides:
             while side.lexemes and side.lexemes[-1].text in _PUNCTUATION:
@@ -215,13 +223,12 @@ class _Builder:
         self.depth = self.row = 0
 
     def add_row(self, row: list[Lexeme]) -> None:
-        labels = [lexeme.text for lexeme in row if lexeme.kind == "label"]
-        row = [lexeme for lexeme in row if lexeme.kind != "label" and lexeme.text != "\\null"]
+        row, labels = without_labels(row)
         if _is_bracketed_prose(row):
             return
         self.row += 1
         pieces, texts, self.depth = _pieces(row, self.depth, is_first=not self.statements)
-        column, links = 0, []
+        column, links, loose = 0, [], []
         for piece in pieces:
             if not piece.lexemes:
                 self.carried |= piece.breaks - {"mark", "gap", "row", "text"}
@@ -231,9 +238,12 @@ class _Builder:
             column += "column" in piece.breaks
             statement = self.place(piece, column)
             links += self.extend(statement, piece) if statement else []
+            loose += [] if statement else ["".join(lexeme.text for lexeme in piece.lexemes)]
         main = [link for link in links if any(link in statement.links for statement in self.columns)]
         if reasons := main[-1:] or [link for statement in self.columns[:1] for link in statement.links[-1:]]:
             reasons[0].reason += " ".join(text.text for text in texts)
+            written = " ".join(spelled(text.inner) or text.text for text in texts)
+            reasons[0].cites = tuple(dict.fromkeys(reasons[0].cites + cited(f"{written} {' '.join(loose)}")))
         for statement in self.columns:
             statement.labels += labels
         for text in texts:
@@ -271,7 +281,7 @@ class _Builder:
             if at not in piece.relations:
                 statement.sides[-1].lexemes.append(lexeme)
             elif statement.sides[-1].lexemes or not statement.links:
-                links.append(Link(lexeme, spelled(lexeme.inner)))
+                links.append(Link(lexeme, spelled(lexeme.inner), cited(spelled(lexeme.inner))))
                 statement.links.append(links[-1])
                 statement.sides.append(Side(self.formula))
                 if any(token.text == "=" for token in lexeme.inner):

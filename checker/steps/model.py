@@ -62,6 +62,8 @@ class Link:
 
     sign: Lexeme
     reason: str = ""
+    # The labels and numbers of the equations that the reason cites, exactly.
+    cites: tuple[str, ...] = ()
 
     @property
     def relation(self) -> str:
@@ -76,6 +78,7 @@ class Statement:
     connective: str = ""
     # A remark beside the derivation, such as "where x = 1": it informs the steps but is none of them.
     aside: bool = False
+    # Each `\label` and `\tag`, exactly, and the 3 of a typed "(3)".
     labels: list[str] = field(default_factory=list)
     row: int = 0
     # The right sides of its other cases, in `x = 1 or x = 2`.

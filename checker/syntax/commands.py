@@ -16,11 +16,21 @@ LETTERS = _commands(
     "Re ell hbar infty partial nabla top intercal dagger emptyset varnothing"
 )
 IGNORED = _commands(
-    ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag space "
-    "thinspace enspace medspace thickspace negthinspace small footnotesize scriptsize tiny normalsize large "
+    "/ displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
+    "small footnotesize scriptsize tiny normalsize large "
     "Large LARGE huge allowbreak relax strut mathstrut displaybreak hfill noindent qedhere middle pause "
     "protect xspace hline centering it mit"
-) | {"~", "\\ ", "\\\n", "\\\r", " ", "$"}
+) | {" ", "$"}
+# Small spaces, in eighteenths of a quad. A run of them as wide as `WIDE_SPACE` is a gap.
+SPACES = {
+    **dict.fromkeys(_commands(", thinspace"), 3),
+    **dict.fromkeys(_commands(": > medspace"), 4),
+    **dict.fromkeys(_commands("; thickspace"), 5),
+    **dict.fromkeys(_commands("space nobreakspace") | {"~", "\\ ", "\\\n", "\\\r"}, 6),
+    **dict.fromkeys(_commands("enspace enskip"), 9),
+    **dict.fromkeys(_commands("! negthinspace negmedspace negthickspace"), -3),
+}
+WIDE_SPACE = 15
 SIZES = _commands(" ".join(f"{size}{end}" for size in ("big", "Big", "bigg", "Bigg") for end in ("", *"lrm")))
 GAPS = _commands("quad qquad")
 # Dropped, with this many arguments.

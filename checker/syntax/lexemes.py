@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from checker.documents.tokens import Token
-from checker.syntax import commands
+from checker.syntax import commands, references
 
 _PROSE_WORDS = frozenset(
     [
@@ -63,6 +63,8 @@ class Lexeme(NamedTuple):
     kind: str = "plain"
     # The tokens of a text, or of what is written above a relation.
     inner: tuple[Token, ...] = ()
+    # A small space, such as `\,` or `~`, is written before it.
+    spaced: bool = False
 
 
 @dataclass
@@ -84,6 +86,8 @@ class _Scanner:
         self.out = self.result.lexemes
         # Where a dropped command began, so that the next lexeme's span includes it.
         self.pending: int | None = None
+        # The width of the small spaces since the last lexeme.
+        self.space = 0
 
     def run(self) -> Scan:
         while self.at < len(self.tokens):
@@ -92,7 +96,11 @@ class _Scanner:
             text = commands.ALIASES.get(token.text, token.text)
             if text in commands.IGNORED:
                 continue
-            if text[0] == "\\":
+            if text in commands.SPACES:
+                self.space += commands.SPACES[text]
+                if self.space >= commands.WIDE_SPACE:
+                    self.emit("\\quad", token, "gap")
+            elif text[0] == "\\":
                 self.command(token, text)
             elif text.isalpha():
                 self.letters(token)
@@ -104,7 +112,8 @@ class _Scanner:
         start = first.start if self.pending is None else min(self.pending, first.start)
         self.pending = None
         end = max(first.end, self.tokens[self.at - 1].end)
-        self.out.append(Lexeme(text, start, end, first.expanded, kind, tuple(inner)))
+        self.out.append(Lexeme(text, start, end, first.expanded, kind, tuple(inner), self.space > 0))
+        self.space = 0
 
     def peek(self) -> str:
         at = self.at
@@ -216,7 +225,11 @@ class _Scanner:
         elif text in ("\\begin", "\\end"):
             self.environment(token, text[1:])
         elif text in ("\\label", "\\tag"):
-            self.emit(spelled(self.starred_argument()), token, "label")
+            self.label(token, self.starred_argument())
+        elif text in references.COMMANDS:
+            start = self.at - 1
+            self.starred_argument()
+            self.remark(token, self.tokens[start : self.at])
         elif text in ("\\overset", "\\stackrel", "\\underset"):
             self.stacked(token, below=text == "\\underset")
         elif text in ("\\underbrace", "\\overbrace"):
@@ -241,6 +254,21 @@ class _Scanner:
             self.take()
         return self.argument()
 
+    def label(self, token: Token, inner: Sequence[Token]) -> None:
+        text = spelled(inner).strip()
+        if token.text == "\\tag":
+            text = text.strip("$")
+            number = references.typed_number(text)
+            if not number and (references.cited(text) or len(text.split()) > 1):
+                # Authors give their reasons as tags too.
+                self.remark(token, inner)
+            text = number or text
+        self.emit(text, token, "label")
+
+    def remark(self, token: Token, inner: Sequence[Token]) -> None:
+        self.emit("\\quad", token, "gap")
+        self.emit(spelled(inner), token, "text", inner)
+
     def sized(self, token: Token, size: str) -> None:
         text = commands.ALIASES.get(self.peek(), self.peek())
         self.pending = token.start
@@ -256,7 +284,10 @@ class _Scanner:
         self.emit(text, token, "word")
 
     def words(self, token: Token, inner: Sequence[Token], prose: bool) -> None:
-        text = "".join(part.text for part in inner if part.text in " $" or part.text not in commands.IGNORED)
+        shown = [part.text for part in inner if part.text in " $" or part.text not in commands.IGNORED]
+        text = "".join(
+            " " * (commands.SPACES[part] > 4) if part in commands.SPACES else part for part in shown
+        )
         text = text.replace("{", "").replace("}", "").strip()
         if re.fullmatch(r"arg ?(max|min)", text):
             text = text.replace(" ", "")
