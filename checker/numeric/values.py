@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any
 
 from flint import arb, arb_mat, ctx
@@ -24,14 +25,29 @@ class Uncomputable(Exception):
     """The term has no numeric model. The message names what it is."""
 
 
-@contextmanager
-def high_precision() -> Iterator[None]:
-    """python-flint's precision is global, so it is put back afterwards."""
-    earlier, ctx.prec = ctx.prec, PRECISION
-    try:
-        yield
-    finally:
-        ctx.prec = earlier
+class _SharedPrecision:
+    """python-flint has one precision for all threads: the first to come sets it, the last puts it back."""
+
+    def __init__(self) -> None:
+        self.lock, self.users, self.earlier = Lock(), 0, 0
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        with self.lock:
+            if not self.users:
+                self.earlier = ctx.prec
+            self.users += 1
+            ctx.prec = PRECISION
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.users -= 1
+                if not self.users:
+                    ctx.prec = self.earlier
+
+
+high_precision = _SharedPrecision().held
 
 
 def is_matrix(value: Value) -> bool:

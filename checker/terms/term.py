@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
+from threading import RLock
 from weakref import ref
 
 # Their arguments are (variable, domain, body, ...), and the variable is bound in all after the domain.
@@ -60,6 +61,8 @@ class _Table(dict[tuple[str, str, tuple[Term, ...], frozenset[str]], "ref[Term]"
 
 
 _INTERNED = _Table()
+# Held to change the table, so that two threads never make two objects for one term.
+_INTERNING = RLock()
 _FIRST_INDEX = {"variable": 2, "named": 1}
 
 
@@ -73,8 +76,6 @@ def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -
     known = _INTERNED.get(key)
     if known is not None and (term := known()) is not None:
         return term
-    if len(_INTERNED) > _INTERNED.limit:
-        _INTERNED.sweep()
     term = Term()
     term.indices = args[_FIRST_INDEX[op] :] if op in _FIRST_INDEX else args
     term.op, term.name, term.args, term.tags = key
@@ -95,7 +96,13 @@ def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -
     elif op == "expect" and len(args) > 2:
         free = (args[0].free - {variable.name for variable in args[2:]}) | args[1].free
     term.free, term.ops, term.size, term.parts = free, ops, size, None
-    _INTERNED[key] = ref(term)
+    with _INTERNING:
+        if len(_INTERNED) > _INTERNED.limit:
+            _INTERNED.sweep()
+        known = _INTERNED.get(key)
+        if known is not None and (rival := known()) is not None:
+            return rival
+        _INTERNED[key] = ref(term)
     return term
 
 
