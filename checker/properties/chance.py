@@ -1,0 +1,58 @@
+"""Properties of random variables."""
+
+from checker.properties.entry import Property, Subject
+
+_IID = r"\bi\.? ?i\.? ?d\b"
+
+PROPERTIES = (
+    Property(
+        "pairwise independent",
+        Subject.GROUP,
+        (
+            r"pair-?wise[- ]independent|independent in pairs",
+            r"independi?entes (?:dois a dois|dos a dos)|deux à deux indépendantes?|paarweise unabhängig",
+            r"попарно независим\w+|两两独立",
+        ),
+        implies=("uncorrelated",),
+        excludes=("independent", "not independent"),
+    ),
+    Property(
+        "uncorrelated",
+        Subject.GROUP,
+        (
+            r"\buncorrelated\b|n[ãa]?o[- ]correlacionad[oa]s|non corrélée?s|unkorreliert",
+            r"некоррелирован\w+|不相关|無相関",
+        ),
+        excludes=("not independent",),
+    ),
+    Property(
+        "independent",
+        Subject.GROUP,
+        (
+            rf"\bindependent(?:ly)?\b(?! variable)|{_IID}",
+            r"\bindependi?entes?\b|\bindépendante?s?\b|\bunabhängig\w*|\bнезависим\w+|독립|独立|獨立",
+        ),
+        excludes=("not independent", "pairwise independent"),
+    ),
+    Property(
+        "identical",
+        Subject.GROUP,
+        (rf"{_IID}|identically|id[eé]nti(?:cam|quem)ente?|identisch verteilt|одинаково распредел\w+|同分布",),
+    ),
+    Property(
+        "not independent",
+        Subject.GROUP,
+        (r"\bcorrelated|\bdependent\b(?! variable| on)",),
+        excludes=("independent", "pairwise independent", "uncorrelated"),
+    ),
+    Property(
+        "random",
+        Subject.ANY,
+        (
+            r"\brandom\b|\bnoise\b|\bRVs?\b",
+            r"\baleat[oó]ri[oa]s?\b|\baléatoires?\b|\bZufalls\w+|случайн\w+|확률 ?변수|随机变量|随机向量|噪声|確率変数",
+        ),
+        excludes=("constant",),
+        is_domain=True,
+    ),
+)

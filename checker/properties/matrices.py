@@ -1,0 +1,115 @@
+"""Properties of matrices, and of families of vectors."""
+
+from checker.properties.entry import Property, Subject
+
+PROPERTIES = (
+    Property(
+        "skew-symmetric",
+        Subject.MATRIX,
+        (
+            r"\b(?:skew|anti)[- ]?symmetric\b",
+            r"\bantis+im[ée]trica|\bantisym[ée]trique|\b(?:schief|anti)symmetrisch",
+            r"(?:косо|анти)симметри\w+|반대칭|反对称|反對稱|反対称|歪対称",
+        ),
+        implies=("square",),
+        excludes=("symmetric", "definite", "semidefinite", "diagonal"),
+    ),
+    Property(
+        "symmetric",
+        Subject.MATRIX,
+        (
+            r"\bsymmetric\b(?! (?:about|around))|\bhermitian\b",
+            r"\bsim[ée]tricas?\b|\bsym[ée]triques?\b|\bsymmetrisch\w*",
+            r"\bсимметри[чн]\w+|대칭|对称|對稱|対称",
+        ),
+        excludes=("skew-symmetric",),
+    ),
+    Property(
+        "semidefinite",
+        Subject.MATRIX,
+        (
+            r"positive[- ]semi[- ]?definite|non-?negative[- ]definite|\bs?p\.?s\.?d\b",
+            r"semi-?definida positiva|positiva semi-?definida|semi-?d[ée]finie positive|positiv semidefinit",
+            r"положительно полуопредел\w+|неотрицательно определ\w+|양의 준정부호|半正定",
+        ),
+        implies=("symmetric",),
+        excludes=("definite", "skew-symmetric"),
+    ),
+    Property(
+        "definite",
+        Subject.MATRIX,
+        (
+            r"positive[- ]definite|\bs?p\.?d\b(?!\.?f)|(?:covariance|precision) matri\w+",
+            r"\bdefinida positiva|positiva definida|\bd[ée]finie positive|positiv definit",
+            r"matri\w+ de covari[aâ]n\w+|Kovarianzmatri\w+",
+            r"положительно определ\w+|ковариационн\w+ матриц\w+|양의 정부호|공분산 행렬|正定|协方差矩阵",
+        ),
+        excludes=("semidefinite", "skew-symmetric"),
+    ),
+    Property(
+        "diagonal",
+        Subject.MATRIX,
+        (
+            r"\bdiagonal (?:\S+ )?matri\w+|(?<=is )diagonal|(?<=are )diagonal",
+            r"matri\w+ diagona\w+|Diagonalmatri\w+|диагональн\w+ матриц\w+|대각 ?행렬|对角(?:矩)?阵|対角行列",
+        ),
+    ),
+    Property(
+        "idempotent",
+        Subject.MATRIX,
+        (r"\bidempotente?s?\b|идемпотентн\w+|멱등|幂等|冪等",),
+        implies=("square",),
+    ),
+    Property(
+        "square",
+        Subject.MATRIX,
+        (
+            r"square matri\w+|(?<=is )square\b|\binvertible\b|non-?singular",
+            r"matri\w+ (?:[cq]uadrada|carrée)s?|\binvers[ií][bv]\w+|quadratische Matri\w+|invertierbar",
+            r"квадратн\w+ матриц\w+|обратим\w+|невырожденн\w+|정방 ?행렬|가역|方阵|可逆|非奇异|正方行列",
+        ),
+        is_domain=True,
+    ),
+    Property(
+        "orthonormal",
+        Subject.FAMILY,
+        (
+            r"\borthonormal\b|orthogonal (?:\S+ )?matri\w+|rotation matri\w+|\bunitary\b",
+            r"\bortonorma\w+|\borthonorm[ée]\w*|ортонормированн\w+|정규 ?직교",
+            r"正交(?:矩)?阵|标准正交|单位正交|直交行列|正規直交",
+        ),
+    ),
+    Property(
+        "orthogonal",
+        Subject.FAMILY,
+        (r"\borth?ogona(?:l|le|les|is|ux)\b(?! to| proj)|ортогональн\w+|직교|正交",),
+    ),
+    Property(
+        "unit",
+        Subject.FAMILY,
+        (
+            r"unit (?:vectors?|length|norm)",
+            r"vec?t(?:or|eur)\w* unit[aá]i?r\w+|Einheitsvektor\w*|единичн\w+ вектор\w*|단위 ?벡터|单位向量",
+        ),
+    ),
+    Property(
+        "normalised",
+        Subject.FAMILY,
+        (r"(?:sums?|adds?)(?: up)? to (?:one|1|unity)|one-hot|probability vector|simplex|和为 ?[1一]|独热",),
+        is_domain=True,
+    ),
+    Property(
+        "eigenvector",
+        Subject.ANY,
+        (
+            r"\beigenve[ck]tor\w*|\bautovec?tor\w*|vecteurs? propres?|собственн\w+ вектор\w*|고유 ?벡터|特征向量",
+        ),
+    ),
+    Property(
+        "eigenvalue",
+        Subject.ANY,
+        (
+            r"\beigen(?:value|wert)\w*|\bautovalor\w*|valeurs? propres?|собственн\w+ значени\w+|고[유윳] ?값|特征值",
+        ),
+    ),
+)
