@@ -33,6 +33,8 @@ class Settings:
     exclude: Patterns | None = None
     # Used for every document, in place of a search.
     fixed: Config | None = None
+    # A real path. No configuration can set it or lift it.
+    confined_to: Path | None = None
     _by_folder: dict[Path, Config] = field(default_factory=dict)
 
     def config_in(self, folder: Path) -> Config:
@@ -49,7 +51,8 @@ class Settings:
     def options_for(self, path: Path) -> Options:
         config = self.config_in(path.parent)
         facts = tuple(fact for where, facts in config.facts if where.match(path) for fact in facts)
-        return Options(self.quick, self.encoding or config.encoding, config.macros, facts)
+        confined_to = str(self.confined_to) if self.confined_to else None
+        return Options(self.quick, self.encoding or config.encoding, config.macros, facts, confined_to)
 
     def ignored_in(self, path: Path) -> frozenset[str]:
         return self.ignore | self.config_in(path.parent).ignore

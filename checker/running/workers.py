@@ -1,37 +1,31 @@
-"""Run one task a file in worker processes, so that a crash or a hang costs only that file."""
+"""Run one task a file in worker processes, so that a crash or a hang costs only that file.
+
+The parent has no threads, and each worker has a pipe of its own. So the parent always knows which task a
+dead worker held, and nothing can start a worker once the run is stopping.
+"""
 
 import gc
 import os
 import signal
 import sys
+import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
-from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing import active_children, parent_process
+from multiprocessing import get_context, parent_process
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from threading import Thread
-from typing import TypeVar
-
-import pebble
-
-# Forking skips a second start of Python, but is safe only on Linux.
-if sys.platform == "linux":
-    from multiprocessing.context import ForkContext as _Context
-    from multiprocessing.context import ForkProcess as _Process
-else:
-    from multiprocessing.context import SpawnContext as _Context
-    from multiprocessing.context import SpawnProcess as _Process
+from threading import Thread, current_thread, main_thread
+from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
 
-# The pool notices a stop only this often, and its default would add 0.1 s to every run.
-pebble.CONSTS.sleep_unit = 0.01
-_GRACE_SECONDS = 10
-# A worker that dies between two tasks can break the pool; what was waiting then gets a new one.
-_POOLS_TRIED = 3
+# Forking skips a second start of Python, but is safe only on Linux.
+_CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spawn")
+# Python handles a signal between two instructions, so one that comes just as a wait begins is not
+# handled until the wait ends. No wait is longer than this.
+_WAKE_SECONDS = 0.05
 # With Python's own thresholds, a tenth of a check goes on scanning terms that are still in use.
 _COLLECTOR_THRESHOLDS = (1_000_000, 1, 1)
 
@@ -45,70 +39,116 @@ def run_tasks(
     tasks: Mapping[str, Callable[[], Result]], jobs: int | None, timeout: float
 ) -> Generator[tuple[str, Result | Failure], None, None]:
     """Start the tasks in order and yield each as it ends. Closing the generator kills the workers."""
-    left = dict(tasks)
-    for _ in range(_POOLS_TRIED):
-        if left:
-            yield from _run_in_pool(left, min(jobs or _processors(), len(left)), timeout)
-    for name in left:
-        yield name, Failure("the process that was checking it was lost")
+    waiting = deque(tasks.items())
+    workers: list[_Worker[Result]] = [_Worker() for _ in range(min(jobs or _processors(), len(tasks)))]
+    with _interrupts_noted() as interrupts:
+        try:
+            while not interrupts:
+                ended = [(worker.name, outcome) for worker in workers for outcome in worker.collect(timeout)]
+                for worker in workers:
+                    if waiting and not worker.is_busy:
+                        worker.begin(*waiting.popleft())
+                yield from ended
+                if not (pipes := [worker.pipe for worker in workers if worker.is_busy]):
+                    break
+                wait(pipes, _WAKE_SECONDS)
+        finally:
+            for worker in workers:
+                worker.stop()
+    if interrupts:
+        raise KeyboardInterrupt
 
 
-def _run_in_pool(
-    left: dict[str, Callable[[], Result]], jobs: int, timeout: float
-) -> Iterator[tuple[str, Result | Failure]]:
-    """Removes from `left` each task that ends. Some stay if the pool breaks or stalls."""
-    pool = pebble.ProcessPool(jobs, context=_WorkerContext())
-    names: dict[Future[Result | Failure], str] = {}
-    ended: SimpleQueue[Future[Result | Failure]] = SimpleQueue()
+@contextmanager
+def _interrupts_noted() -> Iterator[list[int]]:
+    """Ctrl-C is listed, not raised: raised within a fork or a finalizer, it could be lost."""
+    noted: list[int] = []
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) != signal.default_int_handler:
+        yield noted
+        return
+    signal.signal(signal.SIGINT, lambda number, _frame: noted.append(number))
     try:
-        with suppress(RuntimeError):  # Raised by a pool that has broken already.
-            for name, task in left.items():
-                names[scheduled := pool.schedule(_guarded, (task,), timeout=timeout)] = name
-                scheduled.add_done_callback(ended.put)
-        with suppress(Empty):
-            while names:
-                name = names.pop(future := ended.get(timeout=timeout + _GRACE_SECONDS))
-                if not isinstance(future.exception(), BrokenProcessPool):
-                    del left[name]
-                    yield name, _outcome(future, timeout)
+        yield noted
     finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        for child in active_children():
-            if isinstance(child, _Worker):
-                child.terminate()
-    # Not after Ctrl-C, which may have left a lock held that the pool's threads wait for.
-    pool.join()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _guarded(task: Callable[[], Result]) -> Result | Failure:
-    try:
-        return task()
-    except MemoryError:
+class _Worker(Generic[Result]):
+    """Does one task at a time, in a process that is started whenever it has none."""
+
+    def __init__(self) -> None:
+        self.is_busy = self._has_process = False
+
+    def begin(self, name: str, task: Callable[[], Result]) -> None:
+        if not self._has_process:
+            self.pipe, theirs = _CONTEXT.Pipe()
+            self._process = _CONTEXT.Process(target=_serve, args=(theirs,))
+            with theirs:
+                self._process.start()
+            self._has_process = True
+        self.name, self.is_busy, self._begun = name, True, time.monotonic()
+        with suppress(OSError):  # It has died, which `collect` reports.
+            self.pipe.send(task)
+
+    def collect(self, timeout: float) -> list[Result | Failure]:
+        """The outcome of its task, if that has ended."""
+        if not self.is_busy:
+            return []
+        is_alive = self._process.is_alive()
+        try:
+            if self.pipe.poll():
+                self.is_busy = False
+                return [self.pipe.recv()]
+        except (EOFError, OSError):
+            self._process.join(1)  # Its pipe closes just before it has an exit status.
+            is_alive = False
+        if is_alive and time.monotonic() - self._begun < timeout:
+            return []
+        self.stop()
+        if is_alive:
+            return [Failure(f"stopped after {timeout:g} seconds; --timeout sets this limit")]
+        status = self._process.exitcode or 0
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        return [Failure(f"the process that was checking it died ({cause})")]
+
+    def stop(self) -> None:
+        if self._has_process:
+            self._process.kill()
+            _kill_group(self._process.pid)
+            self._process.join()
+            self.pipe.close()
+        self.is_busy = self._has_process = False
+
+
+def _serve(pipe: Connection) -> None:
+    """Leads a process group, so that a prover which it started ends with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.setsid()
+    sys.stdout = sys.stderr  # A stray print must not corrupt a report.
+    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+    Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            task = pipe.recv()
+            try:
+                pipe.send(task())
+            except Exception as error:
+                pipe.send(_failure(error))
+
+
+def _failure(error: Exception) -> Failure:
+    if isinstance(error, MemoryError):
         return Failure("ran out of memory")
-    except Exception as error:
-        from traceback import extract_tb
+    from traceback import extract_tb
 
-        frame = extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}:{frame.lineno}"
-        return Failure(f"internal error, please report it: {type(error).__name__}: {error} ({where})")
-
-
-def _outcome(future: Future[Result | Failure], timeout: float) -> Result | Failure:
-    match future.exception():
-        case None:
-            return future.result()
-        case TimeoutError():
-            return Failure(f"stopped after {timeout:g} seconds; --timeout sets this limit")
-        case pebble.ProcessExpired(pid=pid, exitcode=status):
-            _kill_group(pid)
-            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            return Failure(f"the process that was checking it died ({cause})")
-        case error:
-            return Failure(f"internal error, please report it: {error!r}")
+    frame = extract_tb(error.__traceback__)[-1]
+    where = f"{Path(frame.filename).name}:{frame.lineno}"
+    return Failure(f"internal error, please report it: {type(error).__name__}: {error} ({where})")
 
 
 def _kill_group(leader: int | None) -> None:
@@ -122,23 +162,3 @@ def _die_with_parent() -> None:
         parent.join()
         _kill_group(os.getpid())
         os._exit(1)
-
-
-class _Worker(_Process):
-    """Leads a process group, so that a prover which it started ends with it."""
-
-    def run(self) -> None:
-        if sys.platform != "win32":
-            os.setsid()
-        sys.stdout = sys.stderr  # A stray print must not corrupt a report.
-        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
-        Thread(target=_die_with_parent, daemon=True).start()
-        super().run()
-
-    def terminate(self) -> None:
-        _kill_group(self.pid)
-        self.kill()
-
-
-class _WorkerContext(_Context):
-    Process = _Worker

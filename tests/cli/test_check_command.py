@@ -137,7 +137,13 @@ def test_a_cached_run_loads_no_engine(stepcheck):
     runs = [stepcheck("check", PYTHONPROFILEIMPORTTIME="1") for _ in range(2)]
     first, second = ({line.split("|")[-1].strip() for line in run.stderr.splitlines()} for run in runs)
     assert "checker.engine" in first
-    assert not second & {"checker.engine", "checker.documents.macros", "flint", "sympy", "pebble"}
+    assert not second & {
+        "checker.engine",
+        "checker.documents.macros",
+        "flint",
+        "sympy",
+        "checker.running.workers",
+    }
 
 
 def test_an_edited_include_is_checked_again(stepcheck):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -86,3 +87,33 @@ def test_the_largest_file_starts_first(tree):
     tree({name: "x" * size for name, size in sizes.items()})
     started = Runner(Settings(), jobs=1).run(dict.fromkeys(sizes, time.monotonic_ns))
     assert sorted(sizes, key=started.get) == ["large.md", "middle.md", "small.md"]
+
+
+def test_an_interrupt_that_does_not_wake_the_wait_still_stops_the_run(tmp_path):
+    """`interrupt_main` marks the signal and wakes nobody, like one that comes just before a wait."""
+    script = """
+import _thread, os, signal, threading, time
+from checker.running.workers import run_tasks
+
+def hang():
+    open("started", "w").close()
+    time.sleep(600)
+
+def interrupt():
+    while not os.path.exists("started"):
+        time.sleep(0.02)
+    time.sleep(0.5)
+    _thread.interrupt_main()
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=interrupt).start()
+    try:
+        list(run_tasks({"task": hang}, 1, 600))
+    except KeyboardInterrupt:
+        print("stopped", signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+"""
+    (tmp_path / "run.py").write_text(script)
+    variables = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    said = subprocess.check_output([sys.executable, "run.py"], cwd=tmp_path, env=variables, timeout=PATIENCE)
+    assert said.split() == [b"stopped", b"True"]
