@@ -1,0 +1,73 @@
+"""A differential with no integral, or of a variable that the integrand lacks."""
+
+from collections.abc import Iterator, Sequence
+
+from checker.defects.entries import Entry, Found, stretch
+from checker.defects.scopes import Binder, core_of, differentials, name_of
+from checker.steps.model import Statement
+from checker.syntax.tree import descend
+from checker.terms.names import is_capital
+
+
+def search(entries: Sequence[Entry]) -> Iterator[Found]:
+    for entry in entries:
+        for statement in entry.statements:
+            if statement.links and all(side.nodes for side in statement.sides):
+                yield from _strays(entry, statement)
+            for side in statement.sides:
+                for binder in entry.scopes[side].binders:
+                    if binder.kind == "integral":
+                        yield from _of_another_variable(entry, statement, binder)
+
+
+def _strays(entry: Entry, statement: Statement) -> Iterator[Found]:
+    """A side that ends in `f(x) dx` and has no integral, when another side is no differential."""
+    plain = [side for side in statement.sides if not any(lexeme.text == "d" for lexeme in side.lexemes)]
+    for side in statement.sides:
+        nodes = side.nodes
+        if len(nodes) < 4 or any(binder.kind == "integral" for binder in entry.scopes[side].binders):
+            continue
+        call, mark, variable = nodes[-3:]
+        if not (mark.is_("symbol", "d") and mark.bare and variable.kind == "symbol" and variable.bare):
+            continue
+        if call.kind != "group" or all(node.text != variable.text for node in descend(call.children)):
+            continue
+        whole = [
+            other
+            for other in statement.sides
+            if any(binder.kind == "integral" for binder in entry.scopes[other].binders)
+            or other in plain
+            and entry.scopes[other].uses
+        ]
+        if whole:
+            part = stretch([mark, variable])
+            yield entry.defect("stray-differential", part, "likely", f"{entry.quote(part)} has no integral")
+
+
+def _of_another_variable(entry: Entry, statement: Statement, integral: Binder) -> Iterator[Found]:
+    pairs = list(differentials(integral.body))
+    if len(pairs) != 1 or pairs[0][1].kind != "symbol" or is_capital(pairs[0][1].text):
+        return
+    mark, variable = pairs[0]
+    inside = [use for use in integral.uses if use.node is not mark]
+    if any(core_of(use.node) == core_of(variable) for use in inside):
+        return
+    elsewhere = {
+        core_of(use.node)
+        for side in statement.sides
+        for use in entry.scopes[side].uses
+        if use.is_free and not any(binder.kind == "integral" for binder in use.binders)
+    }
+    arguments = {
+        name_of(node): node
+        for use in inside
+        if use.bracket
+        for node in descend(use.bracket.children)
+        if node.kind == "symbol" and core_of(node) not in elsewhere
+    }
+    if len(arguments) == 1 and statement.links:
+        (stranger,) = arguments
+        message = (
+            f"the integrand is a function of `{stranger}`, but the integral is over `{name_of(variable)}`"
+        )
+        yield entry.defect("wrong-differential", stretch([mark, variable]), "likely", message)
