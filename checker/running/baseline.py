@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from checker.documents.model import Source
-from checker.findings import FileReport, Remark, Step
+from checker.findings import FileReport, Verdict
 from checker.running.errors import SetupError
-from checker.running.output import save
+from checker.running.gate import Gate
+from checker.running.output import locked, save
 from checker.running.patterns import absolute
-from checker.running.silencing import silence
+from checker.silencing import SUSPECT, Finding, findings_of, silence
 
 VERSION = 1
 _EXCERPT_LENGTH = 100
@@ -26,7 +27,7 @@ _EXCERPT_LENGTH = 100
 
 class Entry(NamedTuple):
     path: str
-    # A verdict, or the code of a warning. Not a step's code, which a better diagnosis may change.
+    # The kind of a `Finding`. Not a step's code, which a better diagnosis may change.
     finding: str
     fingerprint: str
 
@@ -71,22 +72,28 @@ class Baseline:
         expired = sum(count for entry, count in unused.items() if entry.path in checked)
         return Filtered(filtered, self.entries.total() - unused.total(), expired)
 
-    def record(self, reports: Sequence[FileReport], strict: bool) -> None:
-        """Accept what would fail. Entries for other files stay for as long as those files exist."""
+    @classmethod
+    def accept(cls, file: Path, reports: Sequence[FileReport], gate: Gate) -> "Baseline":
+        """Record what would fail. Entries for other files stay for as long as those files exist."""
+        # Read again, since another run may have written it while these reports were made.
+        with locked(file):
+            baseline = cls.load(file) if file.exists() else cls(file)
+            baseline._record(reports, gate)
+            baseline._write()
+        return baseline
+
+    def _record(self, reports: Sequence[FileReport], gate: Gate) -> None:
         checked = self._names(reports)
         for entry in list(self.entries):
             if entry.path in checked or not os.path.exists(self.file.parent / entry.path):
                 del self.entries[entry]
         for report in reports:
             name = self._name(report)
-            found = [_of_step(step) for step in report.steps if step.verdict.fails(strict)]
-            if strict:
-                found += [_of_warning(w, step, report) for step in report.steps for w in step.warnings]
-                found += [_of_warning(warning, None, report) for warning in report.warnings]
-            for finding, text in found:
-                self._add(_entry(name, finding, text), " ".join(text.split())[-_EXCERPT_LENGTH:])
+            for finding in filter(gate.fails, findings_of(report)):
+                text = text_of(finding, report)
+                self._add(_entry(name, finding.kind, text), " ".join(text.split())[-_EXCERPT_LENGTH:])
 
-    def write(self) -> None:
+    def _write(self) -> None:
         findings = [{**e._asdict(), "formula": self.excerpts[e]} for e in sorted(self.entries.elements())]
         text = json.dumps({"version": VERSION, "findings": findings}, indent=2, ensure_ascii=False)
         save(self.file, f"{text}\n".encode(errors="backslashreplace"))
@@ -98,18 +105,14 @@ class Baseline:
     def _filter(self, report: FileReport, unused: Counter[Entry]) -> FileReport:
         name = self._name(report)
 
-        def take(finding: str, text: str) -> bool:
-            entry = _entry(name, finding, text)
-            if found := unused[entry] > 0:
-                unused[entry] -= 1
-            return found
+        def take(finding: Finding) -> bool:
+            for kind in accepting(finding):
+                if unused[entry := _entry(name, kind, text_of(finding, report))] > 0:
+                    unused[entry] -= 1
+                    return True
+            return False
 
-        return silence(
-            report,
-            "baseline",
-            lambda step: take(*_of_step(step)),
-            lambda warning, step: take(*_of_warning(warning, step, report)),
-        )
+        return silence(report, "baseline", "it is in the baseline", take)
 
     def _name(self, report: FileReport) -> str:
         """Relative to the baseline, so that any clone and any working directory agree."""
@@ -123,14 +126,16 @@ def _entry(path: str, finding: str, text: str) -> Entry:
     return Entry(path, finding, sha256(ascii("".join(text.split())).encode()).hexdigest()[:16])
 
 
-def _of_step(step: Step) -> tuple[str, str]:
-    return step.verdict.value, f"{step.before} {step.relation} {step.after}"
+def accepting(finding: Finding) -> tuple[str, ...]:
+    """The kinds of old finding that excuse this one. An accepted mistake may have become a mere suspect."""
+    return (SUSPECT, Verdict.WRONG.value) if finding.kind == SUSPECT else (finding.kind,)
 
 
-def _of_warning(warning: Remark, step: Step | None, report: FileReport) -> tuple[str, str]:
-    if step:
-        return warning.code, _of_step(step)[1]
-    if place := warning.place:  # The message may quote a line number, so the line's text is steadier.
+def text_of(finding: Finding, report: FileReport) -> str:
+    """What a finding is known by, wherever it moves."""
+    if step := finding.step:
+        return f"{step.before} {step.relation} {step.after}"
+    if place := finding.place:  # The message may quote a line number, so the line's text is steadier.
         source = Source(report.sources.get(place.cell, ""))
-        return warning.code, source.text[source.line_start(place.line - 1) : source.line_start(place.line)]
-    return warning.code, warning.message
+        return source.text[source.line_start(place.line - 1) : source.line_start(place.line)]
+    return finding.warning.message if finding.warning else ""

@@ -9,6 +9,7 @@ from typing import Any
 from checker.options import Options
 from checker.running.errors import SetupError, unknown
 from checker.running.patterns import Patterns
+from checker.silencing import SUSPECT
 
 CONFIG_NAMES = ("stepcheck.toml", "pyproject.toml")
 
@@ -74,8 +75,8 @@ def known_codes(codes: Iterable[str]) -> frozenset[str]:
     for code in (listed := list(codes)):
         from checker.rules import RULES
 
-        if code not in RULES:
-            raise ValueError(unknown("code", code, RULES))
+        if code not in (known := [*RULES, SUSPECT]):
+            raise ValueError(unknown("code", code, known))
     return frozenset(listed)
 
 

@@ -1,15 +1,25 @@
 """What fails a run."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from checker.findings import FileReport
+from checker.findings import FileReport, Verdict
+from checker.silencing import SUSPECT, Finding, findings_of
 
 PASSED, FAILED, BROKEN = 0, 1, 2
 
 
-def exit_status(reports: Sequence[FileReport], strict: bool) -> int:
-    steps = [step for report in reports for step in report.steps]
-    if any(report.error for report in reports) or any(step.code == "internal" for step in steps):
-        return BROKEN
-    warned = any(report.warnings for report in reports) or any(step.warnings for step in steps)
-    return FAILED if (strict and warned) or any(step.verdict.fails(strict) for step in steps) else PASSED
+@dataclass(frozen=True)
+class Gate:
+    strict: bool = False
+    fail_on_suspects: bool = False
+
+    def fails(self, finding: Finding) -> bool:
+        if finding.kind == SUSPECT:
+            return self.fail_on_suspects
+        return self.strict or finding.kind == Verdict.WRONG
+
+    def status(self, reports: Sequence[FileReport]) -> int:
+        if any(report.error or any(step.code == "internal" for step in report.steps) for report in reports):
+            return BROKEN
+        return FAILED if any(self.fails(one) for report in reports for one in findings_of(report)) else PASSED

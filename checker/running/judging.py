@@ -8,9 +8,9 @@ from pathlib import Path
 from checker.findings import Coverage, FileReport
 from checker.running.baseline import Baseline
 from checker.running.config import Settings
-from checker.running.gate import FAILED, exit_status
+from checker.running.gate import FAILED, Gate
 from checker.running.patterns import absolute
-from checker.running.silencing import ignore_codes
+from checker.silencing import ignore_codes
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,11 @@ class Judge:
         baseline: Path | None = None,
         *,
         write_baseline: bool = False,
+        fail_on_suspects: bool = False,
     ) -> None:
         """Reads the baseline now, so that a bad one is refused before a long run."""
-        self._strict, self._fail_under, self._write_baseline = strict, fail_under, write_baseline
+        self._gate = Gate(strict, fail_on_suspects)
+        self._fail_under, self._write_baseline = fail_under, write_baseline
         self._baseline = None
         if baseline:
             is_new = write_baseline and not baseline.exists()
@@ -43,8 +45,7 @@ class Judge:
         notes, hidden = [], 0
         if baseline := self._baseline:
             if self._write_baseline:
-                baseline.record(reports, self._strict)
-                baseline.write()
+                baseline = Baseline.accept(baseline.file, reports, self._gate)
                 notes.append(f"wrote {baseline.file} (findings accepted: {baseline.entries.total()})")
             filtered = baseline.filter(reports)
             reports, hidden = filtered.reports, filtered.hidden
@@ -53,7 +54,7 @@ class Judge:
                 notes.append(
                     f"entries of {baseline.file} that match nothing now: {filtered.expired}; {advice}"
                 )
-        status = exit_status(reports, self._strict)
+        status = self._gate.status(reports)
         if (percent := Coverage.of(reports).percent) < self._fail_under:
             shown = floor(percent * 10) / 10
             notes.append(f"{shown:g}% of the claims are verified, below --fail-under {self._fail_under:g}")

@@ -1,9 +1,15 @@
 """Write a report, a baseline or a cache entry, whole or not at all."""
 
-from contextlib import suppress
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from checker.running.errors import SetupError
+
+# A lock is held only while one file is read and written.
+_LOCK_SECONDS = 20
 
 
 def save(path: Path, content: bytes) -> None:
@@ -15,3 +21,26 @@ def save(path: Path, content: bytes) -> None:
         write_atomically(path, content, like=path)
     except FixError as error:
         raise SetupError(str(error)) from None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other runs from the file, by a lock file beside it, which works on any file system."""
+    target = Path(os.path.realpath(path))
+    lock, deadline = target.with_name(f".{target.name}.lock"), time.monotonic() + _LOCK_SECONDS
+    with suppress(OSError):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    while True:
+        try:
+            lock.open("x").close()
+            break
+        except FileExistsError:
+            if time.monotonic() > deadline:
+                raise SetupError(f"another run is writing {path}; if none is, delete {lock}") from None
+            time.sleep(0.05)
+        except OSError as error:
+            raise SetupError(f"cannot write {path}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.unlink(missing_ok=True)

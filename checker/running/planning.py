@@ -4,7 +4,7 @@ from checker.findings import FileReport
 from checker.fixing import FixError, FixPlan, plan_fix
 from checker.options import Options
 from checker.running.baseline import Baseline
-from checker.running.silencing import ignore_codes
+from checker.silencing import ignore_codes
 
 
 def plan_repairs(

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -130,3 +131,56 @@ def test_an_unusable_baseline_is_refused(text, message):
     BASELINE.write_text(text)
     with pytest.raises(SetupError, match=message):
         Judge(baseline=BASELINE)
+
+
+def test_two_runs_that_overlap_keep_the_entries_of_both():
+    first, second = (Judge(baseline=BASELINE, write_baseline=True) for _ in range(2))
+    first.judge([report(step())], Settings())
+    second.judge([report(step(), path="sub/other.md")], Settings())
+    assert judge(report(step()), report(step(), path="sub/other.md"), baseline=BASELINE).status == 0
+
+
+def test_many_runs_at_once_lose_no_entry_and_leave_no_lock(tree):
+    names = [f"{number}.md" for number in range(16)]
+    root = tree(dict.fromkeys(names, ""))
+    with ThreadPoolExecutor(len(names)) as pool:
+        list(pool.map(lambda name: accept(report(step(), path=name)), names))
+    assert [entry["path"] for entry in json.loads(BASELINE.read_text())["findings"]] == sorted(names)
+    assert not list(root.glob(".*.lock"))
+
+
+def test_a_lock_that_was_left_behind_is_named(monkeypatch):
+    monkeypatch.setattr("checker.running.output._LOCK_SECONDS", 0)
+    Path(".baseline.json.lock").touch()
+    with pytest.raises(SetupError, match=r"delete .*\.baseline\.json\.lock"):
+        accept(report(step()))
+
+
+SUSPECTED = report(step("given", code="definition", suspicion=0.3, doubt="they differ"))
+
+
+def test_a_suspect_fails_only_on_request():
+    assert [judge(SUSPECTED, **way).status for way in ({}, {"strict": True})] == [0, 0]
+    assert judge(SUSPECTED, fail_on_suspects=True).status == 1
+    assert judge(report(step("unchecked", suspicion=0.2)), fail_on_suspects=True).status == 0
+
+
+@pytest.mark.parametrize("code", ["suspect", "definition"])
+def test_an_ignored_suspect_is_cleared(code):
+    outcome = judge(SUSPECTED, fail_on_suspects=True, ignore=[code])
+    assert (outcome.status, outcome.reports[0].steps[0].suspicion) == (0, None)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_baseline_accepts_a_suspect_until_it_turns_out_wrong(strict):
+    found, way = report(step("unchecked", suspicion=0.3)), {"fail_on_suspects": True, "strict": strict}
+    accept(found, **way)
+    outcome = judge(found, baseline=BASELINE, **way)
+    assert (outcome.status, outcome.notes, outcome.reports[0].steps[0].is_suspect) == (0, [], False)
+    assert judge(report(step("wrong")), baseline=BASELINE).status == 1
+
+
+def test_an_accepted_mistake_is_still_accepted_as_a_suspect():
+    accept(report(step()))
+    outcome = judge(SUSPECTED, baseline=BASELINE, fail_on_suspects=True)
+    assert (outcome.status, outcome.notes) == (0, [])
