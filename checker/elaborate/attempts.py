@@ -70,7 +70,8 @@ class Task:
                 (one, other), reading.term(self.left), [right, *map(reading.term, self.alternatives)]
             )
         head = reading.attempt(self.head) if self.head else None
-        return ask_link(reading.term(self.left, mended), self.relation, right, head, self.loose)
+        facts = reading.derivation.facts
+        return ask_link(reading.term(self.left, mended), self.relation, right, head, self.loose, facts)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from checker.context.facts import Facts
 from checker.findings import Remark
 from checker.meaning.posing import Question
 from checker.terms.names import estimated, is_internal, letter
@@ -44,7 +45,9 @@ class Asked:
     rounding: int = 0
 
 
-def ask_link(before: Term, relation: str, after: Term, head: Term | None, loose: bool) -> Iterator[Asked]:
+def ask_link(
+    before: Term, relation: str, after: Term, head: Term | None, loose: bool, facts: Facts
+) -> Iterator[Asked]:
     """`head` opens the chain. `loose`: an earlier link of it dropped a constant."""
     if before.op == "objective" and "objective" not in after.ops:
         # `\max f = g` only spells the objective out.

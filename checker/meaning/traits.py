@@ -69,6 +69,11 @@ class Traits:
         return frozenset(tags)
 
 
+def limiting(tags: frozenset[str]) -> frozenset[str]:
+    """The tags that still apply to a symbol that is used as a size."""
+    return frozenset(tag for tag in tags if tag.startswith(("low:", "high:", "above low", "below high")))
+
+
 @lru_cache(maxsize=4096)
 def _spellings(key: Key) -> tuple[Key, ...]:
     """The symbol, and the vectors that it may be an entry of."""

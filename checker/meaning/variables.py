@@ -7,6 +7,7 @@ from weakref import proxy
 from checker.context.facts import Key, Kind, key_of, member_key
 from checker.meaning.dimensions import SCALAR, UNIT, Shape
 from checker.meaning.reading.probability import cell
+from checker.meaning.traits import limiting
 from checker.meaning.unfolding import TooLarge
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
@@ -174,7 +175,7 @@ class Variables:
         shape = self.shape(term)
         tags = self.typer.traits.tags(key, self.kind(key))
         if key in self.sizes and term not in self.typer.scope:
-            tags = frozenset({"size"} if term.args else {"size", self.rank("size", key)})
+            tags = limiting(tags) | ({"size"} if term.args else {"size", self.rank("size", key)})
         axes = map(self.dimensions.term, shape)
         return make("variable", *axes, *self.slots(term), name=term.name, tags=tags), shape
 

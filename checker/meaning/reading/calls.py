@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import brackets, derivatives, distributions, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.meaning.reading.orders import ORDERS, is_order
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.functions import BY_SPELLING, FUNCTIONS
 from checker.terms.names import letter
@@ -48,8 +49,8 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if group.kind != "group" or not _is_applied(reader, node, group):
         return symbols.read(reader, node)
     cursor.take()
-    if node.text in ("O", "\\mathcal{O}", "o") and node.bare:
-        term = make("remainder", reader.expression(group.children), name="o" if node.text == "o" else "")
+    if is_order(node, group, reader.facts):
+        term = make("remainder", reader.expression(group.children), name=ORDERS[node.text])
     else:
         term = distributions.density(reader, node, group) or _call(reader, node, group)
     return symbols.scripted(reader, term, group)
@@ -59,8 +60,10 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
     name, local = node.text, reader.local
     if group.text not in _BRACKETS or is_transpose(node.sup) or not group.children:
         return False
-    if name in ("O", "\\mathcal{O}") or any(
-        part.is_("separator", "|", ";", "\\|") for part in group.children
+    if (
+        name in ("O", "\\mathcal{O}")
+        or is_order(node, group, reader.facts)
+        or any(part.is_("separator", "|", ";", "\\|") for part in group.children)
     ):
         return True
     is_operand = name in local.operands
