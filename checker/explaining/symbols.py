@@ -1,17 +1,13 @@
 """The shape and the properties that each symbol of a claim was given."""
 
 from checker.explaining.notation import MEASURE, bracketed, shown_name
-from checker.numeric.instance import bounds_of
+from checker.properties import PROPERTIES
+from checker.properties.tags import RANGES, STRUCTURES, limiting, range_of
 from checker.terms.claim import Claim
 from checker.terms.term import BINDERS, ONE, Term, walk
 
 _PROPERTIES = {
-    **{tag: tag for tag in ("positive", "symmetric", "diagonal", "orthonormal", "orthogonal")},
-    "definite": "symmetric and positive definite",
-    "unit": "of length 1",
-    "binary": "0 or 1",
-    "signs": "1 or -1",
-    "whole": "whole",
+    **{name: PROPERTIES[name].described or name for name in (*RANGES, *STRUCTURES)},
     "alone": "independent",
     "root": "independent",
     "identical": "identically distributed",
@@ -70,8 +66,11 @@ def _shape(rows: Term, columns: Term) -> str:
 
 
 def _with_properties(text: str, tags: frozenset[str]) -> str:
-    low, high = bounds_of(tags)
+    bounds = range_of(limiting(tags))
+    low, high = bounds.low, bounds.high
     properties = [words for tag, words in _PROPERTIES.items() if tag in tags]
-    properties += [f"from {low}"] if low or low is not None and "positive" not in tags else []
-    properties += [f"up to {high}"] if high is not None else []
+    if low or low is not None and "positive" not in tags:
+        properties.append(f"{'above' if bounds.above_low else 'from'} {low}")
+    if high is not None:
+        properties.append(f"{'below' if bounds.below_high else 'up to'} {high}")
     return ", ".join([text, *properties])

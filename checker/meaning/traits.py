@@ -1,15 +1,19 @@
 """The properties that a symbol's values must have, as the tags of its typed variable."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.meaning.plan import Plan
+from checker.properties.tags import RANGES, STRICT_ENDS, STRUCTURES, limiting, range_of
 from checker.terms.names import letter, unbolded
 from checker.terms.term import EITHER_SIGN, TWO, Term, integer, walk
 
-MATRIX_TRAITS = ("symmetric", "definite", "orthonormal", "diagonal")
-VALUE_TRAITS = ("positive", "binary", "signs", "whole")
+# What holds of a vector or a family also holds of its members.
+_INHERITED = frozenset({*RANGES, "normalised", "arbitrary"})
+# Each says which signs a number may have.
+_SIGNED = frozenset({*RANGES} - {"whole", "nonzero"})
 _POSITIVE_LETTERS = ("\\sigma", "\\tau")
 _COVARIANCE_LETTERS = ("\\Sigma",)
 
@@ -36,7 +40,7 @@ class Traits:
             return True
         for owner in filter(self.facts.traits.__contains__, _spellings(key)):
             origin = self.facts.traits[owner].get(trait)
-            if origin and (owner == key or trait in (*VALUE_TRAITS, "normalised") or owner[1] == key[1]):
+            if origin and (owner == key or trait in _INHERITED or owner[1] == key[1]):
                 self.used.append(origin)
                 return True
         return False
@@ -49,29 +53,43 @@ class Traits:
     def gather(self, key: Key, kind: Kind) -> frozenset[str]:
         if key == key_of(EITHER_SIGN):
             return frozenset({"signs"})
-        tags = {trait for trait in VALUE_TRAITS if self.has(key, trait)}
-        if kind is Kind.MATRIX:
-            tags |= {trait for trait in MATRIX_TRAITS if self.has(key, trait)}
-            usual = key in self.definite or letter(key[0]) in _COVARIANCE_LETTERS
-            if usual and not self.facts.has(key, "not symmetric") and "orthonormal" not in tags:
-                tags.add("definite")
-        elif kind is not Kind.SCALAR:
-            tags |= {trait for trait in ("orthonormal", "orthogonal", "unit") if self.has(key, trait)}
-        elif key in self.positive or letter(key[0]) in _POSITIVE_LETTERS:
-            tags.add("positive")
-        if bounds := self.facts.bounds.get(key):
-            self.used.append(bounds[2])
-            tags |= {
-                f"{end}:{value}"
-                for end, value in zip(("low", "high"), bounds, strict=False)
-                if value is not None
-            }
-        return frozenset(tags)
+        tags = self.values(key)
+        if kind is Kind.SCALAR:
+            # What the text states beats what a letter or a place suggests.
+            is_open = tags.isdisjoint(_SIGNED) and not limiting(frozenset(tags))
+            by_letter = letter(key[0]) in _POSITIVE_LETTERS and not tags
+            return frozenset(tags | {"positive"} if by_letter or is_open and key in self.positive else tags)
+        is_matrix = kind is Kind.MATRIX
+        stated = {
+            name
+            for name, structure in STRUCTURES.items()
+            if (structure.of_matrices if is_matrix else structure.of_vectors) and self.has(key, name)
+        }
+        if is_matrix and self.is_covariance(key, tags, stated):
+            stated.add("definite")
+        return frozenset(tags - {"real"} | stated)
 
+    def values(self, key: Key) -> set[str]:
+        """The tags for what the text says of its values."""
+        tags = {name for name in RANGES if name != "real" and self.has(key, name)}
+        owner = next(filter(self.facts.bounds.__contains__, _spellings(key)), None)
+        if owner is not None:
+            low, high, origin = self.facts.bounds[owner]
+            self.used.append(origin)
+            tags |= {f"{end}:{value}" for end, value in (("low", low), ("high", high)) if value is not None}
+            tags |= {end for end in STRICT_ENDS if self.facts.has(owner, end)}
+            values = range_of(frozenset(tags))
+            tags |= {"positive"} if not values.has_negatives and Fraction(0) not in values else set()
+        is_free = any(self.facts.has(owner, "real") for owner in _spellings(key))
+        if (is_free or self.facts.has(key, "arbitrary")) and not limiting(frozenset(tags)):
+            tags |= {"real"} if tags.isdisjoint(_SIGNED) else set()
+        return tags
 
-def limiting(tags: frozenset[str]) -> frozenset[str]:
-    """The tags that still apply to a symbol that is used as a size."""
-    return frozenset(tag for tag in tags if tag.startswith(("low:", "high:", "above low", "below high")))
+    def is_covariance(self, key: Key, tags: set[str], stated: set[str]) -> bool:
+        """Whether its place or its letter makes it definite."""
+        if self.facts.has(key, "not symmetric") or stated - {"symmetric", "diagonal"}:
+            return False
+        return key in self.definite or letter(key[0]) in _COVARIANCE_LETTERS and not tags | stated
 
 
 @lru_cache(maxsize=4096)

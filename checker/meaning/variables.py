@@ -7,8 +7,8 @@ from weakref import proxy
 from checker.context.facts import Key, Kind, key_of, member_key
 from checker.meaning.dimensions import SCALAR, UNIT, Shape
 from checker.meaning.reading.probability import cell
-from checker.meaning.traits import limiting
 from checker.meaning.unfolding import TooLarge
+from checker.properties.tags import limiting, structures_of
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
     BINDERS,
@@ -144,9 +144,8 @@ class Variables:
 
     def is_square(self, key: Key) -> bool:
         traits = self.typer.traits
-        return traits.has(key, "square") or not traits.tags(key, Kind.MATRIX).isdisjoint(
-            {"symmetric", "definite", "diagonal"}
-        )
+        structures = structures_of(traits.tags(key, Kind.MATRIX))
+        return traits.has(key, "square") or any(structure.square for structure in structures)
 
     def values_of(self, term: Term) -> int:
         """The dimension that holds the values of an index or of a random variable."""

@@ -6,7 +6,10 @@ from hashlib import blake2b
 
 from flint import arb, arb_mat
 
-from checker.numeric.values import Unusable, Value, array, entries, identity, orthonormalised
+from checker.numeric.values import Unusable, Value, array, entries, identity
+from checker.properties.ranges import Range
+from checker.properties.structures import Draw, combined
+from checker.properties.tags import range_of, structures_of
 from checker.terms.term import Term
 
 # A variable's name, its indices, and a position in it.
@@ -80,10 +83,14 @@ class Instance:
         return (int.from_bytes(digest) + 0.5) / 2**48
 
     def size(self, name: str, indices: tuple[int, ...], tags: frozenset[str]) -> Value:
-        if indices:
-            return arb(2 + int(2 * self.uniform(name, indices)))
+        if (chosen := self.overrides.get((name, indices, 0, 0))) is not None:
+            return chosen
         row = _SIZES[0 if self.mode.plain and self.number % 2 else self.number % len(_SIZES)]
-        return arb(2 if self.mode.plain and self.number % 3 == 0 else row[rank_of(tags) % len(row)])
+        size = 2 if self.mode.plain and self.number % 3 == 0 else row[rank_of(tags) % len(row)]
+        size = 2 + int(2 * self.uniform(name, indices)) if indices else size
+        allowed = range_of(tags)
+        size += max(0, int(allowed.low or 0) - 2)
+        return arb(size if allowed.high is None else min(size, int(allowed.high)))
 
     def cell(self, cell: Cell, tags: frozenset[str]) -> Value:
         value = self.overrides.get(cell)
@@ -97,24 +104,26 @@ class Instance:
 
     def shaped(self, chance: float, tags: frozenset[str], cell: Cell) -> Value:
         """A number from the mode's range that respects the tags."""
-        mode, other = self.mode, (chance * 1024) % 1
-        if "binary" in tags or "signs" in tags:
-            return arb(1 if chance > 0.5 else 0 if "binary" in tags else -1)
-        low, high = bounds_of(tags)
+        mode, other, allowed = self.mode, (chance * 1024) % 1, range_of(tags)
+        low, high = allowed.low, allowed.high
+        if members := allowed.members:
+            return ball(members[chance > 0.5])
         if low is not None and high is not None:
             share = chance**6 / 2 if mode.edges else 0.03 + 0.94 * chance
             share = (1 + int(3 * chance)) / 4 if mode.plain else share if other > 0.5 else 1 - share
             exact = low + (high - low) * Fraction(share)
-            return arb(round(exact)) if "whole" in tags else arb(exact.numerator) / exact.denominator
+            return ball(exact) if not allowed.whole else arb(round(exact) or int(allowed.nonzero))
         size = mode.low * (mode.high / mode.low) ** chance
-        if mode.plain or "whole" in tags:
+        if mode.plain or allowed.whole:
             size = 1 + int(4 * chance)
-        if high is not None or low is not None:
-            return arb(float(high) - size) if high is not None else arb(float(low or 0) + size)
+        if high is not None:
+            return (ball(high) - size + allowed.whole * (high < 0)).mid()
+        if low is not None:
+            return (ball(low) + size - allowed.whole * (low > 0)).mid()
         is_negative = (
             sum((*cell[0].encode(), *cell[1])) % 2 if mode.alternating else other < 0.5 or mode.negative
         )
-        return arb(-size if mode.signed and is_negative and "positive" not in tags else size)
+        return arb(-size if mode.signed and is_negative else size)
 
     def variable(
         self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]
@@ -127,14 +136,10 @@ class Instance:
             self.cell((name, indices, row, column), tags) for row in range(rows) for column in range(columns)
         ]
         matrix = array(rows, columns, drawn)
-        if "diagonal" in tags:
-            return array(rows, rows, [entry * (at % (rows + 1) == 0) for at, entry in enumerate(drawn)])
-        if "orthonormal" in tags or "unit" in tags:
-            return orthonormalised(matrix)
-        if "definite" in tags:
-            return matrix * matrix.transpose() + identity(rows) * (1 if self.mode.plain else 0.25)
-        if "symmetric" in tags:
-            matrix += matrix.transpose()
+        if structures := structures_of(tags):
+            # Each rank short of full comes up, and full rank too.
+            rank = (max(1, rows - 1), rows, 1)[self.number % 3]
+            matrix = combined(structures, Draw(matrix, rank, self.mode.plain))
         if rows == columns and not self.mode.signed and not self.mode.plain and not tags - {"symmetric"}:
             # A positive determinant, so that its logarithm exists.
             matrix += identity(rows) * (rows * self.mode.high)
@@ -163,9 +168,32 @@ class Instance:
 
     def function(self, name: str, position: tuple[int, int], inputs: Value, tags: frozenset[str]) -> Value:
         wave = self.smooth((name, position), inputs)
-        if self.mode.signed and "positive" not in tags:
-            return 2 * wave + self.cell((name, (), *position), tags)
-        return self.cell((name, (), *position), tags - {"binary", "signs", "whole"}) * (0.7 + 0.45 * wave)
+        allowed, cell = range_of(tags - {"binary", "whole"}), (name, (), *position)
+        if "signs" in tags:
+            return (wave * 1000).sin().sgn()
+        if self.mode.signed and not allowed.ends:
+            return 2 * wave + self.cell(cell, tags)
+        end = ball(allowed.ends[0]) if allowed.ends else 0
+        factor = 0.7 + (0.29 if allowed.ends[1:] else 0.45) * wave
+        return end + (self.cell(cell, tags - {"binary", "whole"}) - end) * factor
+
+
+def ball(value: Fraction) -> Value:
+    return arb(value.numerator) / value.denominator
+
+
+def is_within(value: Value, allowed: Range) -> bool:
+    """For a number that was solved for, and so is not whole."""
+    low, high = (None if end is None else ball(end) for end in (allowed.low, allowed.high))
+    margin = 1e-40
+    return not (
+        low is not None
+        and value < low + (margin if allowed.above_low else -margin)
+        or high is not None
+        and value > high - (margin if allowed.below_high else -margin)
+        or allowed.nonzero
+        and abs(value) < margin
+    )
 
 
 def inputs_of(arguments: list[Value]) -> Value:
@@ -176,11 +204,3 @@ def inputs_of(arguments: list[Value]) -> Value:
 
 def rank_of(tags: frozenset[str]) -> int:
     return next((int(tag[5:]) for tag in tags if tag.startswith("rank:")), 0)
-
-
-def bounds_of(tags: frozenset[str]) -> tuple[Fraction | None, Fraction | None]:
-    ends = dict(tag.split(":") for tag in tags if ":" in tag)
-    low, high = (Fraction(ends[end]) if end in ends else None for end in ("low", "high"))
-    return (
-        max(low or Fraction(0), Fraction(0)) if "positive" in tags and high is not None and high > 0 else low
-    ), high

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from flint import arb, arb_mat
 
 from checker.numeric.evaluator import Budget, Evaluator
-from checker.numeric.instance import Cell, Instance, bounds_of
+from checker.numeric.instance import Cell, Instance, is_within
 from checker.numeric.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus, shape_of
+from checker.properties.tags import range_of
 from checker.terms.term import Term, walk
 
 Equations = Sequence[tuple[Term, Term]]
@@ -15,7 +16,6 @@ _SOLVED, _STEP = 2.0**-170, 2.0**-120
 _MAX_UNKNOWNS = 40
 # Operations for one round of slopes.
 _MAX_WORK = 5_000
-_DISCRETE = frozenset({"binary", "signs", "whole"})
 
 
 def _gaps(left: Value, right: Value) -> list[Value]:
@@ -48,7 +48,7 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
     cells: dict[str, list[Cell]] = {}
     free = {name for equation in equations for side in equation for name in side.free}
     for cell, (_, tags) in probe.touched.items():
-        if cell[0] in free and _DISCRETE.isdisjoint(tags):
+        if cell[0] in free and not range_of(tags).whole:
             cells.setdefault(cell[0], []).append(cell)
     for names in _choices(equations, cells, preferred, len(residuals)):
         unknowns = [cell for name in names for cell in cells[name]]
@@ -66,7 +66,7 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
 def _assigned(start: Instance, equation: tuple[Term, Term], budget: Budget) -> Instance | None:
     """A variable that stands alone, and may be anything, simply takes the other side's value."""
     for alone, other in (equation, equation[::-1]):
-        if alone.op != "variable" or alone.tags or alone.name in other.free:
+        if alone.op != "variable" or alone.tags - {"real"} or alone.name in other.free:
             continue
         evaluate = Evaluator(start, budget)
         value, now = evaluate(other), evaluate(alone)
@@ -163,19 +163,7 @@ def _newton(
             values = dict(zip(unknowns, point, strict=True))
             return (
                 start.but(values)
-                if all(_allowed(values[cell], start.touched[cell][1]) for cell in unknowns)
+                if all(is_within(values[cell], range_of(start.touched[cell][1])) for cell in unknowns)
                 else None
             )
     return None
-
-
-def _allowed(value: Value, tags: frozenset[str]) -> bool:
-    low, high = bounds_of(tags)
-    return not (
-        "positive" in tags
-        and value <= 0
-        or low is not None
-        and value < float(low)
-        or high is not None
-        and value > float(high)
-    )

@@ -25,6 +25,7 @@ from checker.numeric.instance import (
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.solving import solve
 from checker.numeric.values import TOO_EXTREME, OverLimit, Uncomputable, Unusable, entries, magnitude
+from checker.properties.tags import range_of
 from checker.terms.claim import Claim
 from checker.terms.term import ONE, Term, find, integer, walk
 
@@ -199,7 +200,7 @@ def _hides_signs(claim: Claim) -> bool:
     squares = [part.args[0] for part in find("power", *(side for pair in claim.premises for side in pair))]
     bases = [part.args[0] for part in find("power", *roots)] + [root for root in roots if root.op != "add"]
     scalars = [part for part in find("variable", *bases, *squares) if part.args[:2] == (ONE, ONE)]
-    return any(part.tags.isdisjoint(("positive", "size")) and not part.indices for part in scalars)
+    return any(range_of(part.tags).has_negatives and not part.indices for part in scalars)
 
 
 def _is_piecewise(*terms: Term) -> bool:
@@ -212,7 +213,7 @@ def _is_piecewise(*terms: Term) -> bool:
             part.op == "apply"
             and part.name in _PIECEWISE
             or part.op == "variable"
-            and part.tags & {"binary", "signs"}
+            and range_of(part.tags).members
         ):
             return True
     return False

@@ -122,19 +122,6 @@ def identity(size: int) -> Value:
     return array(size, size, [arb(row == column) for row in range(size) for column in range(size)])
 
 
-def orthonormalised(matrix: Value) -> Value:
-    """Gram-Schmidt on the columns, or on the rows of a wide matrix."""
-    if matrix.nrows() < matrix.ncols():
-        return orthonormalised(matrix.transpose()).transpose()
-    basis: list[Value] = []
-    for column in matrix.transpose().tolist():
-        vector = arb_mat(len(column), 1, column)
-        for earlier in basis:
-            vector -= earlier * (earlier.transpose() * vector)[0, 0]
-        basis.append(vector / (vector.transpose() * vector)[0, 0].sqrt())
-    return arb_mat([vector.entries() for vector in basis]).transpose()
-
-
 def cholesky(matrix: Value) -> Value:
     size = matrix.nrows()
     lower = arb_mat(size, size)

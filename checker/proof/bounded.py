@@ -3,10 +3,13 @@
 import sys
 from collections.abc import Callable
 from inspect import CO_GENERATOR
+from threading import RLock
 from types import FrameType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+# SymPy has one cache for all threads, and what it holds changes the count of calls.
+SYMPY_LOCK = RLock()
 
 
 class Stopped(BaseException):
@@ -23,12 +26,13 @@ def within_calls(calls: int, work: Callable[[], T]) -> T:
         if left < 0 and _can_stop(frame):
             raise Stopped
 
-    earlier = sys.gettrace()
-    sys.settrace(count)
-    try:
-        return work()
-    finally:
-        sys.settrace(earlier)
+    with SYMPY_LOCK:
+        earlier = sys.gettrace()
+        sys.settrace(count)
+        try:
+            return work()
+        finally:
+            sys.settrace(earlier)
 
 
 def _can_stop(frame: FrameType) -> bool:

@@ -13,10 +13,10 @@ from checker.proof.rational import presume, quotient, raised
 from checker.proof.signs import NONZERO
 from checker.proof.sums import delta, sum_over
 from checker.proof.workspace import GiveUp, note, remembered
+from checker.properties.structures import Law
+from checker.properties.tags import laws_of, of_entries
 
 Entry = Callable[[Poly, Poly], Poly]
-_SYMMETRIC = frozenset({"symmetric", "definite", "diagonal"})
-_STRUCTURED = _SYMMETRIC | {"orthonormal", "orthogonal", "unit"}
 # Up to this size, inverses and determinants are written out.
 _MAX_WRITTEN_OUT = 3
 
@@ -104,10 +104,14 @@ def named_array(owner: Poly, rows: Poly, columns: Poly) -> Array:
 def _entry_of(owner: Atom, row: Poly, column: Poly) -> Poly:
     if owner.kind == "matrix":
         return instantiated(owner, row, column)
-    tags = owner.tags if owner.tags.isdisjoint(_STRUCTURED) else frozenset()
-    if "diagonal" in owner.tags:
+    tags, laws = of_entries(owner.tags), laws_of(owner.tags)
+    if Law.DIAGONAL in laws:
         return delta(row, column) * atom("entry", owner.poly, _pair(row, column)).poly
-    if not owner.tags.isdisjoint(_SYMMETRIC):
+    if Law.SKEW in laws:
+        # Every skew-symmetric matrix is some matrix less its transpose.
+        note(Move.SYMMETRY)
+        return atom("entry", owner.poly, row, column).poly - atom("entry", owner.poly, column, row).poly
+    if Law.SYMMETRIC in laws:
         note(Move.SYMMETRY)
         return atom("entry", owner.poly, _pair(row, column)).poly
     return atom("entry", owner.poly, row, column, tags=tags).poly
@@ -271,7 +275,7 @@ def _determinant(matrix: Atom) -> Poly:
     else:
         entry = matrix.args[0].atom
         is_whole = entry and entry.kind == "entry" and set(position(entry)) == {d.poly for d in matrix.bound}
-        is_definite = entry and is_whole and "definite" in entry.args[0].only.tags
+        is_definite = entry and is_whole and Law.POSITIVE_DETERMINANT in laws_of(entry.args[0].only.tags)
         value = atom("det", matrix.poly, tags=frozenset({"positive"} if is_definite else ())).poly
     if scale != ONE or value.atom is None or value.atom.kind != "det":
         note(Move.DETERMINANT)

@@ -4,7 +4,7 @@ from typing import Any
 
 from checker.proof import signs
 from checker.proof.binding import opened
-from checker.proof.bounded import Stopped, within_calls
+from checker.proof.bounded import SYMPY_LOCK, Stopped, within_calls
 from checker.proof.moves import Move
 from checker.proof.polynomial import Atom, Poly, inner_atoms
 from checker.proof.workspace import GiveUp, OutOfBudget, note
@@ -28,10 +28,11 @@ def settles(remainder: Poly) -> bool:
         return False
     import sympy
 
-    # What is cached would otherwise change the count of calls, and so the verdict.
-    sympy.core.cache.clear_cache()
     try:
-        is_zero = within_calls(CALLS, lambda: _is_zero(sympy, _Converter(sympy).poly(remainder)))
+        with SYMPY_LOCK:
+            # What is cached would otherwise change the count of calls, and so the verdict.
+            sympy.core.cache.clear_cache()
+            is_zero = within_calls(CALLS, lambda: _is_zero(sympy, _Converter(sympy).poly(remainder)))
     except Stopped:
         raise OutOfBudget from None
     except (GiveUp, OutOfBudget):

@@ -23,9 +23,10 @@ from checker.proof.rational import Factors, quotient, raised
 from checker.proof.signs import NONZERO, of_atom, within
 from checker.proof.sums import delta, flattened, sum_over, summed
 from checker.proof.workspace import GiveUp, note, remembered, spend
+from checker.properties.structures import Law
+from checker.properties.tags import laws_of
 
 _ROUNDS = 8
-_ORTHONORMAL = frozenset({"orthonormal", "unit"})
 # These hold no value that a rule could replace.
 _LABELS = frozenset({"dummy", "cell", "pick", "variable", "entry", "range", "points", "values", "wrt"})
 
@@ -91,11 +92,11 @@ def _orthonormal_laws(one: Atom, other: Atom) -> list[Rule]:
     i, j = fresh(domains.anything()), fresh(domains.anything())
     equations = []
     if ONE in (rows, columns):
-        is_family = "orthonormal" in one.tags and one.args[2:] and one.args[:-1] == other.args[:-1]
+        is_family = Law.ORTHONORMAL in laws_of(one.tags) and one.args[2:] and one.args[:-1] == other.args[:-1]
         if one is other or is_family:
             inner = sum_over(domains.axis(rows * columns), lambda k: first.along(k) * second.along(k))
             equations.append(inner - delta(one.args[-1], other.args[-1]))
-    elif one is other and "orthonormal" in one.tags:
+    elif one is other and Law.ORTHONORMAL in laws_of(one.tags):
         is_wide = ((columns - rows).number or 0) > 0
         for array in (
             [first, first.transposed] if rows == columns else [first.transposed if is_wide else first]
@@ -106,13 +107,27 @@ def _orthonormal_laws(one: Atom, other: Atom) -> list[Rule]:
     return [rule for rule in rules if rule]
 
 
+@remembered
+def _idempotent_laws(owner: Atom) -> list[Rule]:
+    matrix = named_array(owner.poly, *owner.args[:2])
+    i, j = fresh(domains.anything()), fresh(domains.anything())
+    equation = times(matrix, matrix).at(i.poly, j.poly) - matrix.at(i.poly, j.poly)
+    return list(rules_from(equation, (i, j), Move.IDEMPOTENT))[:1]
+
+
 def _laws(factors: Factors) -> list[Rule]:
     """The rules that come with the atoms of a product."""
     matrices = dict.fromkeys(part.args[0].only for part in factors if part.kind == "inverse")
     owners = dict.fromkeys(part.args[0].only for part in factors if part.kind == "entry")
-    special = [owner for owner in owners if not owner.tags.isdisjoint(_ORTHONORMAL)]
+    special = [owner for owner in owners if Law.UNIT_LENGTH in laws_of(owner.tags)]
     return [
         *(rule for matrix in matrices for rule in _inverse_laws(matrix)),
+        *(
+            rule
+            for owner in owners
+            if Law.IDEMPOTENT in laws_of(owner.tags)
+            for rule in _idempotent_laws(owner)
+        ),
         *(rule for a in special for b in special if a.name == b.name for rule in _orthonormal_laws(a, b)),
     ]
 
@@ -196,7 +211,9 @@ def rewritten(value: Poly, rules: Sequence[Rule] = (), rounds: int = _ROUNDS) ->
 @remembered
 def _has_basis(part: Atom) -> bool:
     inside = (inner for arg in part.args for inner in arg.atoms)
-    return not part.tags.isdisjoint(_ORTHONORMAL) or any(map(_has_basis, inside))
+    return not laws_of(part.tags).isdisjoint((Law.UNIT_LENGTH, Law.IDEMPOTENT)) or any(
+        map(_has_basis, inside)
+    )
 
 
 def _once(value: Poly, rules: Sequence[Rule], may_change: Callable[[Atom], bool]) -> Poly:

@@ -7,11 +7,11 @@ from checker.proof.binding import substitute
 from checker.proof.domains import count, is_finite
 from checker.proof.polynomial import Atom, Monomial, Number, Poly, constant
 from checker.proof.workspace import current, remembered
+from checker.properties.tags import range_of
 
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
 NONNEGATIVE, NONPOSITIVE, NONZERO, ANY = NULL | POSITIVE, NULL | NEGATIVE, NEGATIVE | POSITIVE, 7
 _BY_KIND = {"exp": POSITIVE, "prime": POSITIVE, "pi": POSITIVE}
-_BY_TAG = {"positive": POSITIVE, "size": POSITIVE, "binary": NONNEGATIVE, "signs": NONZERO}
 
 
 def within(signs: int, allowed: int) -> bool:
@@ -78,7 +78,7 @@ def _at_least(value: Poly) -> int:
         if end is None and not within(own, NONNEGATIVE):
             return ANY
         least += size * (end or 0)
-        strict |= own == POSITIVE and not end
+        strict |= own == POSITIVE and not end or end is not None and _is_excluded(term[0][0], size < 0)
     return ANY if least < 0 else POSITIVE if least or strict else NONNEGATIVE
 
 
@@ -93,13 +93,14 @@ def ends(part: Atom) -> tuple[Number | None, Number | None]:
             if low is not None and (is_upward or high is not None and low < high)
             else (None, None)
         )
-    if "binary" in part.tags:
-        return 0, 1
-    stated = {end: Fraction(at) for end, _, at in (tag.partition(":") for tag in part.tags) if end in _ENDS}
-    return stated.get("low", 1 if "size" in part.tags else None), stated.get("high")
+    values = range_of(part.tags)
+    return values.low, values.high
 
 
-_ENDS = ("low", "high")
+def _is_excluded(part: Atom, upper: bool) -> bool:
+    """Whether it never reaches that end."""
+    values = range_of(part.tags)
+    return values.below_high if upper else values.above_low
 
 
 def of_atom(part: Atom) -> int:
@@ -111,8 +112,11 @@ def _of_atom(part: Atom, learnt: int) -> int:
     if part.kind == "group":
         return sign(part.args[0])
     signs = _BY_KIND.get(part.kind, ANY) & _from_inside(part) & _stated(part.poly)
-    for tag in part.tags & _BY_TAG.keys():
-        signs &= _BY_TAG[tag]
+    if part.tags:
+        values = range_of(part.tags)
+        signs &= (
+            NEGATIVE * values.has_negatives | NULL * (Fraction(0) in values) | POSITIVE * values.has_positives
+        )
     low, high = ends(part)
     if low is not None and low >= 0:
         # The ends of an interval do not count in an integral.
@@ -190,4 +194,4 @@ def _counts(part: Atom) -> bool:
         return part.domain.kind == "range"
     if part.kind == "sum":
         return all(is_finite(dummy.domain) for dummy in part.bound) and is_whole(part.args[0])
-    return not part.tags.isdisjoint({"size", "whole", "binary", "signs"})
+    return range_of(part.tags).whole

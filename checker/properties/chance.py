@@ -1,6 +1,6 @@
 """Properties of random variables."""
 
-from checker.properties.entry import Property, Subject
+from checker.properties.entry import Handled, Property, Subject
 
 _IID = r"\bi\.? ?i\.? ?d\b"
 
@@ -13,6 +13,7 @@ PROPERTIES = (
             r"independi?entes (?:dois a dois|dos a dos)|deux à deux indépendantes?|paarweise unabhängig",
             r"попарно независим\w+|两两独立",
         ),
+        Handled.JOINT_LAW,
         implies=("uncorrelated",),
         excludes=("independent", "not independent"),
     ),
@@ -23,6 +24,7 @@ PROPERTIES = (
             r"\buncorrelated\b|n[ãa]?o[- ]correlacionad[oa]s|non corrélée?s|unkorreliert",
             r"некоррелирован\w+|不相关|無相関",
         ),
+        Handled.JOINT_LAW,
         excludes=("not independent",),
     ),
     Property(
@@ -32,17 +34,20 @@ PROPERTIES = (
             rf"\bindependent(?:ly)?\b(?! variable)|{_IID}",
             r"\bindependi?entes?\b|\bindépendante?s?\b|\bunabhängig\w*|\bнезависим\w+|독립|独立|獨立",
         ),
+        Handled.JOINT_LAW,
         excludes=("not independent", "pairwise independent"),
     ),
     Property(
         "identical",
         Subject.GROUP,
         (rf"{_IID}|identically|id[eé]nti(?:cam|quem)ente?|identisch verteilt|одинаково распредел\w+|同分布",),
+        Handled.JOINT_LAW,
     ),
     Property(
         "not independent",
         Subject.GROUP,
         (r"\bcorrelated|\bdependent\b(?! variable| on)",),
+        Handled.JOINT_LAW,
         excludes=("independent", "pairwise independent", "uncorrelated"),
     ),
     Property(
@@ -50,8 +55,10 @@ PROPERTIES = (
         Subject.ANY,
         (
             r"\brandom\b|\bnoise\b|\bRVs?\b",
-            r"\baleat[oó]ri[oa]s?\b|\baléatoires?\b|\bZufalls\w+|случайн\w+|확률 ?변수|随机变量|随机向量|噪声|確率変数",
+            r"\baleat[oó]ri[oa]s?\b|\baléatoires?\b|\bZufalls\w+",
+            r"случайн\w+|확률 ?변수|随机变量|随机向量|噪声|確率変数",
         ),
+        Handled.JOINT_LAW,
         excludes=("constant",),
         is_domain=True,
     ),

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from checker.properties.ranges import Range
+from checker.properties.structures import Structure
+
 
 class Subject(StrEnum):
     """What can have a property, which guides the search for its owner in a sentence."""
@@ -17,12 +20,24 @@ class Subject(StrEnum):
     GROUP = "group"
 
 
+class Handled(StrEnum):
+    """Where a property takes effect, if it restricts no drawn value. The prover learns nothing from it."""
+
+    JOINT_LAW = "in the joint law of the random variables"
+    TYPING = "in the shape or the term that the symbol is given"
+    DECISION = "in the decision on a step"
+
+
 @dataclass(frozen=True)
 class Property:
     name: str
     subject: Subject
     # Regular expressions, one for each language that has a word for it.
     words: tuple[str, ...]
+    # How its values are drawn, and what the prover may use.
+    model: Range | Structure | Handled
+    # How `explain` puts it, if not by its name.
+    described: str = ""
     implies: tuple[str, ...] = ()
     # Stating it withdraws these.
     excludes: tuple[str, ...] = ()
