@@ -1,6 +1,6 @@
 """stepcheck: checks the derivations in lecture notes, step by step."""
 
-from checker.api import check_file, check_text, explain_file, explain_text
+from checker.api import check_file, check_project, check_text, explain_file, explain_text
 from checker.documents.model import DocumentError
 from checker.explaining.model import Explanation, NoStep, NoSymPyForm
 from checker.findings import Edit, FileReport, Place, Remark, Step, Verdict
@@ -19,6 +19,7 @@ __all__ = [
     "Step",
     "Verdict",
     "check_file",
+    "check_project",
     "check_text",
     "explain_file",
     "explain_text",

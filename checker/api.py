@@ -1,10 +1,11 @@
-"""Check one file or one text, or explain one of its steps."""
+"""Check one file, one project or one text, or explain one of its steps."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from checker.documents import read_file, read_text
+from checker.documents import chapters_of, read_file, read_text
 from checker.documents.model import Document, DocumentError
 from checker.explaining.model import Explanation
 from checker.findings import FileReport
@@ -15,6 +16,14 @@ def check_file(path: str | PathLike[str], options: Options | None = None) -> Fil
     """Check a file. One that cannot be read gives a report with `error` set, not an exception."""
     chosen = options or Options()
     return _report(str(path), lambda: read_file(Path(path), chosen), chosen)
+
+
+def check_project(root: str | PathLike[str], options: Options | None = None) -> list[FileReport]:
+    """Check a root file, and then each chapter that it includes, under its own path."""
+    chosen = options or Options()
+    top, chapters = chapters_of(Path(root), chosen)
+    within = replace(chosen, root=str(top))
+    return [check_file(root, chosen), *(check_file(chapter, within) for chapter in chapters)]
 
 
 def check_text(

@@ -14,3 +14,5 @@ class Options:
     facts: tuple[str, ...] = ()
     # A folder outside which nothing is read, whatever a note includes or links to.
     confined_to: str | None = None
+    # The root file of the project that the document is a chapter of. Otherwise it is looked for.
+    root: str | None = None

@@ -51,7 +51,7 @@ class _Fix(Selection):
     def _plan(self) -> list[FixPlan | FileReport]:
         # Proofs find no more mistakes.
         settings = self.settings(quick=True)
-        documents = self.documents(settings)
+        documents = self.documents(settings, chapters=not self.output)
         if self.output and len(documents) != 1:
             raise click.UsageError(f"--output takes one document, but {len(documents)} were found")
         baseline = Baseline.load(self.baseline) if self.baseline else None

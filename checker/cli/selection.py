@@ -40,9 +40,9 @@ class Selection:
         fixed = load_config(absolute(self.config)) if self.config else Config() if self.isolated else None
         return Settings(quick, self.encoding, self.ignore, self.exclude, fixed)
 
-    def documents(self, settings: Settings) -> list[str]:
+    def documents(self, settings: Settings, *, chapters: bool = True) -> list[str]:
         paths = self.paths or (".",)
-        found = find_documents(paths, settings, force_exclude=self.force_exclude)
+        found = find_documents(paths, settings, force_exclude=self.force_exclude, chapters=chapters)
         # A hook may be handed nothing but excluded files, which is no fault.
         if not found and not (self.force_exclude and all(Path(path).is_file() for path in paths)):
             raise SetupError(f"no document found in {', '.join(paths)}")

@@ -173,17 +173,24 @@ DEFINERS: dict[str, Callable[[Cursor, Lookup], Definitions]] = {
     r"\togglefalse": partial(_boolean, value=False),
 }
 DEFINER = re.compile(rf"\\(?:{'|'.join(name[1:] for name in DEFINERS)})(?![A-Za-z])")
+_GLOBAL = re.compile(r"\\global\s*(?:\\(?:long|protected|expandafter)\s*)*\Z")
 _DEFINER_OR_COMMENT = re.compile(rf"(?:\\global\s*)?(?P<definer>{DEFINER.pattern})|\\.|%[^\r\n]*")
 
 
-def without_definitions(text: str, lookup: Lookup, define: Callable[[str, Macro], None]) -> str:
+def is_global(command: str, text: str, end: int) -> bool:
+    """Whether what the command that ends at `end` defines outlasts its group."""
+    start = end - len(command)
+    return command in (r"\gdef", r"\xdef") or _GLOBAL.search(text, max(start - 40, 0), start) is not None
+
+
+def without_definitions(text: str, lookup: Lookup, define: Callable[[str, Macro, bool], None]) -> str:
     """Pass each definition in `text` to `define`, and blank it out so that offsets stay the same."""
     cursor, kept, copied = Cursor(text), [], 0
     while found := _DEFINER_OR_COMMENT.search(text, cursor.position):
         cursor.position = found.end()
         if found["definer"]:
             for name, macro in DEFINERS[found["definer"]](cursor, lookup):
-                define(name, macro)
+                define(name, macro, is_global(found["definer"], text, found.end()))
             kept += [text[copied : found.start()], " " * (cursor.position - found.start())]
             copied = cursor.position
     return "".join([*kept, text[copied:]])

@@ -10,6 +10,8 @@ DISPLAY_ENVIRONMENT = (
 )
 # LaTeX allows these only inside a formula, but MathJax finds them in prose too.
 INNER_ENVIRONMENT = r"(?:aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix)"
+# In running text, these show that a formula was opened in some way that is not known.
+MATHS_ONLY = re.compile(r"\\(?:[dt]?frac|sum|prod|int|sqrt|partial|nabla|lim|binom|left)(?![A-Za-z])")
 BLANK_LINE = r"(?:\r\n?+|\n)[ \t>]*+(?=[\r\n])"
 
 _CLOSERS = {

@@ -1,45 +1,58 @@
 """Definitions, conditionals and includes: all that decides which macros a LaTeX file sees."""
 
-import os
 import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from checker.documents import limits
 from checker.documents.builder import Builder
+from checker.documents.chapters import Chapters
 from checker.documents.conditions import CHOICES, conditional_test
 from checker.documents.cursor import Cursor
-from checker.documents.decoding import read_bytes
-from checker.documents.definitions import DEFINER, DEFINERS, Macro, flag
-from checker.documents.folders import folders_above
-from checker.documents.model import DocumentError
+from checker.documents.definitions import DEFINER, DEFINERS, Macro, flag, is_global
+from checker.documents.files import OutsideError
+from checker.documents.model import Source
+from checker.documents.parts import part_named, part_titled
 from checker.documents.stream import Stream
 from checker.documents.tokens import tokenize
-from checker.findings import Place
 
 VERBATIM = r"(?:[Vv]erbatim\*?|lstlisting|minted|comment|alltt|Sinput|Soutput|pycode|filecontents\*?)"
 
+# These take a folder first, in which the file's own includes are then looked for.
+_IMPORTS = (r"\import", r"\inputfrom", r"\includefrom", r"\subimport", r"\subinputfrom", r"\subincludefrom")
+# Each of these is a whole document, which TeX reads as a group.
+_SUBFILES = (r"\subfile", r"\subfileinclude", r"\includestandalone")
 # Each command, and the extension that it implies.
 _INCLUDES = {
-    r"\input": ".tex",
-    r"\include": ".tex",
-    r"\subfile": ".tex",
-    r"\import": ".tex",
-    r"\subimport": ".tex",
+    **dict.fromkeys((r"\input", r"\include", r"\InputIfFileExists", *_IMPORTS, *_SUBFILES), ".tex"),
     r"\usepackage": ".sty",
     r"\RequirePackage": ".sty",
     r"\documentclass": ".cls",
     r"\LoadClass": ".cls",
 }
+# Each declares a kind of theorem, with the title in this argument if not in an option.
+_THEOREMS = {
+    **dict.fromkeys((r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newtcbtheorem"), True),
+    **dict.fromkeys((r"\declaretheorem", r"\newtcolorbox", r"\newmdenv"), False),
+}
+# Each names an environment, and says whether it is hidden.
+_VERSIONS = {
+    **dict.fromkeys((r"\excludecomment", r"\excludeversion"), True),
+    **dict.fromkeys((r"\includecomment", r"\includeversion", r"\specialcomment"), False),
+}
+_FOLDERS_SEARCHED = 12
+_LONGEST_NAME = 1000
+_BOOKS = re.compile(r".*(?:book|report|reprt|memoir|thesis|svmono)")
 _TEX_SUFFIXES = frozenset({".tex", ".sty", ".cls", ".def", ".ltx", ".latex", ".tikz"})
 _SYSTEM_INPUTS = frozenset({"glyphtounicode", "epsf", "xy", "xypic", "pictex", "amssym", "insbox", "psfig"})
 _DIRECTIVE = re.compile(
-    rf"\\begin\{{(?P<verbatim>{VERBATIM}|document)\}}|\\[\\%]|%[^\r\n]*|\{{|{DEFINER.pattern}"
+    rf"\\begin\{{(?P<verbatim>{VERBATIM})\}}|\\[\\%]|%[^\r\n]*|\{{|{DEFINER.pattern}"
     rf"|\\(?:if[A-Za-z@]*|[A-Za-z@]+(?:true|false)|else|fi|endinput|IfFileExists|@ifundefined"
-    rf"|{'|'.join(name[1:] for name in _INCLUDES)})(?![A-Za-z])"
+    r"|numberwithin|counterwithin|counterwithout"
+    rf"|{'|'.join(name[1:] for name in (*_INCLUDES, *_THEOREMS, *_VERSIONS))})(?![A-Za-z])"
 )
 _BRANCH_MARK = re.compile(r"(?:\\newif\s*)?\\(?:[A-Za-z@]+|.)|%[^\r\n]*")
-_ROOT_COMMENT = re.compile(r"^%+ *!\s*TEX +root *= *(.*\S)|^\\documentclass\[(.*)\]\{subfiles\}", re.I | re.M)
-_DOCUMENT_CLASS = re.compile(r"^[ \t]*\\documentclass", re.M)
 # A class or package redefines these for their looks; following it would hide what they mean.
 _STANDARD = re.compile(
     r"\\(?:(?:begin|end)\{.*|(?:sub)*section|chapter|part|(?:sub)?paragraph|item|label|(?:eq)?ref|tag"
@@ -47,34 +60,32 @@ _STANDARD = re.compile(
 )
 
 
-class _ChapterReached(Exception):
-    """The root file has come to the include of the file being checked."""
-
-
 class MacroLoader:
-    """Obeys the commands that change the macros. Without a path, includes are not followed."""
+    """Obeys the commands that change what other commands mean. `read_tex` reads an included text."""
 
-    def __init__(self, builder: Builder, path: Path | None, encoding: str) -> None:
+    def __init__(self, builder: Builder, chapters: Chapters, read_tex: Callable[[Source], None]) -> None:
         self._builder = builder
-        self._encoding = encoding
-        self._path = path
-        # TeX looks for every include from the folder of the root file.
-        self._root_folder = path.parent if path else Path()
-        self._open: list[Path] = [path] if path else []
-        self._includes = 0
-        self._packages: set[str] = set()
-        self._in_root = self._past_preamble = False
-        self._warnings: list[tuple[str, str]] = []
+        self._chapters = chapters
+        self._read_tex = read_tex
 
     def obey(self, name: str, cursor: Cursor) -> bool:
         """Carry out the command that `cursor` has just passed, if it is one that bears on macros."""
-        macros = self._builder.macros
+        macros, setting = self._builder.macros, self._chapters.setting
         if name in DEFINERS:
+            globally = is_global(name, cursor.text, cursor.position)
             for defined, macro in DEFINERS[name](cursor, macros.lookup):
                 if not self._is_styling(defined, macro):
-                    macros.define(defined, macro)
+                    macros.define(defined, macro, globally)
         elif name in _INCLUDES:
             self._include_all(name, cursor)
+        elif name in _THEOREMS:
+            self._declare_theorem(_THEOREMS[name], cursor)
+        elif name in _VERSIONS:
+            (setting.hidden.add if _VERSIONS[name] else setting.hidden.discard)(cursor.group() or "")
+        elif name in (r"\numberwithin", r"\counterwithin", r"\counterwithout"):
+            counter, within = cursor.group(), cursor.group()
+            if counter == "equation":
+                setting.numbering.within = None if name.endswith("out") else within
         elif name == r"\endinput":
             cursor.position = len(cursor.text)
         elif name == r"\else":
@@ -88,68 +99,38 @@ class MacroLoader:
         elif name in CHOICES or name in (r"\IfFileExists", r"\@ifundefined"):
             self._choose(name, cursor)
         elif (switch := re.fullmatch(r"\\(.+)(true|false)", name)) and macros.lookup(rf"\if{switch[1]}"):
-            macros.define(rf"\if{switch[1]}", flag(switch[2] == "true"))
+            globally = is_global(name, cursor.text, cursor.position)
+            macros.define(rf"\if{switch[1]}", flag(switch[2] == "true"), globally)
         else:
             return name == r"\fi"
         return True
 
-    def report(self, place: Place) -> None:
-        """Give the warnings since the last call a place in the file being checked."""
-        for code, message in self._warnings:
-            self._builder.warn(code, message, place)
-        self._warnings.clear()
-
-    @property
-    def has_warnings(self) -> bool:
-        return bool(self._warnings)
-
-    def load(self, text: str) -> None:
-        """Take the macros of a text whose formulas are not wanted."""
-        cursor = Cursor(text)
+    def _load(self, source: Source) -> None:
+        """Take the macros of a package, which has no text."""
+        cursor = Cursor(source.layout)
         while found := cursor.search(_DIRECTIVE):
-            if found["verbatim"] == "document":
-                self._past_preamble = self._in_root
-            elif found["verbatim"]:
+            if found["verbatim"]:
                 end = cursor.find(re.escape(rf"\end{{{found['verbatim']}}}"), found.end())
-                cursor.position = end[1] if end else len(text)
+                cursor.position = end[1] if end else len(cursor.text)
             elif found[0][0] == "\\":
                 self.obey(found[0], cursor)
 
-    def load_root(self, text: str) -> None:
-        """For a chapter, take the macros that its root file defines before including it."""
-        if self._path is None:
-            return
-        if named := _ROOT_COMMENT.search(text[:2000]):
-            name = named[1] or named[2]
-            if root := self._locate(name, ".tex"):
-                self._follow_root(root)
-                return
-            self._warn("missing-include", f"the root file {name} was not found, so its macros are unknown")
-        if _DOCUMENT_CLASS.search(text):
-            return
-        warnings = self._warnings[:]
-        for root in _tex_files_near(self._path):
-            if _DOCUMENT_CLASS.search(self._read(root) or ""):
-                if self._follow_root(root):
-                    return
-                self._builder.reset_macros()
-                self._packages.clear()
-            self._root_folder, self._warnings = self._path.parent, warnings[:]
+    def _declare_theorem(self, has_title: bool, cursor: Cursor) -> None:
+        cursor.take(r"\*")
+        options, name = cursor.option(), cursor.group() or ""
+        options = f"{options},{cursor.option()}"
+        named = re.search(r"\b(?:name|title|heading)\s*=([^,]*)", options)
+        title = (cursor.group() if has_title else named and named[1]) or ""
+        cursor.option()
+        if part := part_titled(title) or part_named(name):
+            self._chapters.setting.parts[name] = part
 
-    def _follow_root(self, root: Path) -> bool:
-        chapter, self._open = self._open, []
-        self._root_folder, self._in_root = root.parent, True
-        try:
-            self._load_file(root)
-        except _ChapterReached:
-            return True
-        finally:
-            self._open, self._includes = chapter, 0
-            self._in_root = self._past_preamble = False
-        return False
+    @property
+    def _in_package(self) -> bool:
+        return any(path.suffix in (".sty", ".cls") for path in self._chapters.open)
 
     def _is_styling(self, name: str, macro: Macro) -> bool:
-        in_package = bool(self._open) and self._open[-1].suffix in (".sty", ".cls")
+        in_package = any(path.suffix in (".sty", ".cls") for path in self._chapters.open[-1:])
         internal = re.search(r"\\[A-Za-z]*@", macro.body) and r"\@ifstar" not in macro.body
         return bool(internal and (in_package or _STANDARD.fullmatch(name)))
 
@@ -174,7 +155,7 @@ class MacroLoader:
         start = cursor.position
         subject = cursor.group() or ""
         if name == r"\IfFileExists":
-            holds: bool | None = self._locate(subject, ".tex") is not None
+            holds: bool | None = self._exists(subject)
         elif name == r"\@ifundefined":
             holds = self._builder.macros.lookup("\\" + subject) is None
         else:
@@ -186,85 +167,85 @@ class MacroLoader:
         if first and holds is not False:
             if second := cursor.group_span():
                 cursor.hide(*second)
-            cursor.position = first[0]
+            cursor.position = first[0] - 1
 
     def _include_all(self, command: str, cursor: Cursor) -> None:
-        cursor.option()
-        folder = cursor.group() or "" if command.endswith("import") else ""
+        cursor.take(r"\*")
+        options = cursor.option() or ""
+        folder = cursor.group() or "" if command in _IMPORTS else ""
         names = cursor.group() or cursor.take(r"[\w./-]+") or ""
-        suffix = _INCLUDES[command]
-        for name in re.sub(r"%.*", "", names).split(",") if self._path else ():
-            self._include(os.path.join(folder, name.strip().strip('"')), suffix)  # noqa: PTH118
+        numbering = self._chapters.setting.numbering
+        if command == r"\documentclass" and _BOOKS.fullmatch(names):
+            numbering.use_chapters()
+        numbering.known &= "showonlyrefs" not in options and "autonum" not in names
+        for name in re.sub(r"%.*", "", names).split(",") if self._chapters.open else ():
+            self._include(command, self._expanded(folder), self._expanded(name))
+        if command == r"\InputIfFileExists":
+            cursor.group(), cursor.group()
 
-    def _include(self, name: str, suffix: str) -> None:
-        name = re.sub(r"\\[A-Za-z]+", self._path_macro, name)
-        if not name or re.search(r"[\\#]", name) or (suffix != ".tex" and name in self._packages):
+    def _include(self, command: str, folder: str, name: str) -> None:
+        chapters, suffix = self._chapters, _INCLUDES[command]
+        setting, is_text = chapters.setting, suffix == ".tex" and not self._in_package
+        name = str(Path(folder, name)) if folder else name
+        if re.search(r"[\\#]", name):
+            if is_text and not setting.in_preamble and "#" not in name:
+                chapters.lose("missing-include", f"{name} was not read: only TeX can work out its name")
+            return
+        if not name or (suffix != ".tex" and name in setting.packages):
             return
         if suffix != ".tex":
-            self._packages.add(name)
-        if path := self._locate(name, suffix):
-            self._load_file(path)
-        elif Path(name).is_absolute():
-            self._warn("missing-include", f"{name} was not read: only relative paths are followed")
-        elif _is_local_tex(name, suffix):
-            self._warn("missing-include", f"{name} was not found, so any macros in it are unknown")
+            setting.packages.add(name)
+        folders, outer = self._folders(), setting.folders
+        if command.startswith(r"\sub"):
+            folders.insert(0, chapters.open[-1].parent)
+        if command in _IMPORTS:
+            setting.folders = (
+                *[base / folder for base in dict.fromkeys(folders)][:_FOLDERS_SEARCHED],
+                *outer,
+            )
+        read = partial(self._read_group, command in _SUBFILES) if is_text else self._load
+        is_found = chapters.include(_with_suffix(name, suffix), folders, read)
+        setting.folders = outer
+        if not is_found and _is_local_tex(name, suffix) and command != r"\InputIfFileExists":
+            lost = "any macros in it are unknown" if setting.in_preamble else "nothing in it was checked"
+            chapters.lose("missing-include", f"{name} was not found, so {lost}")
 
-    def _path_macro(self, found: re.Match[str]) -> str:
-        macro = self._builder.macros.lookup(found[0])
-        return macro.body if macro else found[0]
+    def _read_group(self, is_group: bool, source: Source) -> None:
+        if is_group:
+            self._builder.macros.begin_group()
+        self._read_tex(source)
+        if is_group:
+            self._builder.macros.end_group()
 
-    def _locate(self, name: str, suffix: str) -> Path | None:
-        if not self._open or Path(name).is_absolute() or "\0" in name:
-            return None
-        name += "" if Path(name).suffix.lower() in _TEX_SUFFIXES else suffix
-        for folder in dict.fromkeys((self._root_folder, self._open[-1].parent)):
-            path = folder / name
-            self._builder.dependencies[str(path)] = None
-            # Unlike `Path.is_file`, this does not raise on a name that is too long.
-            if os.path.isfile(path):  # noqa: PTH113
-                return path
-        return None
+    def _folders(self) -> list[Path]:
+        """TeX looks for every include from the folder of the root file."""
+        folders = self._chapters.setting.folders
+        listed = self._builder.macros.lookup(r"\input@path")
+        more = re.findall(r"\{([^{}/][^{}]*)\}", listed.body)[:_FOLDERS_SEARCHED] if listed else []
+        return [*folders, self._chapters.open[-1].parent, *(folders[-1] / name for name in more)]
 
-    def _load_file(self, path: Path) -> None:
-        if self._in_root and self._path and _same_file(path, self._path):
-            raise _ChapterReached
-        self._includes += 1
-        if any(_same_file(path, opened) for opened in self._open):
-            self._warn("include-limit", f"{path.name} includes itself; it was read once")
-        elif len(self._open) > limits.NESTING or self._includes > limits.INCLUDES:
-            limit = f"{limits.NESTING} deep and {limits.INCLUDES:,} in all"
-            self._warn("include-limit", f"{path.name} was not read: includes are limited to {limit}")
-        elif text := self._read(path):
-            self._open.append(path)
-            self.load(text)
-            self._open.pop()
+    def _exists(self, name: str) -> bool:
+        with suppress(OutsideError):
+            name = _with_suffix(self._expanded(name), ".tex")
+            return bool(self._chapters.open and self._chapters.locate(name, self._folders()))
+        self._chapters.warn("outside-include", f"{name} was not looked for: {OutsideError()}")
+        return False
 
-    def _read(self, path: Path) -> str | None:
-        self._builder.dependencies[str(path)] = None
-        try:
-            # An accent in a comment, in another encoding, should not cost the macros.
-            return read_bytes(path).decode(self._encoding, "replace").removeprefix("\ufeff")
-        except DocumentError as error:
-            self._warn("missing-include", f"{path.name} was not read: {error}")
-            return None
+    def _expanded(self, name: str) -> str:
+        def body(found: re.Match[str]) -> str:
+            macro = self._builder.macros.lookup(found[1])
+            return macro.body if macro else found[0]
 
-    def _warn(self, code: str, message: str) -> None:
-        # The other chapters of a book are not this one's concern.
-        if not self._past_preamble:
-            including = self._open[-1:] if self._in_root or len(self._open) > 1 else []
-            self._warnings.append((code, "".join(f"in {path.name}: " for path in including) + message))
+        for _ in range(3):
+            name = re.sub(r"(\\[A-Za-z]+)(?:\{\}| *)", body, name[:_LONGEST_NAME])
+        return name.strip().strip('"')
+
+
+def _with_suffix(name: str, suffix: str) -> str:
+    return name if Path(name).suffix.lower() in _TEX_SUFFIXES else name + suffix
 
 
 def _is_local_tex(name: str, suffix: str) -> bool:
     """False for what a TeX installation provides, and for a drawing or a table of data."""
     local = "/" in name or (suffix == ".tex" and Path(name).stem not in _SYSTEM_INPUTS)
     return local and Path(name).suffix.lower() in ("", *_TEX_SUFFIXES)
-
-
-def _tex_files_near(chapter: Path) -> list[Path]:
-    files = [path for folder in folders_above(chapter) for path in sorted(folder.glob("*.[tT][eE][xX]"))]
-    return [path for path in files[: limits.INCLUDES] if not _same_file(path, chapter)]
-
-
-def _same_file(first: Path, second: Path) -> bool:
-    return os.path.realpath(first) == os.path.realpath(second)

@@ -1,21 +1,26 @@
 """LaTeX documents."""
 
 import re
-from pathlib import Path
+from contextlib import suppress
 
 from checker.documents import limits
 from checker.documents.builder import FRAME_LEVEL, PARAGRAPH, Builder
+from checker.documents.chapters import Chapters
 from checker.documents.cursor import Cursor, Span
 from checker.documents.definitions import Macro
 from checker.documents.delimiters import (
     DISPLAY_ENVIRONMENT,
+    MATHS_ONLY,
     crosses_paragraph,
     find_closer,
     find_end,
     swallows_prose,
 )
+from checker.documents.groups import Groups
 from checker.documents.includes import VERBATIM, MacroLoader
-from checker.documents.model import Source
+from checker.documents.macros import ExpansionError
+from checker.documents.model import Formula, Opening, Part, Source
+from checker.documents.parts import part_led_in, part_named
 
 _EVENT = re.compile(
     r"(?P<comment>%[^\r\n]*)(?:(?:\r\n?+|\n)(?![ \t]*[\r\n]))?|\\(?:[A-Za-z@]+|.)|\$\$?|[{}~&]"
@@ -38,7 +43,14 @@ _STATEMENT = re.compile(
     r"(?:theorem|lemma|proposition|corollary|definition|example|proof|solution|remark)\*?"
 )
 _NOT_TEXT = re.compile(rf"{VERBATIM}|tikzpicture|picture|pspicture|thebibliography")
-_REFERENCES = frozenset({r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\vref"})
+_LISTS = re.compile(r"(?:itemize|enumerate|description|compact(?:item|enum)|(?:sub)*parts|caselist|list)\*?")
+_BOX = re.compile(r".*(?:box|block|framed|shaded|quote|quotation|leftbar)\*?")
+_ITEMS = frozenset({r"\item", r"\subpart", r"\subsubpart"})
+_REFERENCES = re.compile(r"\\(?:eq|[cCvV]|[aA]uto|labelc|name|z|th|sub)?ref|\\refeq|\\[cC]refrange")
+_COUNTERS = frozenset({r"\setcounter", r"\addtocounter", r"\stepcounter", r"\refstepcounter"})
+_MATTER = {r"\frontmatter": True, r"\mainmatter": False, r"\backmatter": True}
+_LABEL = re.compile(r"\s*(?:\[[^\]]{0,300}\]|\{[^{}]{0,300}\}|%.*|\s){0,9}\\label\s*\{([^{}]*)\}")
+_BEGIN_DOCUMENT = re.compile(r"(?<![^\r\n])(?:[ \t]*|\\documentclass[^%\r\n]*?)(\\begin\s*\{document\})")
 # Commands and environments, with the number of their arguments that are not prose.
 _SETTINGS = {
     name: count
@@ -46,15 +58,18 @@ _SETTINGS = {
         (1, r"\label \cite \citep \citet \pageref \includegraphics \lstinputlisting \index"),
         (1, r"\vspace \hspace \color \textcolor \colorbox \scalebox \raisebox \parbox \cline \graphicspath"),
         (1, r"\bibliography \bibliographystyle \pagestyle \thispagestyle \tikzset \lstset \hypersetup"),
-        (1, r"\refstepcounter \stepcounter \newcounter minipage tabular longtable column multicols"),
-        (2, r"\setlength \addtolength \setcounter \addtocounter \newtheorem \resizebox \rule \fontsize"),
+        (1, r"\newcounter minipage tabular longtable column multicols"),
+        (2, r"\setlength \addtolength \resizebox \rule \fontsize"),
         (2, r"\multicolumn \multirow wrapfigure tabularx"),
         (3, r"\definecolor \addcontentsline"),
     )
     for name in names.split()
 }
 _WORDS = {
-    **dict.fromkeys((r"\item", r"\par", r"\question", r"\framebreak", r"\newpage"), PARAGRAPH),
+    **dict.fromkeys(
+        (r"\par", r"\medskip", r"\bigskip", r"\smallskip", r"\question", r"\framebreak", r"\newpage"),
+        PARAGRAPH,
+    ),
     **dict.fromkeys(("~", "&", "\\\\", "\\ ", "\\\n", "\\\r", r"\,", r"\;", r"\quad", r"\qquad"), " "),
     **dict.fromkeys((r"\newline", r"\xspace", r"\hfill"), " "),
     **dict.fromkeys((r"\dots", r"\ldots"), "..."),
@@ -68,47 +83,58 @@ _COMMENT = re.compile(r"(?<!\\)%")
 _OVERLAY = r"<[-+.,|\d ()]+>"
 
 
-def read_latex(source: Source, builder: Builder, path: Path | None, encoding: str) -> None:
-    loader = MacroLoader(builder, path, encoding)
-    loader.load_root(source.layout)
-    loader.report(source.place(0))
-    reader = _Reader(source, builder, loader)
-    if preamble := re.search(r"(?<![^\r\n])[ \t]*\\begin\s*\{document\}", source.layout):
-        reader.prose_starts = preamble.start()
-    reader.read(Cursor(source.layout))
+def read_latex(source: Source, builder: Builder, chapters: Chapters) -> None:
+    _Reader(source, builder, chapters).read_file()
 
 
 class _Reader:
-    """Reads the file, and at a `depth` above 0 the expansion of a text macro, which has only prose."""
+    """Reads a file, and at a `depth` above 0 the expansion of a text macro, which has only prose."""
 
-    def __init__(self, source: Source, builder: Builder, loader: MacroLoader) -> None:
-        self.prose_starts = 0
+    def __init__(self, source: Source, builder: Builder, chapters: Chapters) -> None:
         self._source = source
         self._builder = builder
-        self._loader = loader
+        self._chapters = chapters
+        self._loader = MacroLoader(builder, chapters, lambda text: read_latex(text, builder, chapters))
+        self._groups = Groups(builder)
         self._depth = 0
         self._expanded = 0
-        self._in_preamble = False
         self._title: list[str] | None = None
+        self._lists = 0
+        begin = _BEGIN_DOCUMENT.search(source.layout)
+        self._body = begin.start(1) if begin else None
 
-    def read(self, cursor: Cursor) -> None:
+    @property
+    def _in_preamble(self) -> bool:
+        return self._chapters.setting.in_preamble
+
+    def read_file(self) -> None:
+        self._chapters.setting.in_preamble |= self._body is not None
+        self._read(Cursor(self._source.layout))
+        self._groups.end_all()
+        self._chapters.setting.in_preamble &= self._body is None
+
+    def _read(self, cursor: Cursor) -> None:
         while True:
             start = cursor.position
             found = cursor.search(_EVENT)
             self._prose(cursor.text[start : found.start() if found else None])
             if found is None:
                 return
-            if not self._depth:
-                self._in_preamble = found.start() < self.prose_starts
+            if not self._depth and self._body is not None and found.start() >= self._body:
+                self._chapters.setting.in_preamble = False
             if found["comment"]:
                 if not self._depth:
                     self._builder.comment(self._source, *found.span("comment"))
             elif found["chunk"]:
                 self._skip_to(cursor, r"[\r\n]@")
-            elif found[0] not in "{}":
+            elif found[0] == "{":
+                self._groups.begin_brace(cursor, found.start())
+            elif found[0] == "}":
+                self._groups.end_brace(cursor)
+            else:
+                if not self._depth:
+                    self._chapters.stand_at(self._source, found.start())
                 self._command(found[0], found.start(), cursor)
-            if self._loader.has_warnings and not self._depth:
-                self._loader.report(self._source.place(found.start()))
 
     def _prose(self, text: str) -> None:
         if self._title is not None:
@@ -116,11 +142,29 @@ class _Reader:
         elif not self._in_preamble:
             self._builder.prose(text)
 
+    @property
+    def _is_shown(self) -> bool:
+        """Whether the reader is in the running text, and not in a preamble or a title."""
+        return self._title is None and not self._in_preamble
+
     def _formula(self, cursor: Cursor, start: int, end: int, display: bool) -> None:
         if self._depth:
             self._prose(cursor.text[start:end])
         elif not self._in_preamble:
-            self._builder.formula(self._source, start, end, display)
+            self._builder.macros.begin_group()
+            formula = self._builder.formula(self._source, start, end, display)
+            self._builder.macros.end_group()
+            if formula and display:
+                self._number(formula)
+
+    def _number(self, formula: Formula) -> None:
+        numbering = self._chapters.setting.numbering
+        # Only an environment, or a macro for one, can be numbered.
+        if numbering.known and not self._source.layout.endswith(("$", r"\["), 0, formula.start):
+            with suppress(ExpansionError):
+                self._builder.number(formula, numbering.number(formula.tokens(), formula.macros.lookup))
+                return
+            numbering.known = False
 
     def _command(self, name: str, start: int, cursor: Cursor) -> None:
         if name in ("$", "$$", r"\[", r"\("):
@@ -128,18 +172,23 @@ class _Reader:
         elif name == r"\begin":
             self._begin(cursor.group() or "", start, cursor)
         elif name == r"\end":
-            if cursor.group() == "document":
-                cursor.position = len(cursor.text)
-            self._prose(PARAGRAPH)
-        elif self._loader.obey(name, cursor):
+            self._end(cursor.group() or "", cursor)
+        elif self._groups.obey(name):
             pass
-        elif name in _HEADINGS and not self._in_preamble:
-            cursor.take(r"\*")
-            self._heading(_HEADINGS[name], cursor)
-        elif name in _REFERENCES:
-            self._prose(
-                " ".join(rf"\eqref{{{label.strip()}}}" for label in (cursor.group() or "").split(","))
-            )
+        elif self._loader.obey(name, cursor):
+            self._groups.await_argument(cursor, name.lower().startswith((r"\if", r"\@if")))
+        elif self._is_shown and self._structure(name, cursor):
+            pass
+        elif _REFERENCES.fullmatch(name) or name == r"\hyperref":
+            self._reference(name, cursor)
+        elif name == r"\mathtoolsset":
+            self._chapters.setting.numbering.known &= "showonlyrefs" not in (cursor.group() or "")
+        elif name in _COUNTERS:
+            counter, numbering = cursor.group() or "", self._chapters.setting.numbering
+            if name.endswith("stepcounter"):
+                numbering.step(counter)
+            else:
+                numbering.set(counter, cursor.argument() or "", add=name == r"\addtocounter")
         elif name in (r"\verb", r"\lstinline", r"\mintinline"):
             cursor.take(r"\*?(?:\[[^\]\n]*\])?(?:(?:\{[^}\n]*\}){1,2}|(\S)[^\r\n]{0,500}?\1)")
         elif name in (r"\url", r"\href"):
@@ -154,9 +203,61 @@ class _Reader:
             self._macro(macro, start, cursor)
         else:
             cursor.take(_OVERLAY)
+            if MATHS_ONLY.fullmatch(name) and self._is_shown and not self._depth:
+                self._builder.unread(self._source, start, f"{name} stands outside any formula")
             if name == "\\\\":
                 cursor.take(r"\*?\[[-\d. ]+[a-z]{2}\]")
             self._prose(_WORDS.get(name, ""))
+            self._groups.await_argument(cursor, name not in _WORDS)
+
+    def _structure(self, name: str, cursor: Cursor) -> bool:
+        """Act on a command that starts or ends a section, a part or an item, and say whether it was one."""
+        builder, numbering = self._builder, self._chapters.setting.numbering
+        if name in _ITEMS or (name == r"\part" and self._lists):
+            cursor.take(_OVERLAY)
+            builder.close((r"\item", self._lists))
+            self._prose(PARAGRAPH)
+            builder.open(Opening(Part.CASE, is_item=True), (r"\item", self._lists))
+        elif name in _HEADINGS:
+            if not cursor.take(r"\*"):
+                self._count_section(name[1:])
+            self._heading(_HEADINGS[name], cursor)
+            if name in (r"\exercise", r"\problem"):
+                builder.open(Opening(Part.EXERCISE))
+        elif name == r"\question" and not builder.macros.lookup(name):
+            self._prose(PARAGRAPH)
+            builder.open(Opening(Part.EXERCISE))
+        elif name == r"\frame" and cursor.take(rf"(?:{_OVERLAY})?(?:\[[^\]\n]*\])?\s*\{{"):
+            builder.open(Opening(Part.FRAME), name)
+            self._groups.begin("{", name)
+        elif name in (r"\qed", r"\qedsymbol", r"\QED"):
+            builder.end_proof()
+        elif name == r"\appendix":
+            numbering.begin_appendix()
+        elif name in _MATTER:
+            numbering.in_front_matter = _MATTER[name]
+        else:
+            return False
+        return True
+
+    def _count_section(self, counter: str) -> None:
+        numbering = self._chapters.setting.numbering
+        # Without its book, nothing tells which chapter this is.
+        if counter == "chapter" and numbering.top != counter:
+            numbering.known &= self._body is not None or len(self._chapters.open) > 1
+            numbering.use_chapters()
+        numbering.step(counter)
+
+    def _reference(self, name: str, cursor: Cursor) -> None:
+        cursor.take(r"\*")
+        labels = cursor.option() if name == r"\hyperref" else cursor.group()
+        if name.endswith("range"):
+            labels = f"{labels},{cursor.group()}"
+        is_list = name.lower().startswith((r"\c", r"\labelc"))
+        for index, label in enumerate((labels or "").split(",") if is_list else [labels or ""]):
+            self._prose(" " if index else "")
+            if self._is_shown and label.strip():
+                self._builder.reference(label)
 
     def _delimited(self, opener: str, start: int, cursor: Cursor) -> None:
         inside = cursor.position
@@ -182,16 +283,51 @@ class _Reader:
             if end := self._environment_end(name, cursor):
                 self._formula(cursor, cursor.position, end[0], display=False)
                 cursor.position = end[1]
-        elif _NOT_TEXT.fullmatch(name):
+        elif _NOT_TEXT.fullmatch(name) or name in self._chapters.setting.hidden:
             self._skip_to(cursor, re.escape(rf"\end{{{name}}}"))
-        elif _TITLED.fullmatch(name) or _EXERCISE.fullmatch(name):
+        else:
+            self._begin_text(name, defined, cursor)
+
+    def _begin_text(self, name: str, defined: Macro | None, cursor: Cursor) -> None:
+        part, label = self._part(name, defined), _LABEL.match(cursor.text, cursor.position)
+        if _TITLED.fullmatch(name) or _EXERCISE.fullmatch(name):
             self._heading(FRAME_LEVEL, cursor, name.capitalize() if _EXERCISE.fullmatch(name) else "")
         else:
             self._prose(PARAGRAPH)
-            if _STATEMENT.fullmatch(name):
-                self._prose(name.rstrip("*").capitalize() + ". ")
-            else:
-                self._skip_settings(name, cursor)
+        if part and self._is_shown:
+            self._builder.open(Opening(part, label[1].strip() if label else None), name)
+        elif _BOX.fullmatch(name):
+            self._builder.open_box(name)
+        if _STATEMENT.fullmatch(name):
+            self._prose(name.rstrip("*").capitalize() + ". ")
+        elif part is None:
+            self._skip_settings(name, cursor)
+        if name != "document":
+            self._groups.begin(name, name)
+        self._lists += bool(_LISTS.fullmatch(name))
+        if name == "subequations":
+            self._chapters.setting.numbering.begin_subequations()
+
+    def _part(self, name: str, defined: Macro | None) -> Part | None:
+        if _TITLED.fullmatch(name):
+            return Part.FRAME
+        parts = self._chapters.setting.parts
+        if name in parts or defined is None:
+            return parts.get(name) or part_named(name)
+        inner = re.findall(r"\\begin\s*\{([^{}]*)\}", defined.body)
+        wrapped = next(filter(None, (parts.get(other) or part_named(other) for other in inner)), None)
+        return wrapped or part_led_in(re.sub(r"\\[A-Za-z]+|[{}\[\]]", "", defined.body)) or part_named(name)
+
+    def _end(self, name: str, cursor: Cursor) -> None:
+        if name == "document":
+            cursor.position = len(cursor.text)
+        elif name == "subequations":
+            self._chapters.setting.numbering.letters = None
+        elif _LISTS.fullmatch(name) and self._lists:
+            self._builder.close((r"\item", self._lists))
+            self._lists -= 1
+        self._groups.end(name)
+        self._prose(PARAGRAPH)
 
     def _environment_end(self, name: str, cursor: Cursor) -> Span | None:
         pattern = rf"\\(?:begin|end)\s*\{{{re.escape(name)}\}}"
@@ -235,7 +371,7 @@ class _Reader:
         words, self._title = "".join(self._title), None
         self._builder.heading(level, words)
         if span and _HOLDS_MATHS.search(title):
-            cursor.position = span[0]
+            cursor.position = span[0] - 1
 
     def _macro(self, macro: Macro, start: int, cursor: Cursor) -> None:
         after_name = cursor.position
@@ -256,6 +392,7 @@ class _Reader:
         elif not self._depth and any(map(_HOLDS_MATHS.search, arguments)) and _shows_arguments(macro):
             # Formulas need their own spans, so the arguments are read where they stand.
             cursor.position = after_name
+            self._groups.await_argument(cursor, True)
         elif sum(map(len, arguments)) * body.count("#") < limits.EXPANDED_PROSE:
             padded = [*arguments, *[""] * 9]
             self._read_expansion(
@@ -267,7 +404,7 @@ class _Reader:
         self._expanded += len(text) + 20
         if self._depth < limits.NESTING and self._expanded < limits.EXPANDED_PROSE:
             self._depth += 1
-            self.read(Cursor(text))
+            self._read(Cursor(text))
             self._depth -= 1
 
     def _skip_settings(self, name: str, cursor: Cursor) -> None:

@@ -11,5 +11,10 @@ EXPANDED_PROSE = 2_000_000
 # Includes within includes, directives within directives, text macros within text macros.
 NESTING = 16
 INCLUDES = 1_000
+# Theorems, examples and list items within each other.
+SCOPES = 32
+# What one process keeps, so that a project is read once for all its chapters.
+PROJECTS_REMEMBERED = 256
+PIECES_REMEMBERED = 5_000
 FOLDERS_ABOVE = 3
 WARNINGS_OF_A_KIND = 20

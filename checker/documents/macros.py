@@ -32,42 +32,74 @@ _FRACTIONS = frozenset({r"\frac", r"\dfrac", r"\tfrac", r"\binom"})
 _TAKE_ARGUMENT = _FRACTIONS | {r"\sqrt", r"\overline", r"\mathbf", r"\boldsymbol", r"\bm", r"\mathrm"}
 _DELIMITERS = frozenset({"$", r"\[", r"\]", r"\(", r"\)"})
 
-_History = dict[str, list[tuple[int, Macro]]]
+# None where a name has lost its meaning at the end of a group.
+_History = dict[str, list[tuple[int, Macro | None]]]
 
 
 class MacroTable:
     """Every definition of a document so far. It keeps their history, so that a snapshot is free."""
 
-    def __init__(self) -> None:
+    def __init__(self, inherited: "Macros | None" = None) -> None:
         self._history: _History = {}
         self._watched = {*_CONTROL, *_BUILT_IN}
         self._version = 0
+        # For each open group, what the names that it defined meant before.
+        self._groups: list[dict[str, Macro | None]] = []
         self.current = Macros(self._history, self._watched)
+        for name, macro in inherited.definitions() if inherited else ():
+            self._set(name, macro)
+        if inherited:
+            self.current.digest = inherited.digest
 
     def lookup(self, name: str) -> Macro | None:
         return self.current.lookup(name)
 
-    def define(self, name: str, macro: Macro) -> None:
+    def define(self, name: str, macro: Macro, globally: bool = False) -> None:
         if len(name) < 2 or not name.startswith("\\") or name in _CONTROL or name in _STRUCTURAL:
             return
-        self._version += 1
-        self._history.setdefault(name, []).append((self._version, macro))
-        self._watched.add(name.partition("{")[0] or name)
-        self.current = Macros(self._history, self._watched, self._version)
+        if globally:
+            for group in self._groups:
+                group.pop(name, None)
+        elif self._groups:
+            self._groups[-1].setdefault(name, self.lookup(name))
+        self._set(name, macro)
+
+    def begin_group(self) -> None:
+        self._groups.append({})
+
+    def end_group(self) -> None:
+        for name, earlier in self._groups.pop().items():
+            self._set(name, earlier)
 
     def learn(self, text: str) -> str:
         """Take the definitions in `text`, and return what is left."""
         return without_definitions(text, self.lookup, self.define) if DEFINER.search(text) else text
 
+    def _set(self, name: str, macro: Macro | None) -> None:
+        self._version += 1
+        self._history.setdefault(name, []).append((self._version, macro))
+        self._watched.add(name.partition("{")[0] or name)
+        digest = hash((self.current.digest, name, macro))
+        self.current = Macros(self._history, self._watched, self._version, digest)
+
 
 class Macros:
     def __init__(
-        self, history: _History | None = None, watched: set[str] | None = None, version: int = 0
+        self,
+        history: _History | None = None,
+        watched: set[str] | None = None,
+        version: int = 0,
+        digest: int = 0,
     ) -> None:
         self._history = history if history is not None else {}
         # Every token that may need more than copying.
         self._watched = watched or {*_CONTROL, *_BUILT_IN}
         self._version = version
+        # Within one process, the same for any two that the same definitions have led to.
+        self.digest = digest
+
+    def definitions(self) -> list[tuple[str, Macro]]:
+        return [(name, macro) for name in self._history if (macro := self.lookup(name))]
 
     def lookup(self, name: str) -> Macro | None:
         versions = self._history.get(name)
@@ -80,7 +112,7 @@ class Macros:
             raise ExpansionError(f"the formula is longer than {limits.FORMULA_CHARACTERS:,} characters")
         if DEFINER.search(text):
             # The reader has already put these in force.
-            text = without_definitions(text, self.lookup, lambda name, macro: None)
+            text = without_definitions(text, self.lookup, lambda name, macro, globally: None)
         tokens = tokenize(text, offset, spelling)
         watched = self._watched
         if watched.isdisjoint(map(itemgetter(0), tokens)):

@@ -3,14 +3,19 @@
 import html
 import re
 from bisect import bisect_left
+from urllib.parse import unquote
 
 from checker.documents.builder import FRAME_LEVEL, PARAGRAPH, Builder
+from checker.documents.chapters import Chapters
 from checker.documents.cursor import Cursor
 from checker.documents.definitions import DEFINER, DEFINERS
 from checker.documents.delimiters import crosses_paragraph
+from checker.documents.directives import holds_code, opening_of
 from checker.documents.markdown_blocks import Region, find_regions
-from checker.documents.model import Source
+from checker.documents.model import Opening, Part, Source
+from checker.documents.parts import TITLE
 from checker.documents.rst import read_rst
+from checker.documents.web_includes import include_page
 from checker.documents.web_macros import learn_configured_macros
 from checker.documents.web_maths import OPENER, WebMaths
 
@@ -18,13 +23,21 @@ _FRONT_MATTER = re.compile(
     r"(?:---|\+\+\+)[ \t]*[\r\n]+(?=[\w#\"'-]).*?[\r\n](?:---|\.\.\.|\+\+\+)[ \t]*(?![^\r\n])", re.S
 )
 _EVENT = re.compile(
-    r"(?=[$\\<`{:\[\]!@h%])(?:"
+    r"(?=[$\\<`{:\[\]!@h%(*_])(?:"
     + "|".join(
         [
             OPENER,
             rf"(?P<definer>{DEFINER.pattern})",
-            r"(?:\\(?:eq)?ref\{|\\@ref\(|(?:\{|:)(?:eq|eqref|ref|numref)[}:]`|@(?=eq-))"
-            r"(?P<reference>(?<=@)[\w-]+|[^`{}()\r\n]{1,200})[`})]?",
+            r"(?:\\(?:eq|[cC]|auto)?ref\{|\\@ref\(|[{:](?:eq|eqref|(?:prf:|math:)?(?:num)?ref)[}:]`)"
+            r"(?P<reference>[^`{}()\r\n]{1,200})[`})]?",
+            r"(?:\[-?)?(?<!\w)@(?P<cited>(?i:eq|thm|lem|cor|prp|cnj|def|exm|exr)[-:][\w:-]*\w)\]?",
+            r"\[(?P<link_text>[^\[\]$]{0,200})\]\(#(?P<link>[^()\s]{1,200})\)",
+            r"<a [^<>]{0,200}?href=[\"']#(?P<href>[^\"'<>]{1,200})[\"'][^<>]*>"
+            r"(?P<href_text>[^<>$]{0,200})</a>",
+            r"<(?:a|span|div) [^<>]{0,200}?\b(?:id|name)=[\"'](?P<anchor>[^\"'<>]{1,200})[\"'][^<>]*>",
+            r"(?<![^\r\n])\((?P<target>[\w:.-]+)\)=",
+            rf"(?<![^\r\n])(?P<lead_in>\*\*|__)(?=(?i:{TITLE}))",
+            r"\{\{<\s*include\s+(?P<include>[^<>\r\n]{1,500}?)\s*>\}\}",
             r":eqlabel:`(?P<label>[^`\r\n]{1,200})`",
             r"(?:\{math\}|:math:)`(?P<role>[^`]{1,2000})`",
             r"(?P<colons>:{3,}+)[ \t]*(?P<directive>[^\r\n]*)",
@@ -44,7 +57,7 @@ _EVENT = re.compile(
     + ")"
 )
 _LINE_MARKUP = re.compile(
-    r"(?<=[\r\n])[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]+|:[\w-]+:(?!`)[^\r\n]*|\([\w:-]+\)=|\[\^\w+\]:"
+    r"(?<=[\r\n])[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]+|:[\w-]+:(?!`)[^\r\n]*|\[\^\w+\]:"
     r"|\[[^\]\r\n]+\]:[^\r\n]*|!!! \w+|\|?[ :-]{3}[| :-]*(?![^\r\n]))?"
 )
 _INLINE_MARKUP = re.compile(
@@ -56,8 +69,15 @@ _OPTION = re.compile(
 )
 
 
-def read_markdown(source: Source, builder: Builder) -> None:
-    _Reader(source, builder).read()
+_INCLUDED_MACROS = re.compile(r"\$\$?\s*\{\{<\s*include\s+([^<>\r\n]{1,500}?)\s*>\}\}\s*\$\$?")
+_FENCES = ("fence", "math", "directive")
+# MathJax and Sphinx put these before a label to make its anchor.
+_ANCHOR_PREFIX = re.compile(r"\A(?:mjx-eqn(?:-|:|%3A)|equation-)")
+_NAMES_EQUATION = re.compile(r"\s*(?:(?i:eq(?:n|uation)?|formula)\.?\s*)?\(?[\d.]*[a-z]?\)?\s*")
+
+
+def read_markdown(source: Source, builder: Builder, chapters: Chapters) -> None:
+    _Reader(source, builder, chapters).read()
 
 
 def _words(text: str) -> str:
@@ -71,13 +91,16 @@ def _title(text: str) -> str:
 class _Reader:
     """Goes from left to right, so that nothing inside a formula is taken for a list or a heading."""
 
-    def __init__(self, source: Source, builder: Builder) -> None:
+    def __init__(self, source: Source, builder: Builder, chapters: Chapters) -> None:
         self._source = source
+        self._chapters = chapters
         self._builder = builder
         self._text = source.layout
         self._cursor = Cursor(source.layout)
         self._maths = WebMaths(source, builder, self._cursor, markdown=True)
         self._fences: list[int] = []
+        # The keys of the open colon fences.
+        self._divs: list[object] = []
 
     def read(self) -> None:
         cursor, offset = self._cursor, self._source.line_start
@@ -88,11 +111,13 @@ class _Reader:
             cursor.position = front.end()
         line = self._source.place(cursor.position).line - 1
         regions = list(find_regions(self._text[cursor.position :], line))
-        self._fences = [offset(region.first) for region in regions if region.kind in ("fence", "math")]
+        self._fences = [offset(region.first) for region in regions if region.kind in _FENCES]
         for region in regions:
             start, end = offset(region.first), offset(region.last)
             self._read_inline(start)
-            if cursor.position <= start:
+            if region.kind == "end":
+                self._builder.close(region.key)
+            elif cursor.position <= start:
                 self._region(region, start, end)
         self._read_inline(len(self._text))
 
@@ -108,13 +133,51 @@ class _Reader:
             on_fence = self._text.find(region.text, self._text.find("}", start, body), body)
             self._math_directive(on_fence if region.text and on_fence >= 0 else body, end)
         elif region.kind == "rst":
-            read_rst(self._source, self._builder, body, end)
-        elif region.kind == "latex":
+            read_rst(self._source, self._builder, self._chapters, body, end)
+        elif region.kind == "raw":
             self._cursor.position = body
             return
+        elif region.kind == "include":
+            for name in re.findall(r"[^\"',()]+\.\w+", region.text):
+                self._include(name, start)
+        elif region.kind == "directive":
+            self._directive(region.text, start, body, region.key)
+            return
+        elif region.kind == "item":
+            self._builder.prose(PARAGRAPH)
+            self._builder.open(Opening(Part.CASE, is_item=True), region.key)
+        elif region.kind == "quote":
+            self._builder.open_box(region.key)
         else:
             self._builder.prose(PARAGRAPH)
         self._cursor.position = max(end, self._cursor.position)
+
+    def _directive(self, heading: str, start: int, body: int, key: object) -> None:
+        """Open what starts on the line from `start` to `body`. Its title is read next, if it has formulas."""
+        builder, opening = self._builder, opening_of(heading, self._text, body)
+        builder.prose(PARAGRAPH)
+        if re.match(r"\{(?:exercise|solution)-(?:start|end)\}", heading):
+            # These stand on either side of their text, so that it may hold code cells.
+            key = "gated"
+            builder.close(key)
+        if opening is None:
+            builder.open_box(key)
+        else:
+            if opening.part is Part.EXERCISE:
+                builder.heading(FRAME_LEVEL, "Exercise")
+            builder.open(opening, key)
+        title = self._text.find("}", start, body) + 1
+        self._cursor.position = title if title and "$" in self._text[title:body] else body
+
+    def _include(self, name: str, position: int) -> None:
+        self._chapters.stand_at(self._source, position)
+        include_page(name, "markdown", self._builder, self._chapters, read_markdown)
+
+    def _link(self, anchor: str, text: str) -> None:
+        label = _ANCHOR_PREFIX.sub("", anchor)
+        if not _NAMES_EQUATION.fullmatch(text):
+            self._builder.prose(_words(text) + " ")
+        self._builder.reference(unquote(label))
 
     def _math_directive(self, start: int, end: int) -> None:
         label = None
@@ -144,6 +207,10 @@ class _Reader:
     def _event(self, found: re.Match[str]) -> None:
         builder, cursor = self._builder, self._cursor
         if found["opener"]:
+            if macros := _INCLUDED_MACROS.match(self._text, found.start()):
+                self._include(macros[1], found.start())
+                cursor.position = macros.end()
+                return
             index = bisect_left(self._fences, found.end())
             if not self._maths.read(
                 found, self._fences[index] if index < len(self._fences) else len(self._text)
@@ -153,7 +220,18 @@ class _Reader:
             for name, macro in DEFINERS[found[0]](cursor, builder.macros.lookup):
                 builder.macros.define(name, macro)
         elif found["reference"]:
-            builder.prose(rf"\eqref{{{found['reference']}}}")
+            for label in found["reference"].rpartition("<")[2].rstrip(">").split(","):
+                builder.reference(label)
+        elif found["cited"]:
+            builder.reference(found["cited"][0].lower() + found["cited"][1:])
+        elif found["link"] or found["href"]:
+            self._link(found["link"] or found["href"], found["link_text"] or found["href_text"] or "")
+        elif found["anchor"] or found["target"]:
+            builder.label_next(found["anchor"] or found["target"])
+        elif found["lead_in"]:
+            builder.prose(PARAGRAPH)
+        elif found["include"]:
+            self._include(found["include"], found.start())
         elif found["label"]:
             builder.label_last_display(found["label"])
         elif found["role"]:
@@ -197,10 +275,13 @@ class _Reader:
         if directive.startswith("{math}"):
             if end := self._skip_to(":::+"):
                 self._math_directive(found.start("directive") + len("{math}"), end)
-        elif directive.startswith("{code"):
+        elif (name := re.match(r"\{([a-z][\w:-]*)\}", directive)) and holds_code(name[1]):
             self._skip_to(":::+")
-        elif re.match(r"\{?\s*(?:#exr-|\.?exercise)", directive):
-            self._builder.heading(FRAME_LEVEL, "Exercise")
+        elif directive.strip(": "):
+            self._divs.append(key := object())
+            self._directive(directive, found.start("directive"), found.end(), key)
+        elif self._divs:
+            self._builder.close(self._divs.pop())
 
     def _element(self, found: re.Match[str]) -> None:
         end = self._skip_to(f"</{found['element']}>")

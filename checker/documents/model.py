@@ -111,6 +111,8 @@ class Opening:
 
     part: Part
     label: str | None = None
+    # An item of a list, which may as well explain a symbol as state a case.
+    is_item: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from checker.documents import limits
 from checker.documents.builder import PARAGRAPH, Builder
+from checker.documents.chapters import Chapters
 from checker.documents.markdown import read_markdown
 from checker.documents.model import DocumentError, Source
 
 
-def read_notebook(text: str, builder: Builder) -> tuple[Source, ...]:
+def read_notebook(text: str, builder: Builder, chapters: Chapters) -> tuple[Source, ...]:
     sources = tuple(_markdown_cells(text))
     if sum(len(source.text) for source in sources) > limits.FILE_BYTES:
         raise DocumentError(f"the Markdown cells pass the limit of {limits.FILE_BYTES // 1_000_000} MB")
     for source in sources:
-        read_markdown(source, builder)
+        read_markdown(source, builder, chapters)
         builder.prose(PARAGRAPH)
     return sources
 

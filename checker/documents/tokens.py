@@ -81,7 +81,8 @@ def _pattern(spelling: Spelling) -> re.Pattern[str]:
     if spelling.quotes:
         gaps.insert(0, rf"[\r\n](?:[ \t]*>){{1,{spelling.quotes}}}")
     if spelling.markdown:
-        gaps.append(r"<!--(?:(?!<!--).)*?-->")
+        # A comment, and a label of bookdown.
+        gaps += [r"<!--(?:(?!<!--).)*?-->", r"\(\\#eq:[\w:/.-]+\)"]
         kinds += [
             r"(?P<row>\\\\\\\\|\\\\\\(?=[\r\n]))",
             r"(?P<escape>\\[_*])",
@@ -95,7 +96,7 @@ def _pattern(spelling: Spelling) -> re.Pattern[str]:
     return re.compile(
         "|".join(
             [
-                r"[!-$'-;=-\[\]-~]|\\[A-Za-z]+",
+                r"[!-$')-;=-\[\]-~]|\((?!\\#)|\\[A-Za-z]+",
                 rf"(?P<gap>(?:{gap})(?:{gap}|[{INVISIBLE}])*+)",
                 *kinds,
                 # A line end is left for the gap, which knows about quote markers.

@@ -1,15 +1,15 @@
 """Macros in front matter, in a page's MathJax or KaTeX settings, or in the settings of its site."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from checker.documents.builder import Builder
-from checker.documents.decoding import read_bytes
 from checker.documents.definitions import plain_macro
+from checker.documents.files import OutsideError
 from checker.documents.folders import folders_above
 from checker.documents.macros import MacroTable
 from checker.documents.model import DocumentError
+from checker.findings import Place
 
 # Sphinx; Jupyter Book and Jekyll; MyST.
 _SITE_SETTINGS = ("conf.py", "_config.yml", "myst.yml")
@@ -24,11 +24,15 @@ _ENTRY = re.compile(
 
 def learn_site_macros(page: Path, builder: Builder) -> None:
     """The nearest settings file is searched as text. It is never run."""
-    for path in (folder / name for folder in folders_above(page) for name in _SITE_SETTINGS):
-        builder.dependencies[str(path)] = None
-        with suppress(DocumentError):
-            learn_configured_macros(read_bytes(path).decode("utf-8", "replace"), builder.macros)
-            return
+    folders = folders_above(page, builder.options.confined_to)
+    for path in (folder / name for folder in folders for name in _SITE_SETTINGS):
+        try:
+            learn_configured_macros(builder.files.read(path).decode("utf-8", "replace"), builder.macros)
+        except OutsideError as error:
+            builder.warn("outside-include", f"the macros of {path.name} were not read: {error}", Place(1, 1))
+        except DocumentError:
+            continue
+        return
 
 
 def learn_configured_macros(settings: str, macros: MacroTable) -> None:

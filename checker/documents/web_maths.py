@@ -23,8 +23,9 @@ OPENER = (
 )
 
 _LABEL = re.compile(
-    r"[ \t]*(?:\((?P<myst>[\w:.-]+)\)(?=[ \t]*(?:[\r\n]|\Z))|\{#(?P<quarto>[\w:.-]+)[^}\n]*\})"
+    r"[ \t]*\((?P<myst>[\w:.-]+)\)(?=[ \t]*(?:[\r\n]|\Z))|\s{0,8}\{ *#(?P<quarto>[\w:.-]+)[^}\n]*\}"
 )
+_BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w:/.-]+)\)")
 _NOT_WORDS = re.compile(r"<[^<>]*>|\$\$.*?\$\$|\{[^{}]*\}|&\w+;|^[\s>]*\w{1,2}[.)]|\([\w.]{1,5}\)")
 _CITATION = re.compile(r"[\d,\s–-]*|[^\\^_=+<>]*[^\W\d_]{3}[^\\^_=+<>]*")
 _LONE_DOLLAR = re.compile(r"(?<![$\\])\$[^$\r\n]+\$(?!\$)")
@@ -78,6 +79,8 @@ class WebMaths:
     def add(
         self, start: int, end: int, display: bool, label: str | None = None, doubled: bool = False
     ) -> None:
+        if bookdown := _BOOKDOWN_LABEL.search(self._source.layout, start, end):
+            label = bookdown[1]
         self._builder.formula(self._source, start, end, display, self.spelling(start, end, doubled), label)
 
     def spelling(self, start: int, end: int, doubled: bool = False) -> Spelling:

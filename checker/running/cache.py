@@ -7,6 +7,7 @@ import os
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from hashlib import file_digest, sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +16,8 @@ from msgspec import MsgspecError, msgpack
 from platformdirs import user_cache_path
 
 from checker.documents import format_of
-from checker.documents.limits import FOLDERS_ABOVE
+from checker.documents.files import is_outside
+from checker.documents.folders import folders_above, root_suffix, roots_in
 from checker.findings import FileReport
 from checker.options import Options
 from checker.running.errors import SetupError
@@ -40,8 +42,12 @@ class Cache:
         self._checker = fingerprint(Path(__file__).parents[1])
         self._started = time.time() - _CLOCK_SLACK_SECONDS
         self._states: dict[str, str] = {}
+        self._roots = cache(roots_in)
+        self._changed_lately = cache(self._has_just_changed)
 
     def get(self, path: str, options: Options) -> FileReport | None:
+        if is_outside(path, options.confined_to):
+            return None
         key = self._key(path, options)
         try:
             if not _is_ours(self._place(key)):
@@ -53,11 +59,16 @@ class Cache:
             states, report = msgpack.decode(payload, type=_Entry)
         except (OSError, ValueError, MsgspecError):
             return None
+        if any(is_outside(name, options.confined_to) for name in states):
+            return None
         return report if all(self._state(name) == state for name, state in states.items()) else None
 
     def put(self, report: FileReport, options: Options) -> None:
         """Keep a report that `get` missed, unless what it was made from changed meanwhile."""
-        if report.error or not Path(report.path).is_file() or self._state(report.path) != _state(report.path):
+        path = Path(report.path)
+        if report.error or not path.is_file() or self._state(report.path) != _content(path):
+            return
+        if any(is_outside(name, options.confined_to) for name in report.dependencies):
             return
         if any(map(self._changed_lately, report.dependencies)):
             return
@@ -74,8 +85,11 @@ class Cache:
     def _key(self, path: str, options: Options) -> str:
         # The place counts too: it decides the format, and where includes and a root file are looked for.
         real = Path(os.path.realpath(path))
-        above = real.parents[: FOLDERS_ABOVE + 1] if format_of(Path(path)) == "latex" else ()
-        parts = (self._checker, path, str(real), options, *map(self._state, (path, *map(str, above))))
+        suffix, within = root_suffix(Path(path), format_of(Path(path))), options.confined_to
+        roots = (
+            [self._roots(folder, suffix, within) for folder in folders_above(real, within)] if suffix else []
+        )
+        parts = (self._checker, path, str(real), options, self._state(path), roots)
         return sha256(ascii(parts).encode()).hexdigest()
 
     def _place(self, key: str) -> Path:
@@ -83,10 +97,10 @@ class Cache:
 
     def _state(self, name: str) -> str:
         if name not in self._states:
-            self._states[name] = _state(name)
+            self._states[name] = _content(Path(name))
         return self._states[name]
 
-    def _changed_lately(self, name: str) -> bool:
+    def _has_just_changed(self, name: str) -> bool:
         try:
             return self._started <= Path(name).stat().st_mtime <= time.time()
         except (OSError, ValueError):
@@ -110,13 +124,6 @@ def _content(path: Path) -> str:
             return file_digest(file, "sha256").hexdigest()
     except (OSError, ValueError):
         return "unreadable"
-
-
-def _state(name: str) -> str:
-    """A file's content or, for a folder, the LaTeX files in it: any of them may be a chapter's root."""
-    with suppress(OSError, ValueError):
-        return ascii(sorted(entry.name for entry in Path(name).iterdir() if format_of(entry) == "latex"))
-    return _content(Path(name))
 
 
 def _checksum(key: str, payload: bytes) -> bytes:

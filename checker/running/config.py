@@ -36,6 +36,8 @@ class Settings:
     fixed: Config | None = None
     # A real path. No configuration can set it or lift it.
     confined_to: Path | None = None
+    # The root file through which discovery came to each chapter.
+    roots: dict[Path, str] = field(default_factory=dict)
     _by_folder: dict[Path, Config] = field(default_factory=dict)
 
     def config_in(self, folder: Path) -> Config:
@@ -53,7 +55,14 @@ class Settings:
         config = self.config_in(path.parent)
         facts = tuple(fact for where, facts in config.facts if where.match(path) for fact in facts)
         confined_to = str(self.confined_to) if self.confined_to else None
-        return Options(self.quick, self.encoding or config.encoding, config.macros, facts, confined_to)
+        return Options(
+            self.quick,
+            self.encoding or config.encoding,
+            config.macros,
+            facts,
+            confined_to,
+            self.roots.get(path),
+        )
 
     def ignored_in(self, path: Path) -> frozenset[str]:
         return self.ignore | self.config_in(path.parent).ignore

@@ -1,7 +1,14 @@
-"""A document in one string: `<<inline>>`, `[[display]]`, `#1 heading#`, `!!declaration!!` and `¶`."""
+"""A document in one string.
+
+`<<inline>>`, `[[display]]`, `#1 heading#`, `!!declaration!!`, `¶`, `⟦part|text⟧`, `→(reference)` and
+`«file:included text»`.
+"""
+
+import re
+from pathlib import Path
 
 from checker.documents import read_file, read_text
-from checker.documents.model import Declaration, Formula, Heading
+from checker.documents.model import Closing, Declaration, Formula, Heading, Included, Opening, Reference
 from checker.options import Options
 
 
@@ -19,9 +26,18 @@ def outline_of(document):
             parts.append(f"#{block.level} {block.text}#")
         elif isinstance(block, Declaration):
             parts.append(f"!!{spelled(block.formula.tokens())}!!")
+        elif isinstance(block, Opening):
+            name = "item" if block.is_item else block.part.value
+            parts.append(f"⟦{name}{'@' + block.label if block.label else ''}|")
+        elif isinstance(block, Closing):
+            parts.append("⟧")
+        elif isinstance(block, Reference):
+            parts.append(f"→({block.target})")
+        elif isinstance(block, Included):
+            parts.append(f"«{Path(block.document.sources[0].path).stem}:{outline_of(block.document)}»")
         else:
             parts.append(block.text.replace("\n\n", "¶"))
-    return "".join(parts).strip("¶ ")
+    return re.sub(r"[¶ ]*(⟦[^|]*\||⟧)[¶ ]*", r"\1", "".join(parts)).strip("¶ ")
 
 
 def outline(text, format="markdown", **options):

@@ -15,10 +15,10 @@ CASES = [
     ("\\title{$a$}\n\\begin{document}$b$\\end{document}$c$", "<<b>>"),
     (
         r"\section*[s]{A \emph{fit}}\label{s}is \textbf{symmetric}~by \ref{e}",
-        r"#2 A fit#is symmetric by \eqref{e}",
+        r"#2 A fit#is symmetric by →(e)",
     ),
-    (r"\begin{frame}[t]{Title}x\end{frame}\begin{exercise}y", "#7 Title#x¶#7 Exercise#y"),
-    (r"\begin{itemize}\item<2-> a \item b\end{itemize}", "a¶b"),
+    (r"\begin{frame}[t]{Title}x\end{frame}\begin{exercise}y", "#7 Title#⟦frame|x⟧#7 Exercise#⟦exercise|y⟧"),
+    (r"\begin{itemize}\item<2-> a \item b\end{itemize}", "⟦item|a⟧⟦item|b⟧"),
     ("% stepcheck: A = A^T\n$$a$$", "!!A = A^T!![[a]]"),
     (r"\newcommand{\pd}[1]{#1 definite}is \pd{positive}", "is positive definite"),
     (r"\newcommand{\ex}[1]{\section{#1}}\ex{One}", "#2 One#"),
@@ -44,7 +44,7 @@ def test_latex(text, expected, line_end):
     assert outline(text.replace("\n", line_end), "latex") == expected
 
 
-def test_includes_give_macros_and_no_formulas(tmp_path):
+def test_includes_give_macros_and_keep_their_formulas_apart(tmp_path):
     files = {
         "a.tex": r"\usepackage{amsmath,mine}\input{sub/one}$\a\b\c$",
         "mine.sty": r"\def\a{x}\def\frac{\@internal}",
@@ -52,7 +52,7 @@ def test_includes_give_macros_and_no_formulas(tmp_path):
         "sub/two.tex": r"\def\c{\frac12} % \def\c{no}",
     }
     document = read_tree(tmp_path, "a.tex", files)
-    assert outline_of(document) == r"<<xy\frac12>>"
+    assert outline_of(document) == r"«one:<<hidden>>»<<xy\frac12>>"
     assert document.warnings == ()
     assert {str(tmp_path / name) for name in ("amsmath.sty", "sub/two.tex")} <= set(document.dependencies)
 

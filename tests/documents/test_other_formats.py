@@ -35,12 +35,12 @@ def test_plain_text(text, expected):
         ("===\nOne\n===\n\nTwo\n---\n\nA **real** :math:`x`", "#1 One##2 Two#A real <<x>>"),
         (
             ".. math::\n   :label: e\n\n   a &= b \\\\\n   &= c\n\nBy :eq:`e`",
-            r"[[a &= b \\ &= c]]@e¶By \eqref{e}",
+            r"[[a &= b \\ &= c]]@e¶By →(e)",
         ),
         (".. math:: a\n\n   b\n\nend", "[[a]]¶[[b]]¶end"),
         (".. note:: So :math:`a`\n   :class: wide\n\n   .. math:: b", "So <<a>>¶[[b]]"),
         ("Code::\n\n   :math:`a`\n\n.. code:: tex\n\n   :math:`b`\n\n.. :math:`c`\n\n``$d$``", "Code:¶$d$"),
-        (".. stepcheck: A = A^T\n\n- `one <http://a.b>`_\n- two", "!!A = A^T!!one¶two"),
+        (".. stepcheck: A = A^T\n\n- `one <http://a.b>`_\n- two", "!!A = A^T!!⟦item|one⟧⟦item|two⟧"),
         (".. default-role:: math\n\n`x`", "<<x>>"),
     ],
 )

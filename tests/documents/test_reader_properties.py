@@ -5,7 +5,7 @@ import pytest
 
 from checker.documents import limits, read_text
 from checker.documents.macros import ExpansionError, MacroTable
-from checker.documents.model import Declaration, Formula
+from checker.documents.model import Closing, Declaration, Formula, Opening
 from checker.options import Options
 
 TEX = r"""
@@ -16,6 +16,8 @@ TEX = r"""
 MARKUP = r"""
 $ $ $$ $$ \[ \] \( \) \\[ \\] \begin{align} \end{align} \begin \begin{document} \section \input \verb ` ```
 ```math ```{math} ```{note} ```{eval-rst} :::{math} ::: > - --- === <!-- --> stepcheck: .. math:: :: :math:`
+\begin{proof} \end{proof} \item \begin{itemize} \end{itemize} **Proof.** Example. ∎ 1. :::{#thm-a} (3) \ref
+\begingroup \endgroup \frame{ #. +--+--+ | {%math%} {%endmath%} \qed \gdef\a{x} \begin{box} \end{box}
 :label: &lt; &#0; &#x110000; \_ <script> </script> macros: \displaystyle \begin{frame} ]( (a)
 """
 GAPS = [" ", " ", "\n", "\n", "\n\n", "\r\n", "\r", "\t", "    ", "\u200b", "\x0c", "\x85", "\0", "\ud800"]
@@ -41,11 +43,15 @@ def test_any_text_is_read_and_spans_lie_inside(format, rounds=500):
     chance = random.Random(format)
     for _ in range(rounds):
         text = soup(chance, TEX.split() + MARKUP.split() + GAPS * 3)
+        depth = 0
         for block in read_text(text, format, Options()).blocks:
+            depth += isinstance(block, Opening) - isinstance(block, Closing)
+            assert depth >= 0
             formula = block.formula if isinstance(block, Declaration) else block
             if isinstance(formula, Formula):
                 assert 0 <= formula.start <= formula.end <= len(text)
                 assert_inside(formula.tokens, formula.start, formula.end)
+        assert depth == 0
 
 
 def test_any_macros_expand_or_say_why_not(rounds=1500):

@@ -13,7 +13,7 @@ from tests.running.samples import report, step
 REPORT = report(
     step(carries=Place(1, 2), edits=(Edit(0, 1, "-"),), fault=(0, 1), warnings=(Remark("w", "σ"),)),
     sources={None: "text", 2: "cell"},
-    dependencies=("defs.tex", "absent.tex", "searched"),
+    dependencies=("defs.tex", "absent.tex"),
 )
 FOLDER = Path("cache")
 
@@ -21,8 +21,7 @@ FOLDER = Path("cache")
 @pytest.fixture(autouse=True)
 def files(tree):
     tree({"note.md": "text", "other.md": "text", "defs.tex": "old", "searched/a.tex": ""})
-    for name in ("defs.tex", "searched"):
-        os.utime(name, (1, 1))
+    os.utime("defs.tex", (1, 1))
 
 
 def store(found=REPORT, meanwhile=lambda: None, folder=FOLDER):
@@ -46,7 +45,7 @@ def test_a_report_comes_back_whole_even_after_a_touch():
     assert fetch() == REPORT
 
 
-@pytest.mark.parametrize("name", ["note.md", "defs.tex", "absent.tex", "searched/root.tex"])
+@pytest.mark.parametrize("name", ["note.md", "defs.tex", "absent.tex"])
 def test_a_change_to_what_was_read_or_looked_for_is_a_miss(name):
     store()
     Path(name).write_text("new")
@@ -61,9 +60,9 @@ def test_other_options_are_a_miss(options):
 
 def test_a_new_root_file_above_a_chapter_is_a_miss():
     store(report(path="searched/a.tex"))
-    Path("report.json").touch()
+    Path("loose.tex").write_text("$a$")
     assert fetch("searched/a.tex")
-    Path("book.tex").touch()
+    Path("book.tex").write_text(r"\documentclass{book}\input{searched/a}")
     assert fetch("searched/a.tex") is None
 
 

@@ -65,3 +65,24 @@ def test_links_lead_to_no_repeat_and_no_loop(tree):
     Path("dangling.md").symlink_to("nothing")
     Path("loop").symlink_to(root)
     assert find(".", "a.md", str(root / "a.md")) == ["a.md"]
+
+
+BOOK = {
+    "book/main.tex": r"\documentclass{book}\begin{document}\input{b}\input{../a}\input{macros}\end{document}",
+    "book/b.tex": "$b$",
+    "book/macros.tex": r"\def\f{x}",
+    "a.tex": "$a$",
+}
+
+
+def test_a_root_brings_its_chapters_and_each_is_listed_once(tree):
+    root, settings = tree(BOOK), Settings()
+    assert find_documents(["book/main.tex", "./a.tex"], settings) == ["book/main.tex", "book/b.tex", "./a.tex"]
+    assert settings.options_for(root / "a.tex").root == "book/main.tex"
+    assert sorted(find(".")) == sorted(BOOK)
+    assert find("book/main.tex", chapters=False) == ["book/main.tex"]
+
+
+def test_an_excluded_chapter_is_left_out(tree):
+    tree(BOOK | {"stepcheck.toml": "exclude = ['b.tex']"})
+    assert find("book/main.tex") == ["book/main.tex", "a.tex"]
