@@ -51,7 +51,8 @@ def test_the_example_gives_its_code(code, tmp_path):
 
 
 def test_only_codes_that_no_note_can_give_lack_an_example():
-    assert set(RULES) - set(EXAMPLES) == {"baseline", "internal", "proof-disagrees"}
+    need_other_files = {"outside-include", "unreadable-include"}
+    assert set(RULES) - set(EXAMPLES) == {"baseline", "internal", "proof-disagrees", *need_other_files}
 
 
 def test_a_page_says_what_why_and_how_to_silence():

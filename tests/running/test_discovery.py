@@ -77,7 +77,11 @@ BOOK = {
 
 def test_a_root_brings_its_chapters_and_each_is_listed_once(tree):
     root, settings = tree(BOOK), Settings()
-    assert find_documents(["book/main.tex", "./a.tex"], settings) == ["book/main.tex", "book/b.tex", "./a.tex"]
+    assert find_documents(["book/main.tex", "./a.tex"], settings) == [
+        "book/main.tex",
+        "book/b.tex",
+        "./a.tex",
+    ]
     assert settings.options_for(root / "a.tex").root == "book/main.tex"
     assert sorted(find(".")) == sorted(BOOK)
     assert find("book/main.tex", chapters=False) == ["book/main.tex"]
