@@ -135,6 +135,13 @@ def _learn_trait(left: Term, right: Term, facts: Facts, origin: Origin) -> bool:
             return True
         if one.op == "symbol" and other is make("transpose", make("power", one, MINUS_ONE)):
             facts.give(key_of(one), "orthonormal", origin)
+        if (
+            one.op == "symbol"
+            and other is make("neg", make("transpose", one))
+            or (one.op == "transpose" and one.args[0].op == "symbol" and other is make("neg", one.args[0]))
+        ):
+            facts.give(key_of(one.args[0] if one.op == "transpose" else one), "skew-symmetric", origin)
+            return True
         if one.op == "symbol" and other in (make("mul", one, one), make("power", one, TWO)):
             facts.give(key_of(one), "idempotent", origin)
         if one.op == "mul" and len(one.args) == 2 and (other.op == "identity" or other is ONE):

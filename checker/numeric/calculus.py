@@ -214,5 +214,6 @@ RULES: dict[str, "Rule"] = {
     "derivative": _derivative,
     "slope": _slope,
     "limit": _limit,
+    "remainder": lambda *_: arb(0),
     "integral": _integral,
 }

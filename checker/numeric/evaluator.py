@@ -230,10 +230,6 @@ def _member(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     return bool((wave * 1000).sin() > -0.4)
 
 
-def _remainder(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
-    return evaluator.value(term.args[0], frame) * evaluator.instance.remainders
-
-
 def _optimiser(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     raise Uncomputable("an argmax or argmin that is not compared with another")
 
@@ -272,7 +268,6 @@ _RULES: dict[str, Rule] = {
     "not": lambda evaluator, term, frame: not evaluator.value(term.args[0], frame),
     "indicator": lambda evaluator, term, frame: arb(bool(evaluator.value(term.args[0], frame))),
     "cases": _cases,
-    "remainder": _remainder,
     **arrays.RULES,
     **calculus.RULES,
     **chance.RULES,

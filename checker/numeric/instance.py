@@ -64,8 +64,6 @@ class Instance:
     redrawn: dict[str, int] = field(default_factory=dict)
     # Values set by solving equations, or by a test.
     overrides: dict[Cell, Value] = field(default_factory=dict)
-    # What each `remainder` term is, as a multiple of its order.
-    remainders: bool = False
     # Every value drawn so far; shared with the instances made from this one.
     drawn: dict[tuple[object, ...], Value] = field(default_factory=dict)
     # The cells read, with their tags.
@@ -76,7 +74,7 @@ class Instance:
         self, overrides: dict[Cell, Value] | None = None, redrawn: dict[str, int] | None = None
     ) -> "Instance":
         changed = self.overrides | (overrides or {})
-        return Instance(self.number, self.mode, redrawn or self.redrawn, changed, self.remainders, self.drawn)
+        return Instance(self.number, self.mode, redrawn or self.redrawn, changed, self.drawn)
 
     def uniform(self, *key: object) -> float:
         digest = blake2b(repr((self.number, key)).encode(), digest_size=6).digest()

@@ -1,15 +1,9 @@
 """Whether a claim's relation holds in one instance."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from enum import Enum
 
-from flint import arb
-
-from checker.numeric import solving
-from checker.numeric.calculus import SLACK
-from checker.numeric.evaluator import Budget, Evaluator
-from checker.numeric.instance import Instance
+from checker.numeric.orders import same_order
+from checker.numeric.probe import Probe, Seen
 from checker.numeric.values import (
     Unusable,
     Value,
@@ -17,69 +11,10 @@ from checker.numeric.values import (
     entrywise,
     is_finite,
     is_matrix,
-    magnitude,
     plus,
-    shape_of,
 )
-from checker.terms.claim import Claim
-from checker.terms.term import find
 
-
-class Seen(Enum):
-    HOLDS = "holds"
-    FAILS = "fails"
-    # It holds, but only because everything is zero, or nothing varies.
-    IDLE = "idle"
-    # Proportional, by a negative factor.
-    REVERSED = "reversed"
-
-
-@dataclass(slots=True)
-class Probe:
-    claim: Claim
-    instance: Instance
-    budget: Budget
-
-    @property
-    def slack(self) -> float:
-        ops = self.claim.left.ops | self.claim.right.ops
-        return max([solving.SLACK * bool(self.claim.premises), *(SLACK.get(op, 0) for op in ops)])
-
-    def sides(self, instance: Instance | None = None) -> tuple[Value, Value]:
-        evaluate = Evaluator(instance or self.instance, self.budget)
-        left, right = evaluate(self.claim.left), evaluate(self.claim.right)
-        if type(left) is list or type(right) is list or type(left) is bool or type(right) is bool:
-            raise Unusable
-        if (
-            not is_finite([left, right])
-            or is_matrix(left)
-            and is_matrix(right)
-            and shape_of(left) != shape_of(right)
-        ):
-            raise Unusable
-        return left, right
-
-    def varied(self, count: int) -> list[tuple[Value, Value]]:
-        """Both sides at several values of the focus."""
-        redrawn = (
-            self.instance.but(redrawn=dict.fromkeys(self.claim.focus, salt)) for salt in range(1, count)
-        )
-        return [self.sides(), *map(self.sides, redrawn)]
-
-    def same(self, left: Value, right: Value, floor: int = 1) -> Seen:
-        """Disjoint balls differ, however small the gap. Wide ones decide nothing."""
-        gaps, scale = entries(plus(left, -right)), magnitude([left, right])
-        tolerance = self.slack * (scale + floor) if self.slack else 0
-        if any(gap.abs_lower() > tolerance for gap in gaps):
-            return Seen.FAILS
-        blur = max(gap.rad() for gap in gaps)
-        if blur > 1e-25 * scale and not any(
-            part.tags for part in find("number", self.claim.left, self.claim.right)
-        ):
-            if blur > 1e-40:
-                raise Unusable
-            return Seen.IDLE
-        return Seen.IDLE if scale <= 1e5 * tolerance else Seen.HOLDS
+__all__ = ["TESTS", "Probe", "Seen"]
 
 
 def _equal(probe: Probe) -> Seen:
@@ -135,38 +70,11 @@ def _same_optimum(probe: Probe) -> Seen:
     return Seen.FAILS
 
 
-def _same_order(probe: Probe) -> Seen:
-    """The gap shrinks at least as fast as the remainder that is allowed for."""
-    claim = probe.claim
-    Evaluator(start := probe.instance.but(), probe.budget)(claim.left)
-    Evaluator(start, probe.budget)(claim.right)
-    cells = [(cell, value) for cell, (value, _) in start.touched.items() if cell[0] in claim.focus]
-    for scales in ((2.0**-12, 2.0**-22), (2.0**12, 2.0**22)):
-        gaps, allowed = [], []
-        for scale in scales:
-            near = probe.instance.but({cell: value * scale for cell, value in cells})
-            (left, right), (loose_left, loose_right) = (
-                probe.sides(near),
-                probe.sides(replace(near.but(), remainders=True)),
-            )
-            stated = magnitude(plus(loose_right, -right))
-            allowed.append(stated if stated > 0 else magnitude(plus(loose_left, -left)))
-            gaps.append(max(magnitude(plus(left, -right)), magnitude(plus(loose_left, -left))))
-        if allowed[1] < allowed[0] / 100:
-            noise = arb(2.0**-118 if probe.slack < 1e-20 else probe.slack)
-            return (
-                Seen.HOLDS
-                if gaps[1] <= noise or gaps[1] / allowed[1] <= 1.4 * gaps[0] / allowed[0]
-                else Seen.FAILS
-            )
-    raise Unusable
-
-
 TESTS: dict[str, Callable[[Probe], Seen]] = {
     "=": _equal,
     **dict.fromkeys(("<", "<=", ">", ">="), _ordered),
     "const": _plus_constant,
     "propto": _proportional,
     "same-optimum": _same_optimum,
-    "order": _same_order,
+    "order": same_order,
 }

@@ -109,7 +109,7 @@ def _entry_of(owner: Atom, row: Poly, column: Poly) -> Poly:
         return delta(row, column) * atom("entry", owner.poly, _pair(row, column)).poly
     if Law.SKEW in laws:
         # Every skew-symmetric matrix is some matrix less its transpose.
-        note(Move.SYMMETRY)
+        note(Move.SKEW)
         return atom("entry", owner.poly, row, column).poly - atom("entry", owner.poly, column, row).poly
     if Law.SYMMETRIC in laws:
         note(Move.SYMMETRY)

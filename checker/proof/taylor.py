@@ -6,37 +6,53 @@ from checker.proof import domains
 from checker.proof.binding import fresh, substitute
 from checker.proof.derivatives import derivative
 from checker.proof.moves import Move
-from checker.proof.polynomial import ZERO, Atom, Poly, inner_atoms
+from checker.proof.polynomial import ONE, ZERO, Atom, Poly, inner_atoms
 from checker.proof.rational import raised
 from checker.proof.translation import Translator
 from checker.proof.vanishing import vanishes
 from checker.proof.workspace import GiveUp, note
 from checker.terms.claim import Claim
-from checker.terms.term import Term
+from checker.terms.limits import SHOWN, Toward, approaches_of, offset_in
+from checker.terms.term import Term, find
 
 _MAX_ORDER = 8
 
 
 def same_order(claim: Claim) -> Iterator[Poly]:
     """The Taylor coefficients of the gap that should be zero, and are not shown to be."""
-    if len(claim.focus) != 1:
-        raise GiveUp("nothing says which symbol is small")
+    approaches = approaches_of(claim.left, claim.right)
+    if not approaches or any(len(approach) != 1 for approach in approaches):
+        raise GiveUp("the remainder is not in one plain variable")
+    if any(part.name in ("Theta", "Omega") for part in find("remainder", claim.left, claim.right)):
+        raise GiveUp("a lower bound on growth has no method of proof")
+    for approach in approaches:
+        yield from _coefficients(claim, *next(iter(approach.items())))
+
+
+def _coefficients(claim: Claim, name: str, toward: Toward) -> Iterator[Poly]:
     small = fresh(domains.anything("step"))
     (left, left_rest), (right, right_rest) = (_split(side) for side in (claim.left, claim.right))
-    allowed = right_rest or left_rest
-    varying = [part for part in inner_atoms(allowed + left + right * 2) if part.name == claim.focus[0]]
+    varying = [part for part in inner_atoms(right_rest + left_rest + left + right * 2) if part.name == name]
     if len(varying) != 1 or varying[0].kind != "variable" or varying[0].free:
         raise GiveUp("the remainder is not in one plain variable")
-    rests = [*left_rest.atoms, *right_rest.atoms]
-    if any(part is not varying[0] and varying[0] in inner_atoms(part.poly) for part in rests):
-        raise GiveUp("the remainder is not a whole power")
-    grows = _order(allowed, varying[0]) < 0
-    moved = {varying[0]: raised(small.poly, -1) if grows else small.poly}
-    order = _order(substitute(allowed, moved), small)
-    if not 0 < order <= _MAX_ORDER or left_rest and _order(substitute(left_rest, moved), small) < order:
+    near = raised(small.poly, -1) if toward is Toward.INFINITY else small.poly
+    if toward is Toward.CENTRE:
+        offset = offset_in(claim.right, name)
+        if offset is None:
+            raise GiveUp("the centre of the expansion is not plain")
+        near -= Translator()(offset.args[1]).value
+    left, left_rest, right, right_rest = (
+        substitute(value, {varying[0]: near}) for value in (left, left_rest, right, right_rest)
+    )
+    kinds = {part.name for part in find("remainder", claim.right if right_rest else claim.left)}
+    if SHOWN in kinds:
+        order = max(_powers(right or ONE, small)) + 1
+    else:
+        order = min(_powers(right_rest or left_rest, small)) + ("o" in kinds)
+    if abs(order) > _MAX_ORDER or left_rest and min(_powers(left_rest, small)) < order:
         raise GiveUp("the remainders are not of the same order")
-    gap = substitute(left, moved) - substitute(right, moved)
-    pole = max(0, -_order(gap, small)) if gap else 0
+    gap = left - right
+    pole = max(0, -order, -_order(gap, small) if gap else 0)
     gap *= small**pole
     note(Move.TAYLOR)
     for _ in range(order + pole):
@@ -68,3 +84,10 @@ def _order(value: Poly, variable: Atom) -> int:
     if not powers or not all(isinstance(power, int) for power in powers):
         raise GiveUp("the remainder is not a whole power")
     return int(min(powers))
+
+
+def _powers(value: Poly, variable: Atom) -> list[int]:
+    """The powers of a variable that stands nowhere else."""
+    if any(part is not variable and variable in part.free for part in value.atoms):
+        raise GiveUp("the remainder is not a whole power")
+    return [_order(Poly({term: 1}), variable) for term in value.terms] or [_order(value, variable)]

@@ -1,7 +1,8 @@
 """Each row of the tables in `verdicts/` is `expected verdicts | note`. `¶` starts a paragraph.
 
 A verdict may name its code, as in `wrong:sign`. `-` stands for any verdict but `wrong`, and `?` for one
-that is neither wrong nor verified. A row with no dollar sign is one display.
+that is neither wrong nor verified, and `!` for any but a verified one.
+A row with no dollar sign is one display.
 """
 
 from pathlib import Path
@@ -18,6 +19,7 @@ ROWS = [
     if row and not row.startswith("#")
 ]
 LOOSE = {"-": {"tested", "given", "unchecked", "conditional"}, "?": {"given", "unchecked", "conditional"}}
+LOOSE["!"] = LOOSE["?"] | {"wrong"}
 
 
 def shown_as(step, expected):
