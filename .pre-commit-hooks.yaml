@@ -1,7 +1,7 @@
 - id: stepcheck
   name: stepcheck
   description: Check the derivations in lecture notes, step by step.
-  entry: stepcheck check --quick --force-exclude
+  entry: stepcheck check --confine --quick --force-exclude
   language: python
   # Wide on purpose: --force-exclude leaves out what the configuration does not include.
   files: &notes (?i)\.(md|markdown|mdx|qmd|rmd|tex|latex|ltx|rnw|ipynb|rst|txt)$
@@ -11,7 +11,7 @@
 - id: stepcheck-fix
   name: stepcheck fix
   description: Repair the wrong steps in lecture notes.
-  entry: stepcheck fix --write --force-exclude
+  entry: stepcheck fix --confine --write --force-exclude
   language: python
   files: *notes
   require_serial: true

@@ -11,6 +11,9 @@ inputs:
   baseline:
     description: A file of old findings that do not fail the job.
     default: ""
+  since:
+    description: A git revision. Only what changed since then is judged. It needs a checkout with `fetch-depth` 0.
+    default: ""
   args:
     description: More options for `stepcheck check`, split at spaces, such as `--strict --fail-under 60`.
     default: ""
@@ -42,11 +45,13 @@ runs:
       env:
         PATHS: ${{ inputs.paths }}
         BASELINE: ${{ inputs.baseline }}
+        SINCE: ${{ inputs.since }}
         ARGS: ${{ inputs.args }}
       run: |
         PATH="$RUNNER_TEMP/stepcheck/bin:$RUNNER_TEMP/stepcheck/Scripts:$PATH"
-        read -r -a arguments <<< "--format github ${ARGS//$'\n'/ }"
+        read -r -a arguments <<< "--confine --format github ${ARGS//$'\n'/ }"
         if [ -n "$BASELINE" ]; then arguments+=(--baseline "$BASELINE"); fi
+        if [ -n "$SINCE" ]; then arguments+=(--since "$SINCE"); fi
         arguments+=(--)
         while IFS= read -r path; do
           if [ -n "$path" ]; then arguments+=("$path"); fi

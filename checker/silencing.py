@@ -101,8 +101,10 @@ def obey_comments(
         covering = list(comments.over(step.place))
         if not all(covering):
             step = replace(_unrepaired(step), carries=None)
-        if step.verdict is not Verdict.WRONG and hides(Finding(SUSPECT, step.code, step)):
-            step = replace(step, suspicion=None, doubt=None, counterexample=None)
+        is_open = step.verdict in FINDINGS or step.counterexample or step.suspicion
+        may_become_suspect = is_open and step.verdict is not Verdict.WRONG and not step.silenced
+        if may_become_suspect and hides(Finding(SUSPECT, step.code, step)):
+            step = replace(step, suspicion=0.0, doubt=None)
         return step
 
     found = FileReport("", None, tuple(steps), tuple(warnings))

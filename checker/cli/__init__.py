@@ -27,6 +27,11 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows click would turn the pattern of `--exclude "draft*"` into paths to check.
+        kwargs["windows_expand_args"] = False
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
         try:

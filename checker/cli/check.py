@@ -3,9 +3,10 @@
 import io
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,12 +14,18 @@ from checker.cli.console import progress_bar, tell, writing
 from checker.cli.selection import FILE, STANDARD_INPUT, Selection, selection_options
 from checker.findings import FileReport
 from checker.reports import FORMATS, View, write_report
-from checker.running.config import Settings
+from checker.running.config import RunConfig
+from checker.running.confinement import refuse_outside
 from checker.running.discovery import find_documents, repository_root
 from checker.running.errors import SetupError
 from checker.running.judging import Judge, Outcome
 from checker.running.output import save
+from checker.running.patterns import absolute
 from checker.running.runner import Runner
+
+if TYPE_CHECKING:
+    from checker.running.cache import Cache
+    from checker.running.since import Review
 
 
 @dataclass(frozen=True)
@@ -26,11 +33,12 @@ class _Check(Selection):
     format: str
     output: Path | None
     verbose: bool
-    strict: bool
+    strict: bool | None
+    fail_on_suspects: bool | None
+    since: str | None
     quick: bool
-    baseline: Path | None
     write_baseline: Path | None
-    fail_under: float
+    fail_under: float | None
     stdin_filename: str | None
     no_cache: bool
     cache_dir: Path | None
@@ -48,39 +56,90 @@ class _Check(Selection):
             "--watch cannot watch standard input": self.watch and self.reads_input,
             "--watch would accept every new mistake into the baseline": self.watch and self.write_baseline,
             "--baseline and --write-baseline exclude each other": self.baseline and self.write_baseline,
+            "--no-baseline and --write-baseline exclude each other": self.no_baseline and self.write_baseline,
+            "--since and --write-baseline exclude each other": self.since and self.write_baseline,
+            "--since cannot judge standard input": self.since and self.reads_input,
+            "--since needs a revision, such as origin/main": self.since == "",
         }
         for message, applies in conflicts.items():
             if applies:
                 raise click.UsageError(message)
 
-    def run(self) -> Outcome:
+    @property
+    def folder(self) -> Path:
+        return absolute(self.stdin_filename).parent if self.stdin_filename else super().folder
+
+    def run(self) -> tuple[int, list[str]]:
+        """The exit status, and the other files that it depends on."""
         settings = self.settings(quick=self.quick)
-        baseline = self.write_baseline or self.baseline
-        judge = Judge(self.strict, self.fail_under, baseline, write_baseline=bool(self.write_baseline))
-        reports = self._check_input(settings) if self.reads_input else self._check_files(settings)
-        outcome = judge.judge(reports, settings)
-        self._show(outcome)
-        return outcome
+        for path in (self.output, self.write_baseline):
+            refuse_outside(path, settings.confined_to, written=True)
+        run = self.run_config(
+            settings,
+            baseline=self.write_baseline or self.baseline,
+            strict=self.strict,
+            fail_under=self.fail_under,
+            fail_on_suspects=self.fail_on_suspects,
+        )
+        judge = Judge(
+            run.strict,
+            run.fail_under,
+            run.baseline,
+            write_baseline=bool(self.write_baseline),
+            fail_on_suspects=run.fail_on_suspects,
+        )
+        runner = Runner(settings, run.jobs, self.timeout)
+        reports, review = (self._check_input(runner), None) if self.reads_input else self._check(runner, run)
+        outcome = judge.judge(reports, settings, review.comparison if review else None)
+        self._show(replace(outcome, notes=[*review.notes, *outcome.notes]) if review else outcome, run)
+        read = [name for report in reports for name in report.dependencies]
+        read += [str(run.baseline)] if run.baseline else []
+        return outcome.status, read + (review.dependencies if review else [])
 
-    def _check_input(self, settings: Settings) -> list[FileReport]:
+    def _check_input(self, runner: Runner) -> list[FileReport]:
         name, content = self.stdin_filename or STANDARD_INPUT, sys.stdin.buffer.read()
-        if self.stdin_filename and not find_documents([name], settings, force_exclude=self.force_exclude):
+        if self.stdin_filename and not find_documents(
+            [name], runner.settings, force_exclude=self.force_exclude
+        ):
             return []
-        return [Runner(settings, self.jobs, self.timeout).check_input(content, name)]
+        return [runner.check_input(content, name)]
 
-    def _check_files(self, settings: Settings) -> list[FileReport]:
-        documents, cache = self.documents(settings), None
+    def _check(self, runner: Runner, run: RunConfig) -> "tuple[list[FileReport], Review | None]":
+        documents, cache = self.documents(runner.settings), self._cache()
+        self.tell_unused_settings(runner.settings, documents)
         if self.output and self.output.resolve() in (Path(path).resolve() for path in documents):
             raise click.UsageError(f"--output would overwrite the document {self.output}")
-        if not self.no_cache:
-            from checker.running.cache import Cache
-
-            cache = Cache(self.cache_dir)
         with progress_bar("Checking") as progress:
-            return Runner(settings, self.jobs, self.timeout, progress).check(documents, cache)
+            runner = replace(runner, progress=progress)
+            if not self.since:
+                return runner.check(documents, cache), None
+            from checker.running.since import review
 
-    def _show(self, outcome: Outcome) -> None:
-        view = View(self.verbose, self.strict, repository_root(Path.cwd()) or Path.cwd(), outcome.baselined)
+            # A floor on coverage is about all the notes.
+            check, everything = partial(runner.check, cache=cache), run.fail_under > 0
+            found = review(self.since, self.paths or (".",), documents, runner, check, everything=everything)
+            return found.comparison.reports, found
+
+    def _cache(self) -> "Cache | None":
+        """None under --confine: outside is forbidden, and inside a change could bring its own verdicts."""
+        if self.confine and self.cache_dir and not self.no_cache:
+            tell(f"{self.cache_dir}: not used, since --confine keeps no cache")
+        if self.no_cache or self.confine:
+            return None
+        from checker.running.cache import Cache
+
+        return Cache(self.cache_dir)
+
+    def _show(self, outcome: Outcome, run: RunConfig) -> None:
+        view = View(
+            self.verbose,
+            run.strict,
+            repository_root(Path.cwd()) or Path.cwd(),
+            outcome.baselined,
+            fail_on_suspects=run.fail_on_suspects,
+            since=self.since,
+            regressed=outcome.regressed,
+        )
         if self.output:
             write_report(self.format, outcome.reports, view, text := io.StringIO())
             save(self.output, text.getvalue().encode(errors="backslashreplace"))
@@ -106,7 +165,7 @@ class _Check(Selection):
             click.clear()
             read = [str(path) for path in (self.config, self.baseline) if path]
             try:
-                read += [name for report in self.run().reports for name in report.dependencies]
+                read += self.run()[1]
             except SetupError as error:
                 tell(f"error: {error}")
             tell("watching for changes; Ctrl-C stops")
@@ -119,15 +178,19 @@ class _Check(Selection):
 @click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True, help="The report.")
 @click.option("-o", "--output", type=FILE, help="Write the report to this file.")
 @click.option("-v", "--verbose", is_flag=True, help="List every step.")
-@click.option("--strict", is_flag=True, help="Also fail on conditional and unchecked steps, and warnings.")
+@click.option("--since", metavar="REF", help="Judge only what changed since this git revision.")
+@click.option(
+    "--strict/--no-strict", default=None, help="Also fail on conditional and unchecked steps, and warnings."
+)
+@click.option(
+    "--fail-on-suspects/--no-fail-on-suspects", default=None, help="Also fail on the steps worth a look."
+)
 @click.option("--quick", is_flag=True, help="Skip the proofs. Finds the same mistakes.")
-@click.option("--baseline", type=FILE, help="Do not fail on the findings in this file.")
 @click.option("--write-baseline", type=FILE, help="Accept what fails now, by recording it in this file.")
 @click.option(
     "--fail-under",
     metavar="PERCENT",
     type=click.FloatRange(0, 100),
-    default=0,
     help="Fail if a smaller share of the claims is verified.",
 )
 @click.option("-w", "--watch", is_flag=True, help="Check again whenever a file changes.")
@@ -152,4 +215,4 @@ def check(**values: Any) -> None:
     request.refuse_conflicts()
     if request.watch:
         request.keep_running()
-    sys.exit(request.run().status)
+    sys.exit(request.run()[0])

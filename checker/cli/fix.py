@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,11 @@ from checker.cli.selection import FILE, STANDARD_INPUT, Selection, selection_opt
 from checker.findings import FileReport
 from checker.fixing import FixError, FixPlan
 from checker.reports import write_fix_summary
+from checker.reports.wording import label
 from checker.running.baseline import Baseline
+from checker.running.confinement import refuse_outside
 from checker.running.gate import BROKEN, FAILED, PASSED
-from checker.running.patterns import absolute
-from checker.running.planning import plan_repairs
+from checker.running.planning import Planner
 from checker.running.runner import Runner
 
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
@@ -28,7 +28,6 @@ class _Fix(Selection):
     write: bool
     output: Path | None
     mark: bool
-    baseline: Path | None
 
     def refuse_conflicts(self) -> None:
         if self.diff + self.write + bool(self.output) > 1:
@@ -37,31 +36,33 @@ class _Fix(Selection):
             raise click.UsageError("fix cannot read standard input; name a file")
 
     def run(self) -> int:
-        outcomes = self._plan()
+        # Proofs find no more mistakes.
+        settings = self.settings(quick=True)
+        refuse_outside(self.output, settings.confined_to, written=True)
+        run, documents = self.run_config(settings), self.documents(settings, chapters=not self.output)
+        self.tell_unused_settings(settings, documents)
+        if self.output and len(documents) != 1:
+            raise click.UsageError(f"--output takes one document, but {len(documents)} were found")
+        baseline = Baseline.load(run.baseline) if run.baseline else None
+        with progress_bar("Repairing") as progress:
+            planner = Planner(Runner(settings, run.jobs, self.timeout, progress), self.mark, baseline)
+            if self.write:
+                outcomes = list(planner.write(documents))
+            else:
+                outcomes = list(planner.plan(dict.fromkeys(documents, ())).values())
         plans = [plan for outcome in outcomes if (plan := self._carry_out(outcome))]
+        # A file is planned again after one that it depends on is written.
+        last = {plan.report.path: plan for plan in plans}.values()
         repaired = [(plan.report, step) for plan in plans for step in plan.repaired]
-        left = [(plan.report, step) for plan in plans for step in plan.left]
+        left = [(plan.report, step) for plan in last for step in plan.left]
         if plans:
             with writing(sys.stderr) as stream:
                 write_fix_summary(repaired, left, stream)
+        for plan in last:
+            _tell_waiting(plan)
         if repaired and not (self.write or self.output):
             tell("no file was changed; --write makes these repairs")
         return BROKEN if len(plans) < len(outcomes) else FAILED if left else PASSED
-
-    def _plan(self) -> list[FixPlan | FileReport]:
-        # Proofs find no more mistakes.
-        settings = self.settings(quick=True)
-        documents = self.documents(settings, chapters=not self.output)
-        if self.output and len(documents) != 1:
-            raise click.UsageError(f"--output takes one document, but {len(documents)} were found")
-        baseline = Baseline.load(self.baseline) if self.baseline else None
-        tasks = {}
-        for path in documents:
-            options, ignored = settings.options_for(absolute(path)), settings.ignored_in(absolute(path))
-            tasks[path] = partial(plan_repairs, path, options, self.mark, ignored, baseline)
-        with progress_bar("Repairing") as progress:
-            outcomes = Runner(settings, self.jobs, self.timeout, progress).run(tasks)
-        return [outcomes[path] for path in documents]
 
     def _carry_out(self, plan: FixPlan | FileReport) -> FixPlan | None:
         if isinstance(plan, FileReport):
@@ -70,14 +71,21 @@ class _Fix(Selection):
         try:
             if self.output:
                 plan.write_to(self.output)
-            elif self.write:
-                plan.write()
-            else:
+            elif not self.write:
                 _show_diff(plan.diff())
         except FixError as error:
             tell(f"error: {plan.report.path}: {error}")
             return None
         return plan
+
+
+def _tell_waiting(plan: FixPlan) -> None:
+    for step in plan.waiting:
+        if step.carries:
+            tell(
+                f"{label(plan.report.path, step.place)} repeats a mistake of {step.carries.path}, "
+                "and is repaired only when one `fix --write` repairs both files"
+            )
 
 
 def _show_diff(diff: str) -> None:
@@ -98,7 +106,6 @@ def _show_diff(diff: str) -> None:
 @click.option("--write", is_flag=True, help="Edit the files in place.")
 @click.option("-o", "--output", metavar="OUT", type=FILE, help="Write a corrected copy of one document.")
 @click.option("--mark", is_flag=True, help="Colour each change, for an errata hand-out.")
-@click.option("--baseline", type=FILE, help="Leave the mistakes in this file alone.")
 @selection_options
 def fix(**values: Any) -> None:
     """Repair the wrong steps, and the lines that repeat them.

@@ -30,7 +30,10 @@ def encode_like(original: bytes, text: str, corrected: str, encoding: str) -> by
 
 
 def write_atomically(path: Path, data: bytes, *, like: Path, expected: bytes | None = None) -> None:
-    """A new file has the permissions of `like`, made writable. The file must still hold any `expected`."""
+    """A new file has the permissions of `like`, made writable.
+
+    With `expected` it is an edit: the file must still hold that, and its hard links are kept.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".stepcheck-{secrets.token_hex(6)}.tmp")
     try:
@@ -47,14 +50,36 @@ def write_atomically(path: Path, data: bytes, *, like: Path, expected: bytes | N
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if expected is not None and (not target.exists() or target.read_bytes() != expected):
+        # It holds `data` already if it was mended under another of its names.
+        if expected is not None and (not target.exists() or target.read_bytes() not in (expected, data)):
             raise FixError("the file changed after it was read; run the command again")
-        draft.replace(target)
+        if expected is not None and target.stat().st_nlink > 1:
+            _overwrite(target, data, expected)
+        else:
+            draft.replace(target)
     except OSError as error:
         raise FixError(f"cannot write {path}: {error.strerror or error}") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _overwrite(target: Path, data: bytes, original: bytes) -> None:
+    """Replacing the file would leave its other names with the old text. The draft outlives a crash here."""
+    with target.open("r+b", buffering=0) as file:
+
+        def put(content: bytes) -> None:
+            file.seek(0)
+            while content:
+                content = content[file.write(content) :]
+            file.truncate()
+
+        try:
+            put(data)
+            os.fsync(file.fileno())
+        except BaseException:
+            put(original)
+            raise
 
 
 def _copy_permissions(model: Path, draft: Path) -> None:

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import floor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from checker.findings import Coverage, FileReport
+from checker.findings import Coverage, FileReport, Place
 from checker.running.baseline import Baseline
 from checker.running.config import Settings
 from checker.running.gate import FAILED, Gate
 from checker.running.patterns import absolute
 from checker.silencing import ignore_codes
+
+if TYPE_CHECKING:
+    from checker.running.comparing import Comparison
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Outcome:
     baselined: int
     # About the run as a whole, for standard error.
     notes: Sequence[str]
+    # The steps that were verified at an earlier revision, are refuted now, and are not silenced.
+    regressed: frozenset[tuple[str, Place]] = frozenset()
 
 
 class Judge:
@@ -40,7 +46,9 @@ class Judge:
             is_new = write_baseline and not baseline.exists()
             self._baseline = Baseline(baseline) if is_new else Baseline.load(baseline)
 
-    def judge(self, found: Sequence[FileReport], settings: Settings) -> Outcome:
+    def judge(
+        self, found: Sequence[FileReport], settings: Settings, since: "Comparison | None" = None
+    ) -> Outcome:
         reports = [ignore_codes(report, settings.ignored_in(absolute(report.path))) for report in found]
         notes, hidden = [], 0
         if baseline := self._baseline:
@@ -54,9 +62,14 @@ class Judge:
                 notes.append(
                     f"entries of {baseline.file} that match nothing now: {filtered.expired}; {advice}"
                 )
+        regressed: frozenset[tuple[str, Place]] = frozenset()
+        if since:
+            reports, old = since.hide_old(reports, self._gate)
+            hidden += old
+            regressed = since.regressed_in(reports)
         status = self._gate.status(reports)
         if (percent := Coverage.of(reports).percent) < self._fail_under:
             shown = floor(percent * 10) / 10
             notes.append(f"{shown:g}% of the claims are verified, below --fail-under {self._fail_under:g}")
             status = max(status, FAILED)
-        return Outcome(reports, status, hidden, notes)
+        return Outcome(reports, status, hidden, notes, regressed)

@@ -13,11 +13,24 @@ def course(tmp_path, monkeypatch):
     (folder / ".git").mkdir(parents=True)
     monkeypatch.chdir(folder)
     for name in list(os.environ):
-        if name.startswith(("GITHUB_", "STEPCHECK_")) or name == "FORCE_COLOR":
+        if name.startswith(("GITHUB_", "GIT_", "STEPCHECK_")) or name == "FORCE_COLOR":
             monkeypatch.delenv(name)
     monkeypatch.setenv("STEPCHECK_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     return folder
+
+
+@pytest.fixture
+def repository(course, monkeypatch):
+    """The course as a real repository, untouched by the user's own settings of git."""
+    settings = course.parent / "gitconfig"
+    settings.write_text(
+        '[user]\nname = test\nemail = test@example.invalid\n[protocol "file"]\nallow = always\n'
+    )
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    subprocess.run(["git", "init", "--quiet", "--initial-branch=main"], check=True)
+    return course
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Small notes that the tests of the command share."""
 
 import json
+import subprocess
 from pathlib import Path
 
 RIGHT = "$$(a-b)^2 = (a-b)(a-b) = a^2 - 2ab + b^2$$\n"
@@ -14,6 +15,17 @@ def write(name, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return path
+
+
+def git(*arguments):
+    return subprocess.run(["git", *arguments], check=True, capture_output=True, text=True).stdout.strip()
+
+
+def commit(texts):
+    for name, text in texts.items():
+        write(name, text)
+    git("add", "--all")
+    git("commit", "--allow-empty", "--message", "Edit")
 
 
 def files(done):

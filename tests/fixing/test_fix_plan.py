@@ -114,3 +114,25 @@ def test_failures_say_why(note, slips):
     slips[("a", "-", "b")] = "σ"
     with pytest.raises(FixError, match="cannot encode"):
         plan_fix(note, Options(encoding="ascii"))
+
+
+@posix_only
+def test_a_hard_link_is_kept(note):
+    (other := note.with_name("other.md")).hardlink_to(note)
+    for plan in [plan_fix(note), plan_fix(other)]:
+        plan.write()
+    assert (other.read_bytes(), other.samefile(note)) == (b"one\n$$a+b$$", True)
+    assert sorted(path.name for path in note.parent.iterdir()) == ["note.md", "other.md"]
+
+
+@posix_only
+def test_a_hard_linked_file_is_restored_if_its_write_fails(note, monkeypatch):
+    def full(descriptor):
+        if os.fstat(descriptor).st_nlink > 1:
+            raise OSError("no space left")
+
+    note.with_name("other.md").hardlink_to(note)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(FixError, match="no space left"):
+        plan_fix(note).write()
+    assert note.read_bytes() == b"one\n$$a-b$$"

@@ -1,7 +1,7 @@
 import pytest
 
 from checker.options import Options
-from checker.running.config import Settings, load_config
+from checker.running.config import RunConfig, Settings, load_config
 from checker.running.errors import SetupError
 
 FULL = r"""
@@ -54,6 +54,13 @@ def test_the_nearest_configuration_governs(tree, files, encoding):
         ("include = ['a\\']", "`include`: "),
         ("facts = ['A = A^T']", "`facts`: expected a table"),
         ("[facts]\nridge.md = ['A = A^T']", "quoted patterns"),
+        ("strict = 'yes'", "`strict`: expected true or false"),
+        ("fail_under = 60", "the nearest known one is `fail-under`"),
+        ("fail-under = 101", "from 0 to 100"),
+        ("fail-under = nan", "from 0 to 100"),
+        ("jobs = 0", "1 or more"),
+        ("jobs = true", "1 or more"),
+        ("baseline = ''", "expected a path"),
         ("encoding = 'hex'", "unknown encoding `hex`"),
         ('macros = ["\\def\\R{R}"]', "single quotes"),
     ],
@@ -62,3 +69,9 @@ def test_a_bad_setting_is_named(tree, text, message):
     with pytest.raises(SetupError, match="stepcheck.toml") as raised:
         load_config(tree({"stepcheck.toml": text}) / "stepcheck.toml")
     assert message in str(raised.value)
+
+
+def test_each_key_of_a_run_comes_from_the_nearest_file_that_sets_it(tree):
+    course = "baseline = 'old.json'\nstrict = true\nfail-on-suspects = true"
+    root = tree({"stepcheck.toml": course, "a/stepcheck.toml": "strict = false\njobs = 2"})
+    assert Settings().run_in(root / "a/b") == RunConfig(root / "old.json", False, 0, True, 2)

@@ -122,6 +122,12 @@ def test_a_suspect_is_cleared(comment):
     assert cleared == replace(suspect, suspicion=None, doubt=None)
 
 
+def test_a_step_that_is_no_suspect_yet_is_vouched_for():
+    document = read_text(note("off[suspect]"), "markdown", Options())
+    steps, _ = obey_comments(document, [step("unchecked", line=3), step("tested", line=4)], ())
+    assert [found.suspicion for found in steps] == [0, None]
+
+
 def test_warnings_are_dropped_and_no_repair_is_carried_in():
     loose, unclosed = Remark("layout", ""), Remark("unclosed-formula", "", Place(9, 1))
     carrier = step("tested", line=5, carries=Place(1, 1), edits=(Edit(0, 1, "-"),), warnings=(loose,))
