@@ -6,7 +6,7 @@ import platform
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,12 +15,12 @@ import click
 import sympy
 
 import checker
-from benchmarks.notes import lecture, scalar_note
+from benchmarks.notes import book, chain_of_definitions, lecture, loose_files, scalar_note
 from benchmarks.timing import Run, measure, median
 
 SCALAR_STEPS = 400
 LECTURE_SECTIONS = 40
-MEASURES = ("scalar", "note", "folder", "workers", "cache", "length")
+MEASURES = ("scalar", "note", "folder", "workers", "cache", "length", "chapters", "files", "definitions")
 # The speed-up that is asked for over math-verify; latex2sympy2 is shown for comparison.
 TARGETS = {("scalar", "math-verify"): 20, ("folder", "math-verify"): 3}
 
@@ -80,6 +80,30 @@ class Benchmark:
         ratio, figures = long.seconds / short.seconds, _times_and_steps(long, short)
         result, met = f"{ratio:.1f}x, {long.megabytes:.0f} MB", ratio <= 12 and long.megabytes < 500
         yield "A document ten times as long, the original", figures, result, "at most 12x, 500 MB", met
+
+    def chapters(self) -> Iterator[Row]:
+        yield self._growth("A book of 100 chapters, of 10", book, 100, "main.tex")
+
+    def files(self) -> Iterator[Row]:
+        yield self._growth("400 loose TeX files, 40", loose_files, 400, ".")
+
+    def definitions(self) -> Iterator[Row]:
+        title = "A chain of 100 definitions, of 10"
+        yield self._growth(title, lambda size: {"chain.md": chain_of_definitions(size)}, 100, "chain.md")
+
+    def _growth(self, title: str, make: Callable[[int], dict[str, str]], size: int, checked: str) -> Row:
+        runs = []
+        for count in (size, size // 10):
+            folder = Path(tempfile.mkdtemp(dir=self.scratch))
+            for name, text in make(count).items():
+                (folder / name).parent.mkdir(exist_ok=True)
+                (folder / name).write_text(text, encoding="utf-8")
+            runs.append(self._repeat(folder / checked))
+        large, small = runs
+        ratio = large.seconds / small.seconds
+        # Giving up on the later steps must not look fast.
+        met = ratio <= 12 and large.verified >= 10 * small.verified > 0
+        return title, _times_and_steps(large, small), f"{ratio:.1f}x", "at most 12x", met
 
     @cached_property
     def _one_worker(self) -> Run:

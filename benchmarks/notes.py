@@ -42,6 +42,38 @@ def lecture(sections: int) -> str:
     return "# Lecture\n\n" + "".join(_section(number, rng) for number in range(1, sections + 1))
 
 
+def book(chapters: int) -> dict[str, str]:
+    """The files of a LaTeX project. Each chapter uses a macro of the root and a name from the one before."""
+    rng = random.Random(0)
+    files = {f"chapters/{n}.tex": _chapter(n, rng) for n in range(1, chapters + 1)}
+    includes = "".join(f"\\include{{{name}}}\n" for name in files)
+    preamble = "\\documentclass{book}\n\\newcommand{\\sq}[1]{(#1)^2}\n"
+    return {"main.tex": f"{preamble}\\begin{{document}}\n{includes}\\end{{document}}\n", **files}
+
+
+def loose_files(count: int) -> dict[str, str]:
+    """TeX files without a preamble, each of which has to look for a root among the others."""
+    rng = random.Random(0)
+    return {f"{n}.tex": f"Simplify:\n\n{_display(_scalar_chain(n, rng))}" for n in range(count)}
+
+
+def chain_of_definitions(length: int) -> str:
+    """Each name is defined by the one before, and each definition is followed by a step that needs it."""
+    parts = ["# Definitions\n\nLet $x$ be real, and define\n\n$$u_{0} = x + 1$$\n\n"]
+    for n in range(1, length + 1):
+        name, earlier = f"u_{{{n}}}", f"u_{{{n - 1}}}"
+        parts.append(f"Define\n\n$${name} = {earlier} + {n} x$$\n\nThen\n\n")
+        parts.append(f"$$2 {name} + x = 2 {earlier} + {2 * n + 1} x$$\n\n")
+    return "".join(parts)
+
+
+def _chapter(number: int, rng: random.Random) -> str:
+    text = f"\\chapter{{Part {number}}}\nDefine\n\\[ c_{{{number}}} = \\sq{{t + {number}}} \\]\n"
+    if earlier := number - 1:
+        text += f"Before, we had\n\\[ c_{{{earlier}}} - t^2 = {2 * earlier} t + {earlier**2} \\]\n"
+    return text + "".join(f"Simplify:\n\n{_display(_scalar_chain(n, rng))}" for n in range(4))
+
+
 def _section(number: int, rng: random.Random) -> str:
     k, loss = number + 1, f"L_{{{number}}}(w)"
     definition = (loss, rf"\|y - Xw\|^2 + {k} w^T w", f"y^T y - 2 w^T X^T y + w^T X^T X w + {k} w^T w")

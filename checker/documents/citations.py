@@ -15,6 +15,7 @@ _TYPED = re.compile(
 _GOES_ON = re.compile(
     r" ?(?:[,式]|(?:and|is|gives|implies|becomes|shows|follows|yields|says|holds|can|means|reads)\b)"
 )
+_CITES = re.compile(r"\b(?i:by|in|into|from|of|to|with|using|eq|equation)\.? \Z")
 _FORMULA = re.compile(
     r"\s*(?:\(?\\(?:eq)?ref\s*\{(?P<label>[^{}]+)\}\)?"
     rf"|\((?P<number>{_NUMBER}|\*{{1,3}}|\\ast|\\star|\\dagger)\))[\s.,]*"
@@ -22,11 +23,15 @@ _FORMULA = re.compile(
 
 
 def with_references(text: str, starts_paragraph: bool) -> Iterator[Prose | Reference]:
-    start = 0
+    start = items = 0
     for found in _TYPED.finditer(text):
         at = found.start()
         is_first = text.endswith("\n", 0, at) or (starts_paragraph and at < 2 and not text[:at].strip())
-        if found["bracketed"] and is_first and not _GOES_ON.match(text, found.end()):
+        # As in "two parts: (1) a prior and (2) a likelihood".
+        counts_on = found["bracketed"] == str(items + 1) and (items > 0 or text.endswith(": ", 0, at))
+        is_item = is_first or (counts_on and not _CITES.search(text, max(at - 12, 0), at))
+        if found["bracketed"] and is_item and not _GOES_ON.match(text, found.end()):
+            items += counts_on
             continue
         if words := text[start:at] + (found["word"] or ""):
             yield Prose(words)

@@ -5,6 +5,8 @@ from bisect import bisect_left
 from functools import cached_property
 
 Span = tuple[int, int]
+# The slides on which beamer shows something.
+OVERLAY = r"<(?! *>)(?:[-+.,|\d ():@]|beamer|handout|article|trans|all|presentation|alert|only|uncover)+>"
 
 # White space that does not end a paragraph, and comments.
 _GAP = re.compile(r"(?:[ \t]|%[^\r\n]*+(?:\r\n?|\n)?|(?:\r\n?+|\n)(?![ \t]*[\r\n]))*+")
@@ -50,9 +52,9 @@ class Cursor:
         """Have `search` jump over the inside of a group further on, such as a branch that is not taken."""
         self._hidden[start] = end
 
-    def search(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    def search(self, pattern: re.Pattern[str], end: int | None = None) -> re.Match[str] | None:
         """Move past the next match, which must include every `{` if anything is hidden."""
-        found = pattern.search(self.text, self.position)
+        found = pattern.search(self.text, self.position, len(self.text) if end is None else end)
         if found:
             self.position = self._hidden.get(found.end(), found.end())
         return found

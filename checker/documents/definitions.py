@@ -41,6 +41,17 @@ class Macro:
         return tuple(parts)
 
 
+# The start of an environment that prints nothing of its body.
+HIDDEN = Macro(r"\comment")
+_HIDES = re.compile(
+    r"[\s%]*(?:\\expandafter\s*)?(?:\\comment|\\[vV]erbatim"
+    r"|\\setbox\s*(?:\d+|\\z@)\s*=?\s*\\vbox\s*\\bgroup)[\s%]*"
+)
+_DISPLAYS = "equation|align|gather|multline|eqnarray|displaymath"
+_BARE_ENVIRONMENT = re.compile(
+    rf"\\(end)?({_DISPLAYS})(?![A-Za-z])|\\csname\s*(end)?((?:{_DISPLAYS})\*?)\s*\\endcsname"
+)
+
 Lookup = Callable[[str], Macro | None]
 Definitions = Iterator[tuple[str, Macro]]
 
@@ -52,7 +63,8 @@ def plain_macro(body: str, count: int = 0, default: str | None = None) -> Macro:
 
 
 def _name(cursor: Cursor) -> str:
-    cursor.take(r"\*")
+    # Beamer's `<>` lets the command take an overlay.
+    cursor.take(r"\*|<>")
     return (cursor.argument() or "").strip()
 
 
@@ -67,9 +79,9 @@ def _command(cursor: Cursor, lookup: Lookup, *, replace: bool = True) -> Definit
         yield name, plain_macro(body, *signature)
 
 
-def _document_command(cursor: Cursor, lookup: Lookup) -> Definitions:
-    name, signature, body = _name(cursor), Cursor(cursor.group() or ""), cursor.group()
-    parameters = []
+def _specified(specification: str) -> tuple[Parameter, ...] | None:
+    """None for a kind that is not known: its macro is then reported as unknown, instead of being misread."""
+    signature, parameters = Cursor(specification), []
     while letter := signature.take(r"[+!]*\S"):
         match letter[-1]:
             case "m":
@@ -81,10 +93,14 @@ def _document_command(cursor: Cursor, lookup: Lookup) -> Definitions:
             case "O":
                 parameters.append(Parameter("optional", signature.group() or ""))
             case _:
-                # Left undefined, it is reported as unknown instead of being misread.
-                return
-    if body is not None:
-        yield name, Macro(body, tuple(parameters))
+                return None
+    return tuple(parameters)
+
+
+def _document_command(cursor: Cursor, lookup: Lookup) -> Definitions:
+    name, parameters, body = _name(cursor), _specified(cursor.group() or ""), cursor.group()
+    if body is not None and parameters is not None:
+        yield name, Macro(body, parameters)
 
 
 def _def(cursor: Cursor, lookup: Lookup) -> Definitions:
@@ -128,8 +144,52 @@ def _paired_delimiter(cursor: Cursor, lookup: Lookup, *, with_body: bool = False
 def _environment(cursor: Cursor, lookup: Lookup) -> Definitions:
     name, signature, begin, end = _name(cursor), _signature(cursor), cursor.group(), cursor.group()
     if begin is not None and end is not None:
-        yield rf"\begin{{{name}}}", plain_macro(begin, *signature)
-        yield rf"\end{{{name}}}", Macro(end)
+        yield from _ends(name, plain_macro(begin, *signature), end)
+
+
+def _environ(cursor: Cursor, lookup: Lookup) -> Definitions:
+    name, signature, code = _name(cursor), _signature(cursor), cursor.group()
+    cursor.option()
+    if code is not None:
+        yield from _round_body(name, plain_macro(code, *signature), r"\BODY")
+
+
+def _document_environment(cursor: Cursor, lookup: Lookup) -> Definitions:
+    name, specification, begin, end = _name(cursor), cursor.group() or "", cursor.group(), cursor.group()
+    takes_body = specification.rstrip().endswith("b")
+    parameters = _specified(re.sub(r"[+!]*b\s*\Z", "", specification))
+    if begin is None or end is None or parameters is None:
+        return
+    if takes_body:
+        yield from _round_body(name, Macro(begin + end, parameters), f"#{len(parameters) + 1}")
+    else:
+        yield from _ends(name, Macro(begin, parameters), end)
+
+
+def _round_body(name: str, whole: Macro, body: str) -> Definitions:
+    """An environment that is defined in one piece, with a mark where its body goes."""
+    before, shown, after = whole.body.partition(body)
+    yield from _ends(name, Macro(before, whole.parameters) if shown else HIDDEN, after)
+
+
+def _ends(name: str, begin: Macro, end: str) -> Definitions:
+    hides = _HIDES.fullmatch(begin.body) and not re.search(r"\\(?:un[vh])?(?:box|copy)|\\usebox", end)
+    yield rf"\begin{{{name}}}", HIDDEN if hides else Macro(_spelt_out(begin.body), begin.parameters)
+    yield rf"\end{{{name}}}", Macro(_spelt_out(end))
+
+
+def _spelt_out(code: str) -> str:
+    """An environment may call another by the two commands behind it, as in `\\align` and `\\endalign`."""
+    return _BARE_ENVIRONMENT.sub(lambda at: rf"\{at[1] or at[3] or 'begin'}{{{at[2] or at[4]}}}", code)
+
+
+def _listing(cursor: Cursor, lookup: Lookup, *, arguments: int) -> Definitions:
+    cursor.option()
+    name = _name(cursor)
+    _signature(cursor)
+    for _ in range(arguments):
+        cursor.group()
+    yield rf"\begin{{{name}}}", HIDDEN
 
 
 def flag(value: bool) -> Macro:
@@ -165,6 +225,14 @@ DEFINERS: dict[str, Callable[[Cursor, Lookup], Definitions]] = {
     r"\DeclarePairedDelimiterX": partial(_paired_delimiter, with_body=True),
     r"\newenvironment": _environment,
     r"\renewenvironment": _environment,
+    r"\NewEnviron": _environ,
+    r"\RenewEnviron": _environ,
+    r"\NewDocumentEnvironment": _document_environment,
+    r"\RenewDocumentEnvironment": _document_environment,
+    r"\DeclareDocumentEnvironment": _document_environment,
+    r"\lstnewenvironment": partial(_listing, arguments=2),
+    r"\DefineVerbatimEnvironment": partial(_listing, arguments=2),
+    r"\newtcblisting": partial(_listing, arguments=1),
     r"\newif": _newif,
     r"\newboolean": partial(_boolean, value=False),
     r"\setboolean": partial(_boolean, value=None),

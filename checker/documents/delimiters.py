@@ -6,12 +6,16 @@ from checker.documents import limits
 from checker.documents.cursor import Cursor, Span
 
 DISPLAY_ENVIRONMENT = (
-    r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq)\*?"
+    r"(?:equation|align|x{0,2}alignat|flalign|gather|multline|(?:sub|IEEE)?eqnarray|displaymath|dmath|empheq"
+    r"|(?:sub)?numcases|darray|mathpar)\*?"
 )
 # LaTeX allows these only inside a formula, but MathJax finds them in prose too.
 INNER_ENVIRONMENT = r"(?:aligned|alignedat|gathered|split|cases|array|[pbBvV]?matrix)"
 # In running text, these show that a formula was opened in some way that is not known.
-MATHS_ONLY = re.compile(r"\\(?:[dt]?frac|sum|prod|int|sqrt|partial|nabla|lim|binom|left)(?![A-Za-z])")
+MATHS_ONLY = re.compile(
+    r"\\(?:[dt]?frac|sum|prod|int|sqrt|partial|nabla|lim|binom|left)(?![A-Za-z])"
+    r"|\^(?<=[\w)}]\^)(?=[\w{\\][^\r\n$]{0,60}=)"
+)
 BLANK_LINE = r"(?:\r\n?+|\n)[ \t>]*+(?=[\r\n])"
 
 _CLOSERS = {
@@ -73,6 +77,12 @@ def swallows_prose(cursor: Cursor, start: int, end: int) -> bool:
     # The start is enough to tell, and keeps many openers before one closer linear.
     outside_braces = _BRACED.sub("{}", cursor.text[start : min(end, start + 2000)]).partition("\\text")[0]
     return bool(_SENTENCE.search(outside_braces) or re.search(r"(?<!\\)\$", outside_braces))
+
+
+def is_bare_maths(text: str, start: int, end: int) -> bool:
+    """Whether text that no delimiter marks is an equation all the same."""
+    inside = text[start : min(end, start + 2000)]
+    return "=" in inside and "$" not in inside and not _is_sentence(inside)
 
 
 def is_money(text: str, start: int, end: int) -> bool:

@@ -67,6 +67,8 @@ class MacroLoader:
         self._builder = builder
         self._chapters = chapters
         self._read_tex = read_tex
+        # For each open conditional, whether its test could be decided.
+        self._decided: list[bool] = []
 
     def obey(self, name: str, cursor: Cursor) -> bool:
         """Carry out the command that `cursor` has just passed, if it is one that bears on macros."""
@@ -86,23 +88,42 @@ class MacroLoader:
             counter, within = cursor.group(), cursor.group()
             if counter == "equation":
                 setting.numbering.within = None if name.endswith("out") else within
+        elif name == r"\mathtoolsset":
+            setting.numbering.known &= "showonlyrefs" not in (cursor.group() or "")
+        elif name in (r"\stepcounter", r"\refstepcounter"):
+            setting.numbering.step(cursor.group() or "")
+        elif name in (r"\setcounter", r"\addtocounter"):
+            setting.numbering.set(cursor.group() or "", cursor.argument() or "", add=name == r"\addtocounter")
         elif name == r"\endinput":
             cursor.position = len(cursor.text)
         elif name == r"\else":
-            self._skip_branch(cursor, (r"\fi",))
+            # Where it cannot be known which branch of the text is printed, both are checked.
+            if setting.in_preamble or self._in_package or self._decided[-1:] != [False]:
+                self._skip_branch(cursor, (r"\fi",))
+                del self._decided[-1:]
+        elif name == r"\fi":
+            del self._decided[-1:]
         elif test := conditional_test(name, macros.lookup):
             stream = Stream(tokenize(cursor.text[cursor.position : cursor.position + 80], cursor.position))
             holds = test(stream, macros.lookup)
             cursor.position = max(cursor.position, stream.reached)
             if holds is False:
                 self._skip_branch(cursor, (r"\else", r"\fi"))
+            if holds is not False or cursor.text.endswith(r"\else", 0, cursor.position):
+                self._decided.append(holds is not None)
         elif name in CHOICES or name in (r"\IfFileExists", r"\@ifundefined"):
             self._choose(name, cursor)
         elif (switch := re.fullmatch(r"\\(.+)(true|false)", name)) and macros.lookup(rf"\if{switch[1]}"):
             globally = is_global(name, cursor.text, cursor.position)
             macros.define(rf"\if{switch[1]}", flag(switch[2] == "true"), globally)
         else:
-            return name == r"\fi"
+            if (
+                name.startswith(r"\if")
+                and name != r"\iff"
+                and not cursor.text.startswith("{", cursor.position)
+            ):
+                self._decided.append(False)
+            return False
         return True
 
     def _load(self, source: Source) -> None:
@@ -165,7 +186,8 @@ class MacroLoader:
             holds = CHOICES[name](test, self._builder.macros.lookup)
         first = cursor.group_span()
         if first and holds is not False:
-            if second := cursor.group_span():
+            is_text = not (self._chapters.setting.in_preamble or self._in_package)
+            if (second := cursor.group_span()) and (holds or not is_text):
                 cursor.hide(*second)
             cursor.position = first[0] - 1
 

@@ -3,43 +3,44 @@
 import html
 import re
 from bisect import bisect_left
-from urllib.parse import unquote
+from itertools import takewhile
 
 from checker.documents.builder import FRAME_LEVEL, PARAGRAPH, Builder
 from checker.documents.chapters import Chapters
 from checker.documents.cursor import Cursor
 from checker.documents.definitions import DEFINER, DEFINERS
-from checker.documents.delimiters import crosses_paragraph
+from checker.documents.delimiters import MATHS_ONLY, crosses_paragraph
 from checker.documents.directives import holds_code, opening_of
 from checker.documents.markdown_blocks import Region, find_regions
 from checker.documents.model import Opening, Part, Source
 from checker.documents.parts import TITLE
 from checker.documents.rst import read_rst
-from checker.documents.web_includes import include_page
+from checker.documents.tables import GRID_RULE, cells_of, lines_of
+from checker.documents.web_includes import PARTLY_INCLUDED, include_page
 from checker.documents.web_macros import learn_configured_macros
 from checker.documents.web_maths import OPENER, WebMaths
+from checker.documents.web_references import REFERENCES, read_reference
+from checker.documents.web_tags import MATHS_TAG, tagged_formula
 
 _FRONT_MATTER = re.compile(
     r"(?:---|\+\+\+)[ \t]*[\r\n]+(?=[\w#\"'-]).*?[\r\n](?:---|\.\.\.|\+\+\+)[ \t]*(?![^\r\n])", re.S
 )
+_SHORTCODE = r"\{\{<\s*include\s+(?P<include>[^<>\r\n]{1,500}?)\s*>\}\}"
 _EVENT = re.compile(
-    r"(?=[$\\<`{:\[\]!@h%(*_])(?:"
+    r"(?=[$\\<`{:\[\]!@h%(*_+])(?:"
     + "|".join(
         [
             OPENER,
             rf"(?P<definer>{DEFINER.pattern})",
-            r"(?:\\(?:eq|[cC]|auto)?ref\{|\\@ref\(|[{:](?:eq|eqref|(?:prf:|math:)?(?:num)?ref)[}:]`)"
-            r"(?P<reference>[^`{}()\r\n]{1,200})[`})]?",
-            r"(?:\[-?)?(?<!\w)@(?P<cited>(?i:eq|thm|lem|cor|prp|cnj|def|exm|exr)[-:][\w:-]*\w)\]?",
-            r"\[(?P<link_text>[^\[\]$]{0,200})\]\(#(?P<link>[^()\s]{1,200})\)",
-            r"<a [^<>]{0,200}?href=[\"']#(?P<href>[^\"'<>]{1,200})[\"'][^<>]*>"
-            r"(?P<href_text>[^<>$]{0,200})</a>",
-            r"<(?:a|span|div) [^<>]{0,200}?\b(?:id|name)=[\"'](?P<anchor>[^\"'<>]{1,200})[\"'][^<>]*>",
-            r"(?<![^\r\n])\((?P<target>[\w:.-]+)\)=",
+            *REFERENCES,
             rf"(?<![^\r\n])(?P<lead_in>\*\*|__)(?=(?i:{TITLE}))",
-            r"\{\{<\s*include\s+(?P<include>[^<>\r\n]{1,500}?)\s*>\}\}",
-            r":eqlabel:`(?P<label>[^`\r\n]{1,200})`",
+            _SHORTCODE,
             r"(?:\{math\}|:math:)`(?P<role>[^`]{1,2000})`",
+            rf"(?P<tag>{MATHS_TAG})",
+            r"(?P<hidden>\{::comment\}|\{/\*|\{\{[<%]\s*(?:highlight|comment)\b[^{}]*\}\})",
+            r"(?P<picture>!\[[^\]]{0,500}\]\(|<img [^<>]{0,300}?src=.)https?://(?:latex\.codecogs|render\.git)",
+            rf"(?P<stray>(?=\\)(?:{MATHS_ONLY.pattern}))",
+            rf"(?<!\S)(?P<grid>{GRID_RULE.pattern})[ \t]*[\r\n]+[ \t]*\|",
             r"(?P<colons>:{3,}+)[ \t]*(?P<directive>[^\r\n]*)",
             r"(?P<ticks>`++)",
             r"(?P<comment><!--)",
@@ -69,11 +70,16 @@ _OPTION = re.compile(
 )
 
 
-_INCLUDED_MACROS = re.compile(r"\$\$?\s*\{\{<\s*include\s+([^<>\r\n]{1,500}?)\s*>\}\}\s*\$\$?")
+_INCLUDED_MACROS = re.compile(rf"\$\$?\s*{_SHORTCODE}\s*\$\$?")
+_HIDDEN_ENDS = {
+    "{:": r"\{:/(?:comment)?\}",
+    "{/": r"\*/\}",
+    "{{": r"\{\{[<%]\s*/(?:highlight|comment)[^{}]*\}\}",
+}
+_DISPLAY_IN_CODE = re.compile(
+    r"(?:\$\$|\\begin\{(?:align|equation))(?=[^$]{0,300}=[^$]{0,2000}(?:\$\$|\\end))"
+)
 _FENCES = ("fence", "math", "directive")
-# MathJax and Sphinx put these before a label to make its anchor.
-_ANCHOR_PREFIX = re.compile(r"\A(?:mjx-eqn(?:-|:|%3A)|equation-)")
-_NAMES_EQUATION = re.compile(r"\s*(?:(?i:eq(?:n|uation)?|formula)\.?\s*)?\(?[\d.]*[a-z]?\)?\s*")
 
 
 def read_markdown(source: Source, builder: Builder, chapters: Chapters) -> None:
@@ -146,6 +152,8 @@ class _Reader:
         elif region.kind == "item":
             self._builder.prose(PARAGRAPH)
             self._builder.open(Opening(Part.CASE, is_item=True), region.key)
+        elif region.kind == "indented" and (shown := _DISPLAY_IN_CODE.search(self._text, start, end)):
+            self._builder.unread(self._source, shown.start(), "a display is indented as code")
         elif region.kind == "quote":
             self._builder.open_box(region.key)
         else:
@@ -156,6 +164,10 @@ class _Reader:
         """Open what starts on the line from `start` to `body`. Its title is read next, if it has formulas."""
         builder, opening = self._builder, opening_of(heading, self._text, body)
         builder.prose(PARAGRAPH)
+        if heading.startswith("{include}") and not re.match(
+            r"\s*:(?:literal|code):", self._text[body : body + 40]
+        ):
+            builder.unread(self._source, start, PARTLY_INCLUDED)
         if re.match(r"\{(?:exercise|solution)-(?:start|end)\}", heading):
             # These stand on either side of their text, so that it may hold code cells.
             key = "gated"
@@ -173,12 +185,6 @@ class _Reader:
         self._chapters.stand_at(self._source, position)
         include_page(name, "markdown", self._builder, self._chapters, read_markdown)
 
-    def _link(self, anchor: str, text: str) -> None:
-        label = _ANCHOR_PREFIX.sub("", anchor)
-        if not _NAMES_EQUATION.fullmatch(text):
-            self._builder.prose(_words(text) + " ")
-        self._builder.reference(unquote(label))
-
     def _math_directive(self, start: int, end: int) -> None:
         label = None
         while option := _OPTION.match(self._text, start, end):
@@ -186,7 +192,9 @@ class _Reader:
             start = option.end()
         if margin := re.compile(r"[\s>]*(?:\$\$)?").match(self._text, start, end):
             start = margin.end()
-        self._maths.add(start, start + len(self._text[start:end].rstrip().removesuffix("$$")), True, label)
+        self._maths.add_marked(
+            start, start + len(self._text[start:end].rstrip().removesuffix("$$")), True, label
+        )
 
     def _read_inline(self, end: int) -> None:
         cursor = self._cursor
@@ -219,23 +227,25 @@ class _Reader:
         elif found["definer"]:
             for name, macro in DEFINERS[found[0]](cursor, builder.macros.lookup):
                 builder.macros.define(name, macro)
-        elif found["reference"]:
-            for label in found["reference"].rpartition("<")[2].rstrip(">").split(","):
-                builder.reference(label)
-        elif found["cited"]:
-            builder.reference(found["cited"][0].lower() + found["cited"][1:])
-        elif found["link"] or found["href"]:
-            self._link(found["link"] or found["href"], found["link_text"] or found["href_text"] or "")
-        elif found["anchor"] or found["target"]:
-            builder.label_next(found["anchor"] or found["target"])
+        elif read_reference(found, builder, _words):
+            pass
         elif found["lead_in"]:
             builder.prose(PARAGRAPH)
         elif found["include"]:
             self._include(found["include"], found.start())
-        elif found["label"]:
-            builder.label_last_display(found["label"])
         elif found["role"]:
             self._maths.add(*found.span("role"), display=False)
+        elif found["tag"]:
+            self._tag(found)
+        elif found["hidden"]:
+            self._skip_to(_HIDDEN_ENDS[found["hidden"][:2]])
+        elif found["picture"]:
+            builder.unread(self._source, found.start(), "a formula is a picture")
+            cursor.take(r"[^\s\"')>]*")
+        elif found["stray"]:
+            builder.unread(self._source, found.start(), f"{found[0]} stands outside any formula")
+        elif found["grid"]:
+            self._table(found.start())
         elif found["colons"]:
             self._colon_fence(found)
         elif found["ticks"]:
@@ -253,6 +263,23 @@ class _Reader:
             builder.heading(int(found["level"]), _title(found["title"]))
         elif found["escaped"]:
             builder.prose(found["escaped"])
+
+    def _tag(self, found: re.Match[str]) -> None:
+        tagged = tagged_formula(found[0], self._cursor)
+        if tagged is None:
+            return
+        start, end, display = tagged
+        if re.match(r"\s*<[a-z]", self._text[start : start + 20]):
+            self._builder.unread(self._source, found.start(), "a formula is written in MathML")
+        else:
+            self._maths.add_marked(start, end, display)
+
+    def _table(self, start: int) -> None:
+        lines = lines_of(self._source, start, len(self._text))
+        table = list(takewhile(lambda line: line.text.startswith(("+", "|")), lines))
+        for cell in cells_of(table):
+            self._maths.read_cell(cell, _words)
+        self._cursor.position = table[-1].end
 
     def _skip_to(self, pattern: str) -> int | None:
         """Move past the next match, and give its start."""
@@ -272,7 +299,13 @@ class _Reader:
     def _colon_fence(self, found: re.Match[str]) -> None:
         directive = found["directive"]
         self._builder.prose(PARAGRAPH)
-        if directive.startswith("{math}"):
+        if re.fullmatch(r"\{?\s*\.?(?:hidden|content-hidden)\s*\}?\s*", directive):
+            # Quarto's usual place for macros.
+            if end := self._skip_to(":::+"):
+                self._builder.macros.learn(self._text[found.end() : end])
+                for shortcode in re.compile(_SHORTCODE).finditer(self._text, found.end(), end):
+                    self._include(shortcode["include"], found.start())
+        elif directive.startswith("{math}"):
             if end := self._skip_to(":::+"):
                 self._math_directive(found.start("directive") + len("{math}"), end)
         elif (name := re.match(r"\{([a-z][\w:-]*)\}", directive)) and holds_code(name[1]):

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 _DISPLAY = re.compile(r"\s*(?:\$\$|\\begin\{|\\\\?\[)")
 # Pandoc's lists, beyond those of CommonMark.
-ITEM_MARKER = r"(?:\(?(?:[a-z]|[ivx]{1,4}|[IVX]{2,4}|#|@[\w-]*)[.)]|\(?[A-Z](?:\)|\. )|\(\d{1,3}\))[ \t]"
+_ITEM_MARKER = r"(?:\(?(?:[a-z]|[ivx]{1,4}|[IVX]{2,4}|#|@[\w-]*)[.)]|\(?[A-Z](?:\)|\. )|\(\d{1,3}\))[ \t]"
 # What is indented below one of these is text: an admonition, a footnote, a definition, an item, HTML.
 _HOLDS_INDENTED = re.compile(
-    rf"(?m)^[ \t]*(?:!!!|\?\?\?|=== |\[\^|[:~][ \t]|:::|{ITEM_MARKER}|<[A-Za-z]|\{{[%{{])"
+    rf"(?m)^[ \t]*(?:!!!|\?\?\?|=== |\[\^|[:~][ \t]|:::|{_ITEM_MARKER}|<[A-Za-z]|\{{[%{{])"
 )
 _TABLE_RULE = re.compile(r"(?m)^[ \t]*-{3,}(?: +-{3,})+[ \t]*$|^[ \t]*\|?[ :]*-{3,}[ :]*\||^[ \t]*\+[-=]{3}")
 
@@ -130,7 +130,7 @@ def _fence(info: str, content: str, first: int, last: int, depth: int) -> Iterat
         yield Region("rst", first, body_end)
     elif name in ("=latex", "=tex", "=html", "=markdown", "raw"):
         yield Region("raw", first, body_end)
-    elif name == "include" and not content.strip():
+    elif name == "include" and not re.search(r"(?:start|end)-|lines|literal|code", content):
         yield Region("include", first, body_end, text=argument)
     elif child := name == "r" and re.search(
         r"""child\s*[=:]\s*(c\(.*?\)|["'].*?["']|\S+)""", options + content

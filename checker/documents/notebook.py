@@ -1,4 +1,4 @@
-"""Jupyter notebooks, of which only the Markdown cells are read."""
+"""Jupyter notebooks, of which only the cells of text are read."""
 
 import json
 from collections.abc import Iterator
@@ -31,8 +31,17 @@ def _markdown_cells(text: str) -> Iterator[Source]:
     for number, cell in enumerate(cells, 1):
         if not isinstance(cell, dict):
             raise DocumentError(f"cell {number} of the notebook is not an object")
-        if cell.get("cell_type") == "markdown":
+        if cell.get("cell_type") == "markdown" or _is_rendered(cell):
             try:
                 yield Source("".join(cell.get("source", "")), number)
             except TypeError:
                 raise DocumentError(f"the source of cell {number} of the notebook is not text") from None
+
+
+def _is_rendered(cell: dict[str, object]) -> bool:
+    """A code cell that a magic command typesets, or a raw one that is marked as LaTeX."""
+    source, metadata = cell.get("source"), cell.get("metadata")
+    if cell.get("cell_type") == "raw":
+        return isinstance(metadata, dict) and metadata.get("raw_mimetype") in ("text/latex", "text/markdown")
+    first = source[0] if isinstance(source, list) and source else source
+    return isinstance(first, str) and first.lstrip().startswith(("%%latex", "%%markdown"))

@@ -16,8 +16,8 @@ _TITLES = {
     "доказательство 证明 証明 證明 증명",
     Part.EXAMPLE: "example counterexample exemplo ejemplo exemple beispiel esempio "
     "пример 例 例子 例题 例題 예 예제",
-    Part.EXERCISE: "exercise problem question exercício problema questão ejercicio exercice problème aufgabe "
-    "übung esercizio упражнение задача 习题 练习 问题 問題 演習 문제 연습문제",
+    Part.EXERCISE: "exercise problem question exercício problema questão pergunta ejercicio exercice "
+    "problème aufgabe übung esercizio упражнение задача 习题 练习 问题 問題 演習 문제 연습문제",
     Part.SOLUTION: "solution answer solução resolução resposta solución respuesta corrigé réponse lösung "
     "soluzione решение ответ 解 解答 答案 풀이",
     Part.REMARK: "remark observation observação observación remarque bemerkung osservazione "
@@ -37,6 +37,7 @@ _SHORT_NAMES = {
 }
 _BY_TITLE = {word: part for part, words in _TITLES.items() for word in words.split()}
 _BY_NAME = _BY_TITLE | {word: part for part, words in _SHORT_NAMES.items() for word in words.split()}
+_WITHIN_A_NAME = re.compile(r"(?:theorem|lemma|proposition|corollary|definition|example|exercise)(?!s|list)")
 _DECORATED = re.compile(r"(?:my|new|named|tcb|boxed|prf:|proof:)?(.+?)(?:box|env|block|-start)?\*?")
 
 TITLE = "|".join(sorted(_BY_TITLE, key=len, reverse=True))
@@ -61,8 +62,8 @@ FORMULA_ENDS_PROOF = re.compile(
 def part_named(name: str) -> Part | None:
     """What an environment, a directive or a class of this name holds."""
     name = name.strip().lower()
-    plain = _DECORATED.fullmatch(name)
-    return _BY_NAME.get(name) or (_BY_NAME.get(plain[1]) if plain else None)
+    plain, within = _DECORATED.fullmatch(name), _WITHIN_A_NAME.search(name)
+    return _BY_NAME.get(name) or _BY_NAME.get(within[0] if within else plain[1] if plain else "")
 
 
 def part_titled(title: str) -> Part | None:

@@ -22,7 +22,7 @@ class Scopes:
         self._open: list[_Scope] = []
 
     def open(self, opening: Opening, key: Hashable) -> None:
-        if not opening.is_item:
+        if key is None or not opening.is_item:
             self.close_unmarked(opening.part)
         if len(self._open) < limits.SCOPES:
             self._open.append(_Scope(opening.part, key))

@@ -32,6 +32,14 @@ class Spelling(NamedTuple):
     doubled_commands: bool = False
     # `\\{` for `\{`.
     doubled_symbols: bool = False
+    # In a cell of a grid table, how many characters of each line lie on its left and on its right.
+    margins: tuple[int, int] | None = None
+
+    @property
+    def border(self) -> str:
+        """A pattern for what lies between two lines of the cell."""
+        left, right = self.margins or (0, 0)
+        return rf"\|[^\r\n]{{{right}}}[ \t]*(?:\r\n?|\n)[ \t]*(?=\|)[^\r\n]{{{left}}}"
 
 
 TEX = Spelling()
@@ -50,7 +58,7 @@ def tokenize(text: str, offset: int = 0, spelling: Spelling = TEX) -> list[Token
         kind = found.lastgroup
         if kind is None:
             add(new(Token, (found[0], start + offset, end + offset, False)))
-        elif kind == "gap":
+        elif kind in ("gap", "border"):
             add(new(Token, (" ", start + offset, end + offset, False)))
         else:
             parts = _PLAIN_TOKEN.findall(_usual_spelling(kind, found))
@@ -80,6 +88,8 @@ def _pattern(spelling: Spelling) -> re.Pattern[str]:
     kinds = []
     if spelling.quotes:
         gaps.insert(0, rf"[\r\n](?:[ \t]*>){{1,{spelling.quotes}}}")
+    if spelling.margins:
+        gaps.insert(0, spelling.border)
     if spelling.markdown:
         # A comment, and a label of bookdown.
         gaps += [r"<!--(?:(?!<!--).)*?-->", r"\(\\#eq:[\w:/.-]+\)"]
@@ -96,6 +106,7 @@ def _pattern(spelling: Spelling) -> re.Pattern[str]:
     return re.compile(
         "|".join(
             [
+                *([rf"(?P<border>{spelling.border}(?:{gap})*+)"] if spelling.margins else []),
                 r"[!-$')-;=-\[\]-~]|\((?!\\#)|\\[A-Za-z]+",
                 rf"(?P<gap>(?:{gap})(?:{gap}|[{INVISIBLE}])*+)",
                 *kinds,

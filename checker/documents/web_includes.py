@@ -11,6 +11,7 @@ from checker.documents.folders import folders_above
 from checker.documents.formats import SUFFIXES, format_of
 from checker.documents.model import Source
 
+PARTLY_INCLUDED = "an include of part of a file is not followed"
 _SITE_ROOTS = ("_quarto.yml", "_quarto.yaml", "conf.py", "_config.yml", "myst.yml")
 
 

@@ -1,11 +1,13 @@
 """Formulas as MathJax and KaTeX find them in running text."""
 
 import re
+from collections.abc import Callable
 
 from checker.documents import limits
-from checker.documents.builder import Builder
+from checker.documents.builder import PARAGRAPH, Builder
 from checker.documents.cursor import Cursor
 from checker.documents.delimiters import (
+    BLANK_LINE,
     DISPLAY_ENVIRONMENT,
     INNER_ENVIRONMENT,
     crosses_paragraph,
@@ -15,6 +17,7 @@ from checker.documents.delimiters import (
     swallows_prose,
 )
 from checker.documents.model import Source
+from checker.documents.tables import Cell, joined
 from checker.documents.tokens import Spelling
 
 OPENER = (
@@ -30,6 +33,15 @@ _NOT_WORDS = re.compile(r"<[^<>]*>|\$\$.*?\$\$|\{[^{}]*\}|&\w+;|^[\s>]*\w{1,2}[.
 _CITATION = re.compile(r"[\d,\s–-]*|[^\\^_=+<>]*[^\W\d_]{3}[^\\^_=+<>]*")
 _LONE_DOLLAR = re.compile(r"(?<![$\\])\$[^$\r\n]+\$(?!\$)")
 _LINE_REACH = 300
+_NESTING_OR_BLANK = re.compile(
+    rf"(?P<open>\\begin\b|\\left\b|\{{)|(?P<close>\\end\b|\\right\b|\}})|\\.|(?P<blank>(?:{BLANK_LINE})+)"
+)
+_RELATION = r"[=<]|\\(?:[lg]eq?|approx|propto|equiv|sim)\b"
+_GOES_ON = re.compile(rf"[\s>]*+(?:[-+&]|\\\\|\\(?:cdot|times|label|tag)\b|{_RELATION})")
+_IN_CELL = re.compile(
+    r"`[^`]*`|\\\$|\$\$(?P<dollars>[^$]+)\$\$|\$(?P<dollar>[^$]+)\$"
+    r"|\\\[(?P<brackets>.{1,5000}?)\\\]|\\\((?P<parentheses>.{1,1000}?)\\\)"
+)
 
 
 class WebMaths:
@@ -76,6 +88,39 @@ class WebMaths:
         self.add(start, end, not inline, label and (label["myst"] or label["quarto"]), opener[:2] == "\\\\")
         return True
 
+    def add_marked(self, start: int, end: int, display: bool, label: str | None = None) -> None:
+        """Add what a tag or a directive marks as mathematics. A blank line in it separates equations."""
+        text, depth, first = self._source.layout, 0, start
+        for found in _NESTING_OR_BLANK.finditer(text, start, end):
+            depth += bool(found["open"]) - bool(found["close"])
+            if (
+                found["blank"]
+                and depth <= 0
+                and _stand_apart(text[first : found.start()], text, found.end(), end)
+            ):
+                self.add(first, found.start(), display, label)
+                self._builder.prose(PARAGRAPH)
+                first = found.end()
+        self.add(first, end, display, label)
+
+    def read_cell(self, cell: Cell, words: Callable[[str], str]) -> None:
+        """Read one cell of a grid table, of which `words` takes away the markup."""
+        offset, text, start = cell.lines[0].start, joined(cell.lines), 0
+        for found in _IN_CELL.finditer(text):
+            kind = found.lastgroup
+            if kind is None or (kind == "dollar" and is_money(text, *found.span(kind))):
+                continue
+            self._builder.prose(words(text[start : found.start()]))
+            start, (first, last) = found.end(), (offset + at for at in found.span(kind))
+            if spelling := cell.spelling(self._source, first, last):
+                display = kind in ("dollars", "brackets")
+                self._builder.formula(self._source, first, last, display, spelling._replace(markdown=True))
+            else:
+                self._builder.unread(
+                    self._source, first, "a formula shares its lines with another cell's text"
+                )
+        self._builder.prose(words(text[start:]) + PARAGRAPH)
+
     def add(
         self, start: int, end: int, display: bool, label: str | None = None, doubled: bool = False
     ) -> None:
@@ -119,3 +164,9 @@ class WebMaths:
         if found[0].endswith("["):
             return bool(_CITATION.fullmatch(inside)) and self._shares_line(found.start(), after)
         return bool(re.fullmatch(r"[^\W\d_]{3}[\w\s.,'-]*", inside))
+
+
+def _stand_apart(before: str, text: str, start: int, end: int) -> bool:
+    """False for a blank line that only spaces out one formula."""
+    is_whole = re.search(_RELATION, before) and not re.search(r"(?:[-+=&]|\\\\)\s*\Z", before[-20:])
+    return bool(is_whole and not _GOES_ON.match(text, start, end) and text[start:end].strip())
