@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from checker.defects.census import Census
 from checker.defects.entries import Entry, Found, stretch
 from checker.defects.scopes import Binder, core_of, differentials, name_of
 from checker.steps.model import Statement
@@ -9,8 +10,8 @@ from checker.syntax.tree import descend
 from checker.terms.names import is_capital
 
 
-def search(entries: Sequence[Entry]) -> Iterator[Found]:
-    for entry in entries:
+def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
+    for entry in section:
         for statement in entry.statements:
             if statement.links and all(side.nodes for side in statement.sides):
                 yield from _strays(entry, statement)
@@ -46,17 +47,21 @@ def _strays(entry: Entry, statement: Statement) -> Iterator[Found]:
 
 def _of_another_variable(entry: Entry, statement: Statement, integral: Binder) -> Iterator[Found]:
     pairs = list(differentials(integral.body))
-    if len(pairs) != 1 or pairs[0][1].kind != "symbol" or is_capital(pairs[0][1].text):
+    if len(pairs) != 1 or pairs[0][1].kind != "symbol" or is_capital(pairs[0][1].text) or pairs[0][0].sup:
         return
     mark, variable = pairs[0]
     inside = [use for use in integral.uses if use.node is not mark]
-    if any(core_of(use.node) == core_of(variable) for use in inside):
+    if any(
+        core_of(use.node) == core_of(variable) and not (use.host and is_capital(use.name)) for use in inside
+    ):
         return
     elsewhere = {
         core_of(use.node)
         for side in statement.sides
         for use in entry.scopes[side].uses
-        if use.is_free and not any(binder.kind == "integral" for binder in use.binders)
+        if use.is_free
+        and use.role != "index"
+        and not any(binder.kind == "integral" for binder in use.binders)
     }
     arguments = {
         name_of(node): node

@@ -1,18 +1,21 @@
 """One formula as the searches see it, with what they share computed once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from checker.defects.glyphs import Glyph, glyphs_of
 from checker.defects.model import KINDS, Defect, Strength
-from checker.defects.scopes import Scopes, scopes_of
+from checker.defects.scopes import Scopes, Use, scopes_of
 from checker.documents.model import Formula
+from checker.documents.tokens import Token
 from checker.findings import Edit, Related
 from checker.steps.model import Side, Statement
 from checker.syntax.lexemes import Lexeme, scan
 
 _LONGEST_QUOTE = 60
+_EQUALITIES = ("=", ":=", "approx", "<-")
 
 
 class Part(Protocol):
@@ -55,6 +58,33 @@ class Entry:
     def scopes(self) -> dict[Side, Scopes]:
         return {side: scopes_of(side.nodes) for statement in self.statements for side in statement.sides}
 
+    @cached_property
+    def glyphs(self) -> dict[Side, list[Glyph]]:
+        return {side: glyphs_of(side.lexemes) for statement in self.statements for side in statement.sides}
+
+    def uses(self, statement: Statement) -> list[Use]:
+        return [use for side in statement.sides for use in self.scopes[side].uses]
+
+    def equalities(self) -> Iterator[tuple[Statement, Side]]:
+        """Each side that was read and is said to equal the left side of its statement."""
+        for statement in self.statements:
+            for link, side in zip(statement.links, statement.sides[1:], strict=True):
+                if link.relation not in _EQUALITIES or not statement.sides[0].nodes:
+                    break
+                if side.nodes:
+                    yield statement, side
+
+    def mentions(self, side: Side, letter: str) -> bool:
+        """Whether a text in a side, such as the condition of a case, holds a letter."""
+        return any(token.text == letter for lexeme in side.lexemes for token in _maths(lexeme))
+
+    def count(self, letter: str) -> int:
+        """How often a letter is written, in a condition such as "for all i" too."""
+        return sum(
+            lexeme.text == letter or sum(token.text == letter for token in _maths(lexeme))
+            for lexeme in self.lexemes
+        )
+
     def text(self, part: Part) -> str:
         return self.formula.source.text[part.start : part.end]
 
@@ -89,6 +119,13 @@ class Entry:
     ) -> "Found":
         span = (part.start, part.end)
         return self, Defect(kind, code or KINDS[kind], span, message, strength, edits, related)
+
+
+def _maths(lexeme: Lexeme) -> list[Token]:
+    """The tokens of a text that are no part of a word."""
+    inner = lexeme.inner
+    is_letter = [False, *(len(token.text) == 1 and token.text.isalpha() for token in inner), False]
+    return [token for at, token in enumerate(inner) if not is_letter[at] and not is_letter[at + 2]]
 
 
 Found = tuple[Entry, Defect]

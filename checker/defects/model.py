@@ -11,14 +11,45 @@ STRENGTHS: tuple[Strength, ...] = ("certain", "likely", "possible")
 
 # Each kind, with the finding code that it has unless the faulty part suggests a closer one.
 KINDS = {
+    # punctuation
     "dangling-operator": "term",
     "doubled-operator": "operator",
+    "opposed-inequalities": "direction",
     "unbalanced-bracket": "bracket",
+    # differentials, derivatives
     "stray-differential": "factor",
     "wrong-differential": "symbol",
+    "malformed-derivative": "operator",
+    "broken-chain-rule": "symbol",
+    # binding
     "unused-variable": "index",
     "bound-twice": "index",
     "escaped-variable": "index",
+    "idle-range": "index",
+    # arguments, indices
+    "unused-argument": "symbol",
+    "lost-condition": "conditioning",
+    "free-index": "index",
+    "captured-index": "index",
+    # patterns, repeats
+    "broken-pattern": "index",
+    "missing-operator": "operator",
+    "repeated-operand": "symbol",
+    "self-reference": "index",
+    # shapes, shares, limits
+    "forbidden-shape": "transpose",
+    "unlike-share": "symbol",
+    "odd-limit": "limit",
+    "odd-mean": "limit",
+    # families, strangers
+    "lost-index": "index",
+    "raised-index": "index",
+    "lone-symbol": "symbol",
+    "stranger": "symbol",
+    # siblings, copies
+    "half-substituted": "index",
+    "repeated-name": "index",
+    "disagreeing-copy": "mismatch",
 }
 
 

@@ -1,30 +1,39 @@
-"""Operators with nothing to work on, and brackets that do not pair."""
+"""Operators with nothing to work on, relations that clash, and brackets that do not pair."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from checker.defects.census import Census
 from checker.defects.entries import Entry, Found, stretch
-from checker.steps.model import Side
+from checker.defects.model import Strength
+from checker.steps.model import Side, Statement
 from checker.syntax.lexemes import Lexeme
 
 _SIGNS = ("+", "-")
 _BINARY = (*_SIGNS, "\\cdot", "\\times", "/")
-_UPDATE = re.compile(r"(?:\\!|[{}&])*=|(?:\s|\\!)*\\!\s*=")
+# `+=` is an update, and `->` an arrow.
+_JOINED = re.compile(r"(?:\\!|[{}&])*[=>]|(?:\s|\\!)*\\!\s*=")
 _OPENERS = ("(", "[", "\\{")
 _CLOSERS = (")", "]", "\\}")
+_DIRECTIONS = {"<": -1, "<=": -1, ">": 1, ">=": 1}
 
 
-def search(entries: Sequence[Entry]) -> Iterator[Found]:
-    for entry in entries:
-        sides = [side for statement in entry.statements for side in statement.sides if side.lexemes]
+def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
+    for entry in section:
         for statement in entry.statements:
-            for side, following in zip(statement.sides, statement.sides[1:], strict=False):
+            yield from _clashing_relations(entry, statement)
+            for side, following in pairwise(statement.sides):
                 if following.lexemes:
                     yield from _ends_in_operator(entry, side)
-        for side in sides:
-            yield from _misplaced_operators(entry, side.lexemes)
-        if any(_surplus(side.lexemes) for side in sides):
-            yield from _unbalanced(entry, sides)
+                    yield from _empty_sum(entry, side)
+            for side in statement.sides:
+                yield from _misplaced_operators(entry, side.lexemes)
+    surpluses = [sum(_surplus(side.lexemes) for side in entry.scopes) for entry in section]
+    for at, entry in enumerate(section):
+        # A long formula may go on in the next display.
+        if surpluses[at] and -surpluses[at] not in surpluses[max(at - 2, 0) : at + 3]:
+            yield from _unbalanced(entry)
 
 
 def _is_operand(lexeme: Lexeme) -> bool:
@@ -34,35 +43,56 @@ def _is_operand(lexeme: Lexeme) -> bool:
 def _ends_in_operator(entry: Entry, side: Side) -> Iterator[Found]:
     if len(side.lexemes) > 1 and side.lexemes[-1].text in _SIGNS and _is_operand(side.lexemes[-2]):
         last = side.lexemes[-1]
-        message = f"nothing follows this `{last.text}`, so a term is missing or the sign is left over"
-        # `x += 1` is an update.
-        if not _UPDATE.match(entry.formula.source.text, last.end):
+        if not last.expanded and not _JOINED.match(entry.formula.source.text, last.end):
+            message = f"nothing follows this `{last.text}`, so a term is missing or the sign is left over"
             yield entry.defect("dangling-operator", last, "certain", message)
 
 
 def _misplaced_operators(entry: Entry, lexemes: Sequence[Lexeme]) -> Iterator[Found]:
-    for at in range(2, len(lexemes) - 1):
+    for at in range(1, len(lexemes) - 1):
         sign = lexemes[at]
         if sign.text not in _SIGNS or not _is_operand(lexemes[at - 1]):
             continue
         after = lexemes[at + 1]
         between = entry.formula.source.text[sign.end : after.start]
+        operand = lexemes[at + 2].text if at + 2 < len(lexemes) else "}"
+        # `f(x+)` is a limit from the right.
         if after.text in _CLOSERS and between and lexemes[at - 2].text not in (*_OPENERS, ",", "-"):
-            # `f(x+)` is a limit from the right.
             yield entry.defect("dangling-operator", sign, "likely", f"nothing follows this `{sign.text}`")
-        elif after.text in ("+", "\\cdot", "\\times", "/") and not between.strip():
-            operand = lexemes[at + 2].text if at + 2 < len(lexemes) else "}"
-            if operand not in ("\\infty", "\\cdot", *_CLOSERS, "}"):
-                both = stretch([sign, after])
-                message = f"{entry.quote(both)} has no term between its two operators"
-                yield entry.defect("doubled-operator", both, "likely", message)
+        elif after.text in ("+", "\\cdot", "\\times", "/") and between.isspace():
+            if operand in ("\\infty", "\\cdot", *_CLOSERS, "}"):
+                continue
+            both = stretch([sign, after])
+            message = f"{entry.quote(both)} has no term between its two operators"
+            yield entry.defect("doubled-operator", both, "likely", message)
+
+
+def _empty_sum(entry: Entry, side: Side) -> Iterator[Found]:
+    last = side.nodes[-1] if len(side.nodes) > 1 else None
+    if last and last.is_("big", "sum", "product") and last.sub and last.sup:
+        yield entry.defect("dangling-operator", last, "likely", f"this {last.text} has no terms")
+
+
+def _clashing_relations(entry: Entry, statement: Statement) -> Iterator[Found]:
+    for link in statement.links:
+        if re.fullmatch(r"=\s+=", entry.text(link.sign)):
+            edits = entry.replacing(link.sign, "=")
+            yield entry.defect("doubled-operator", link.sign, "likely", "the `=` is doubled", edits)
+    if len(statement.links) != 2 or not all(0 < len(entry.glyphs[side]) < 6 for side in statement.sides):
+        return
+    first, second = (_DIRECTIONS.get(link.relation, 0) for link in statement.links)
+    if first * second < 0 and len(statement.sides[1].nodes) == 1:
+        signs = stretch([link.sign for link in statement.links])
+        yield entry.defect(
+            "opposed-inequalities", signs, "likely", "the two inequalities point opposite ways"
+        )
 
 
 def _surplus(lexemes: Sequence[Lexeme]) -> int:
     return sum((one.text in _OPENERS) - (one.text in _CLOSERS) for one in lexemes if one.kind == "plain")
 
 
-def _unbalanced(entry: Entry, sides: Sequence[Side]) -> Iterator[Found]:
+def _unbalanced(entry: Entry) -> Iterator[Found]:
     """Any closing bracket pairs with any opening one, as in `[0, 1)`."""
     opened: list[Lexeme] = []
     strays: list[Lexeme] = []
@@ -76,10 +106,19 @@ def _unbalanced(entry: Entry, sides: Sequence[Side]) -> Iterator[Found]:
             opened.pop()
         elif lexeme.text in _CLOSERS:
             strays.append(lexeme)
-    has_relation = any(statement.links for statement in entry.statements)
+    sides = [side for statement in entry.statements if statement.links for side in statement.sides]
     for bracket in [*opened, *strays]:
         side = next((side for side in sides if bracket in side.lexemes), None)
-        if side is None or bracket.text in ("\\{", "\\}") or not has_relation:
+        # A brace may gather cases, and `]0, 1[` is an interval.
+        if side is None or bracket.text in ("\\{", "\\}") or opened and strays:
             continue
-        what = "is never closed" if bracket in opened else "closes nothing"
-        yield entry.defect("unbalanced-bracket", bracket, "likely", f"this `{bracket.text}` {what}")
+        at = side.lexemes.index(bracket)
+        before = [lexeme.text for lexeme in side.lexemes[:at]]
+        # In `a)` it labels an item, and at the end of an inline formula it closes a remark.
+        is_last = at == len(side.lexemes) - 1
+        if strays and (len(before) < 2 or set(before) <= set("iv") or is_last and not entry.formula.display):
+            continue
+        is_sure = entry.formula.display and bracket.text in "()" and not is_last and not bracket.expanded
+        strength: Strength = "certain" if is_sure and entry.text(bracket) == bracket.text else "likely"
+        what = "is never closed" if opened else "closes nothing"
+        yield entry.defect("unbalanced-bracket", bracket, strength, f"this `{bracket.text}` {what}")

@@ -1,0 +1,109 @@
+"""A symbol that is written once in a way that all its other uses contradict."""
+
+from collections.abc import Iterator, Sequence
+
+from checker.defects.census import INDEXED, Census, Form, form_of
+from checker.defects.entries import Entry, Found, Stretch
+from checker.defects.model import Strength
+from checker.defects.scopes import Use
+from checker.syntax.tree import Node, outline
+from checker.terms.names import is_bold, letter
+
+_USUAL = 3
+
+
+def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
+    twins: dict[str, list[Form]] = {}
+    for form in census.local:
+        twins.setdefault(letter(form.name).lower(), []).append(form)
+    for entry in section:
+        for statement in entry.statements:
+            if not statement.links:
+                continue
+            uses = entry.uses(statement)
+            # A side that is one symbol may be there to define it.
+            named = {side.nodes[0] for side in statement.sides if len(side.nodes) == 1}
+            named |= {side.nodes[0] for side in statement.sides[:1] if len(side.nodes) == 2}
+            for use in uses:
+                if use.node in named:
+                    continue
+                if use.node.sup:
+                    yield from _raised_index(entry, use, uses, census)
+                if census.forms[form_of(use.node)] == 1:
+                    yield from _lost_index(entry, use, uses, census)
+                    yield from _indexed_scalar(entry, use, uses, census)
+                    yield from _lone_twin(entry, use, twins[letter(use.node.text).lower()], census)
+
+
+def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
+    """A bare letter among indexed ones is their vector, unless it stands where they do."""
+    node = use.node
+    if (
+        node.sub
+        or node.sup
+        and form_of(node).above
+        or use.role not in ("value", "power")
+        or not use.is_operand
+    ):
+        return
+    family = [
+        pair
+        for form in (Form(node.text, INDEXED), Form(node.text, "", INDEXED))
+        for pair in census.local.get(form, ())
+    ]
+    near = [other for _, other in family if other in uses]
+    if len(family) < (2 if near else _USUAL):
+        return
+    alike = [other for other in near if other.is_operand]
+    is_scalar = not use.bracket and not is_bold(node.text) and node.sup is None
+    strength: Strength = "likely" if alike and is_scalar else "possible"
+    other_entry, other = (entry, near[0]) if near else family[0]
+    message = f"{entry.quote(node)} has an index everywhere else, as in {other_entry.quote(other.node)}"
+    yield entry.defect("lost-index", node, strength, message)
+
+
+def _raised_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
+    node = use.node
+    if node.sub or not node.sup or census.forms[form_of(node)] > 2 or census.spellings[outline([node])] > 1:
+        return
+    index = outline(node.sup.children)
+    lowered = (
+        other.node
+        for other in uses
+        if other.node.text == node.text and other.node.sub and outline(other.node.sub.children) == index
+    )
+    if not index.isdecimal() and (twin := next(lowered, None)):
+        mark = Stretch(node.core_end, node.core_end + 1, node.expanded)
+        edits = entry.replacing(mark, "_") if entry.text(mark) == "^" else ()
+        message = f"the index of {entry.quote(node)} stands below everywhere else, as in {entry.quote(twin)}"
+        yield entry.defect("raised-index", node, "likely", message, edits)
+
+
+def _indexed_scalar(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
+    """`k_j`, when `k` is the number of terms."""
+    node = use.node
+    if form_of(node).below != INDEXED or use.role != "value" or use.bracket:
+        return
+    bare = [other for _, other in census.local.get(Form(node.text), ())]
+    counts = [other for other in bare if other.role in ("limit", "index")]
+    if any(other in uses for other in counts) and 2 * len(counts) >= len(bare):
+        message = f"{entry.quote(node)} occurs nowhere else, and `{node.text}` is a limit or an index here"
+        yield entry.defect("lone-symbol", node, "likely", message)
+
+
+def _lone_twin(entry: Entry, use: Use, twins: Sequence[Form], census: Census) -> Iterator[Found]:
+    """A letter that differs from a usual one in its case, its font or an accent alone."""
+    node, form = use.node, form_of(use.node)
+    if census.names[node.text] > 1 or use.role in ("variable", "index"):
+        return
+    for twin in twins:
+        others = census.local[twin]
+        is_usual = len(others) >= _USUAL and any(other.role == use.role for _, other in others)
+        if twin != form and twin[1:] == form[1:] and is_usual:
+            usual = others[0][0].quote(_core(others[0][1].node))
+            message = f"{entry.quote(_core(node))} occurs nowhere else, while {usual} is usual"
+            yield entry.defect("lone-symbol", node, "possible", message)
+
+
+def _core(node: Node) -> Stretch:
+    return Stretch(node.start, node.core_end or node.end, node.expanded)

@@ -1,0 +1,164 @@
+"""A break in an enumerated pattern: a list, a sum with dots, or the rows and columns of a matrix."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from checker.defects.census import Census
+from checker.defects.entries import Entry, Found, stretch
+from checker.defects.series import Item, Series, Slot, Value, minus, series_in
+from checker.syntax.tree import descend
+
+
+def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
+    for entry in section:
+        for side in entry.scopes:
+            for series in series_in(side.nodes):
+                items = series.items
+                for at in range(1, len(items) - 1):
+                    if items[at].is_dots and items[at - 1].nodes and items[at + 1].nodes:
+                        yield from _across_dots(entry, series, at)
+                for run in _runs(items):
+                    yield from _out_of_step(entry, series, run)
+                if series.sort == "sum":
+                    yield from _run_together(entry, items)
+                    yield from _broken_alternation(entry, series)
+
+
+def _broken(entry: Entry, item: Item, message: str, code: str = "") -> Found:
+    part = stretch(item.nodes)
+    return entry.defect("broken-pattern", part, "likely", f"{entry.quote(part)} {message}", code=code)
+
+
+def _runs(items: Sequence[Item]) -> Iterator[list[Item]]:
+    """The stretches of items that have one skeleton, but for dots between them."""
+    run: list[Item] = []
+    for item in [*(item for item in items if not item.is_dots), Item(())]:
+        if run and item.skeleton != run[0].skeleton:
+            if len(run) > 2 and run[0].slots:
+                yield run
+            run = []
+        run.append(item)
+
+
+def _is_multiple(one: Value, other: Value) -> bool:
+    a, b = dict(one), dict(other)
+    first = next(iter(a))
+    return a.keys() == b.keys() and all(a[name] * b[first] == b[name] * a[first] for name in a)
+
+
+def _across_dots(entry: Entry, series: Series, dots: int) -> Iterator[Found]:
+    before, after = series.items[:dots], series.items[dots + 1 :]
+    first, last = before[-1], after[0]
+    if last.is_dots or first.is_dots:
+        return
+    start = entry.quote(stretch(first.nodes))
+    if first.skeleton != last.skeleton:
+        if len(before) > 1:
+            yield from _changed_letters(entry, before[-2], first, last)
+    elif first.values == last.values:
+        inner = descend(part for node in first.nodes if node.kind != "frac" for part in node.parts)
+        if len(before) == len(after) == 1 and any(node.is_("number", "0", "1") for node in inner):
+            if series.sort in ("row", "column"):
+                return
+            yield _broken(entry, last, "stands both before and after the dots")
+    else:
+        slots = zip(first.slots, last.slots, strict=True)
+        moves = [(minus(b.value, a.value), b) for a, b in slots if a.value != b.value]
+        move, leader = moves[0]
+        # The two indices of one symbol may run to different ends, as in `a_{11}, \dots, a_{mn}`.
+        if any(
+            not _is_multiple(one, move) and (slot.host, slot.mark) != (leader.host, leader.mark)
+            for one, slot in moves
+        ):
+            yield _broken(entry, last, f"has indices that have not kept in step since {start}")
+
+
+def _letters(item: Item) -> Counter[str]:
+    scripts = {node for slot in item.slots for node in descend(slot.nodes)}
+    return Counter(node.text for node in descend(item.nodes) if node.kind == "symbol" and node not in scripts)
+
+
+def _changed_letters(entry: Entry, earlier: Item, first: Item, last: Item) -> Iterator[Found]:
+    """The item after the dots has lost, gained or changed a letter of the two before them."""
+    old, new = _letters(first), _letters(last)
+    lost, gained = set(old) - set(new), set(new) - set(old)
+    indices = {name for slot in last.slots for name, _ in slot.value}
+    gained -= {*indices, "\\partial", "d"}
+    if not first.slots or not last.slots or not set(old) & set(new) and not gained:
+        return
+    if len(lost) == 1 and lost <= set(_letters(earlier)):
+        (name,) = lost
+        is_swap = len(gained) == 1 and len(first.skeleton) == len(last.skeleton)
+        # A power that falls to zero takes its letter with it.
+        counted = [slot for slot in first.slots if slot.host.text == name and slot.number is not None]
+        is_product = not any(node.is_("operator", "+", "-") for node in first.nodes)
+        if is_swap and not indices <= {""} or counted and not gained and is_product:
+            yield _broken(entry, last, f"lacks the `{name}` of the terms before the dots", "symbol")
+    elif len(gained) == 1 and not lost and set(_letters(earlier)) == set(old) and len(old) > 1:
+        yield _broken(entry, last, f"has a `{min(gained)}` that the terms before the dots lack", "factor")
+
+
+def _out_of_step(entry: Entry, series: Series, run: Sequence[Item]) -> Iterator[Found]:
+    """An index that stands still for one item, or moves for one alone, while another counts on."""
+    columns = list(zip(*(item.slots for item in run), strict=True))
+    counting = [column for column in columns if len({slot.value for slot in column}) == len(run)]
+    for column in columns:
+        values = Counter(slot.value for slot in column)
+        if column in counting or len(values) == 1:
+            continue
+        if odd := next((odd for leader in counting if (odd := _odd_slot(column, leader))), None):
+            yield _broken(entry, run[column.index(odd)], f"breaks the pattern of its {series.sort}")
+            return
+    twice = [at for at in range(1, len(run)) if run[at - 1].values == run[at].values]
+    if len(twice) == 1 and series.sort != "product" and any(item.is_dots for item in series.items):
+        (at,) = twice
+        # `x_1, x_2, x_2, \dots` or `x_1, x_1, \dots, x_n`.
+        is_opening = len(run) == 3 and run[0].slots[0].number == 1 and run[2].slots[0].number is None
+        if _step(run[at - 2], run[at - 1]) == 1 if at > 1 else is_opening:
+            yield _broken(entry, run[at], f"comes twice in this {series.sort}")
+
+
+def _step(one: Item, other: Item) -> int | None:
+    moves = {minus(b, a) for a, b in zip(one.values, other.values, strict=True) if a != b}
+    move = dict(moves.pop()) if len(moves) == 1 else {}
+    return abs(move[""]) if set(move) == {""} else None
+
+
+def _odd_slot(column: Sequence[Slot], leader: Sequence[Slot]) -> Slot | None:
+    """The one slot without which the rest would stand still, or would follow the leader."""
+    still = [slot.value for slot in column]
+    following = [minus(slot.value, lead.value) for slot, lead in zip(column, leader, strict=True)]
+    for values in (still, following) if column[0].mark == "^" else (following, still):
+        usual, times = Counter(values).most_common(1)[0]
+        if times == len(values) - 1:
+            return next(slot for slot, value in zip(column, values, strict=True) if value != usual)
+    return None
+
+
+def _run_together(entry: Entry, terms: Sequence[Item]) -> Iterator[Found]:
+    """Two terms of a series with no sign between them."""
+    for one, other in pairwise(terms):
+        half = len(other.nodes) // 2
+        if one.slots and other.skeleton == 2 * one.skeleton and half:
+            first, second = (
+                Item(one.nodes, one.skeleton, other.slots[at:][: len(one.slots)])
+                for at in (0, len(one.slots))
+            )
+            if _step(one, first) == _step(first, second) == 1 and one.values != second.values:
+                part = stretch(other.nodes[half:])
+                message = f"no sign stands before {entry.quote(part)}, which is the next term of the sum"
+                yield entry.defect("missing-operator", part, "likely", message)
+
+
+def _broken_alternation(entry: Entry, series: Series) -> Iterator[Found]:
+    """The signs of a series with dots, when they neither alternate nor stay the same."""
+    items = series.items
+    dots = next((at for at, item in enumerate(items) if item.is_dots), 0)
+    # The first term often stands apart, as the 1 of `1 - x - x^2`.
+    tail = items[1:dots]
+    if len(tail) < 3 or any(_letters(item).keys() != _letters(tail[-1]).keys() for item in tail):
+        return
+    flips = [a.sign != b.sign for a, b in pairwise(tail)]
+    if len(set(flips)) > 1 and flips[0]:
+        yield _broken(entry, tail[flips.index(False) + 1], "breaks the alternation of the signs", "sign")
