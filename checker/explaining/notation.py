@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable
 
+from checker.operators import OPERATORS
 from checker.terms.term import Term
 
-_INFIX = {"div": " / ", "hadamard": " .* ", "power": "^", "matrix_power": "^", "or": " or "}
-_CONSTANTS = {"pi": "pi", "infinity": "infinity", "constant": "const", "identity": "I", "nothing": "anything"}
+_INFIX = {"div": " / ", "power": "^", "or": " or "}
+_CONSTANTS = {"pi": "pi", "infinity": "infinity", "constant": "const", "nothing": "anything"}
 # The weights of the sum that stands for an integral that need not be computed.
 MEASURE = "#measure"
 _DOMAINS = ("range", "values", "points")
 _BINDER_NAMES = {"maximum": "max", "minimum": "min", "each": "list"}
-_FUNCTION_NAMES = {"bars": "abs_or_det", "total": "sum_of_entries", "remainder": "O", "row_of": "row"}
+_FUNCTION_NAMES = {"remainder": "O"}
+_COMPOUND = [name for name, entry in OPERATORS.items() if entry.text[0] == "{" and entry.text[-1] != "]"]
 
 
 def shown_name(name: str) -> str:
@@ -25,6 +27,8 @@ def bracketed(term: Term) -> str:
     """All but the outermost brackets."""
     if term.op in _CONSTANTS:
         return _CONSTANTS[term.op]
+    if term.op in OPERATORS:
+        return _registered(term)
     if term.op in _FORMATS:
         return _FORMATS[term.op](term)
     if term.op in _INFIX:
@@ -35,9 +39,17 @@ def bracketed(term: Term) -> str:
 def _operand(term: Term) -> str:
     if term.op in ("named", "density"):
         return _operand(term.args[term.op == "density"])
-    is_compound = term.op in (*_INFIX, "add", "mul", "neg", "compare", "and", "transpose", "inverse")
+    is_compound = term.op in (*_INFIX, "add", "mul", "neg", "compare", "and", *_COMPOUND)
     is_signed = term.op == "number" and not term.name.replace(".", "").isdigit()
     return f"({bracketed(term)})" if is_compound or is_signed else bracketed(term)
+
+
+def _registered(term: Term) -> str:
+    text = OPERATORS[term.op].text
+    operands = [_operand(arg) for arg in term.args] if "{0}" in text or "{sum}" in text else []
+    lists = {"all": term.args, "rest": term.args[1:]}
+    listed = {field: _listed(*args) for field, args in lists.items() if f"{{{field}}}" in text}
+    return text.format(*operands, sum=" + ".join(operands), name=term.name, **listed)
 
 
 def _listed(*terms: Term) -> str:
@@ -113,10 +125,6 @@ _FORMATS: dict[str, Callable[[Term], str]] = {
     "add": _add,
     "mul": _product,
     "neg": lambda t: f"-{_operand(t.args[0])}",
-    "transpose": lambda t: f"{_operand(t.args[0])}^T",
-    "inverse": lambda t: f"{_operand(t.args[0])}^(-1)",
-    "norm": lambda t: _applied(f"norm_{t.name}", *t.args),
-    "entry": lambda t: _subscripted(_operand(t.args[0]), *t.args[1:]),
     "derivative": lambda t: f"derivative({bracketed(t.args[1])}, by {bracketed(t.args[0])})",
     **dict.fromkeys(("sum", "product", "mean", "integral", "each"), _binder),
     **dict.fromkeys(("maximum", "minimum", "argmax", "argmin"), _binder),

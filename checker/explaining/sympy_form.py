@@ -4,7 +4,8 @@ A number is an `Expr` and an array a `MatrixExpr`, whose entries SymPy counts fr
 derivatives are left unevaluated.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -14,6 +15,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from checker.explaining.model import NoSymPyForm
 from checker.explaining.notation import bracketed, shown_name
+from checker.operators import OPERATORS
+from checker.operators.entry import Symbolic
 from checker.proof.bounded import Stopped, within_calls
 from checker.terms.functions import FUNCTIONS
 from checker.terms.term import Term
@@ -256,38 +259,69 @@ def _total(value: Value) -> Value:
     return sympy.Sum(entry, *limits) if limits else entry
 
 
-def _norm(term: Term, scope: Scope) -> Value:
-    value = _value(term.args[0], scope)
-    if term.name not in ("1", "2"):
-        raise NoSymPyForm(f"SymPy has no counterpart of `{bracketed(term)}`")
-    if term.name == "1" or not _is_array(value):
-        return _total(_entrywise(sympy.Abs, value))
-    return sympy.sqrt(sympy.Trace(sympy.MatMul(sympy.Transpose(value), value)))
+@dataclass(frozen=True)
+class _Run:
+    """Blocks that are listed with dots."""
+
+    low: Value
+    high: Value
+    member: Callable[[Value], Value]
 
 
-def _stacked(term: Term, scope: Scope) -> Value:
-    def upright(value: Value) -> Value:
-        return sympy.Transpose(value) if term.op == "row" and _is_array(value) else value
+def _matrix(value: Value) -> Value:
+    return value if _is_array(value) else sympy.ImmutableMatrix([value])
 
-    first = term.args[0]
-    if first.op == "each" and not term.args[1:] and first.args[1].op == "range":
-        low, high = _values(first.args[1].args, scope)
-        height, width = _shape(upright(_body(first, scope, low)))
-        if height == 1:
-            return upright(
-                _tabulated(
-                    high - low + 1, width, lambda i, j: _at(upright(_body(first, scope, low + i)), 0, j)
+
+class _Tools:
+    """What the registry's entries build their expressions with."""
+
+    sympy = sympy
+    shape = staticmethod(_shape)
+    matrix = staticmethod(_matrix)
+    at = staticmethod(_at)
+    tabulated = staticmethod(_tabulated)
+    entrywise = staticmethod(_entrywise)
+    total = staticmethod(_total)
+
+    def entry(self, value: Value, *subscripts: Value) -> Value:
+        return _entry(value, *subscripts)
+
+    def native(self, name: str, value: Value, of_number: Callable[[Value], Value] = lambda x: x) -> Value:
+        return getattr(sympy, name)(value) if _is_array(value) else of_number(value)
+
+    def unknown(self, name: str, rows: Value, columns: Value, *values: Value) -> Value:
+        return _unknown(name, rows, columns, list(values))
+
+    def stacked(self, blocks: Sequence[Value], across: bool) -> Value:
+        def upright(value: Value) -> Value:
+            return sympy.Transpose(value) if across and _is_array(value) else value
+
+        if isinstance(run := blocks[0], _Run) and not blocks[1:]:
+            height, width = _shape(upright(run.member(run.low)))
+            if height == 1:
+                count = run.high - run.low + 1
+                return upright(
+                    _tabulated(count, width, lambda i, j: _at(upright(run.member(run.low + i)), 0, j))
                 )
-            )
-    blocks = [upright(value) for value in _values(term.args, scope)]
-    arrays = [block if _is_array(block) else sympy.ImmutableMatrix([block]) for block in blocks]
-    if all(isinstance(array, sympy.ImmutableMatrix) for array in arrays):
-        return upright(sympy.ImmutableMatrix.vstack(*arrays))
-    return upright(sympy.BlockMatrix([[array] for array in arrays]))
+        if any(isinstance(block, _Run) for block in blocks):
+            raise NoSymPyForm("SymPy has no counterpart of blocks that are listed with dots")
+        arrays = [_matrix(upright(block)) for block in blocks]
+        if all(isinstance(array, sympy.ImmutableMatrix) for array in arrays):
+            return upright(sympy.ImmutableMatrix.vstack(*arrays))
+        return upright(sympy.BlockMatrix([[array] for array in arrays]))
 
 
-def _if_array(function: Callable[[Value], Value], otherwise: Callable[[Value], Value] = lambda x: x) -> Rule:
-    return _of_values(lambda value: function(value) if _is_array(value) else otherwise(value))
+_TOOLS: Symbolic = _Tools()
+
+
+def _registered(function: Callable[..., Value]) -> Rule:
+    def operand(term: Term, scope: Scope) -> Value:
+        if term.op != "each" or term.args[1].op != "range":
+            return _value(term, scope)
+        low, high = _values(term.args[1].args, scope)
+        return _Run(low, high, lambda index: _body(term, scope, index))
+
+    return lambda term, scope: function(_TOOLS, *(operand(arg, scope) for arg in term.args))
 
 
 def _cases(*parts: Value) -> Value:
@@ -310,7 +344,6 @@ _RULES: dict[str, Rule] = {
     "mul": _of_values(lambda *factors: reduce(_times, factors)),
     "div": _of_values(_divided),
     "power": _of_values(_power),
-    "hadamard": _of_values(lambda *factors: _entrywise(sympy.Mul, *factors)),
     "apply": _apply,
     "sum": _folded(_add, sympy.Sum),
     "integral": _folded(_add, sympy.Integral),
@@ -331,20 +364,5 @@ _RULES: dict[str, Rule] = {
     "cases": _of_values(_cases),
     "probability": _probability,
     "expect": _expect,
-    "transpose": _if_array(sympy.Transpose),
-    "inverse": _if_array(sympy.Inverse, lambda value: 1 / value),
-    "det": _if_array(sympy.Determinant),
-    "trace": _if_array(sympy.Trace),
-    "matrix_power": _of_values(sympy.MatPow),
-    "total": _of_values(_total),
-    "norm": _norm,
-    "diag": _if_array(sympy.DiagMatrix),
-    "diagonal": _if_array(lambda matrix: _tabulated(matrix.rows, 1, lambda i, _: matrix[i, i])),
-    "entry": _of_values(_entry),
-    "row_of": _of_values(lambda matrix, row: _tabulated(1, matrix.cols, lambda _, j: matrix[row - 1, j])),
-    "column": _stacked,
-    "row": _stacked,
-    "identity": _of_values(sympy.Identity),
-    "ones": _of_values(sympy.OneMatrix),
-    "zeros": _of_values(sympy.ZeroMatrix),
+    **{name: _registered(entry.symbolic) for name, entry in OPERATORS.items() if entry.symbolic},
 }

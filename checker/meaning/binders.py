@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING
 
 from checker.context.facts import key_of
-from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.meaning import linear
+from checker.meaning.dimensions import SCALAR
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.variables import Typed
+from checker.operators.derivatives import DERIVATIVE
 from checker.terms.term import INFINITY, NOTHING, ONE, Term, find, make, mul, neg, rewrite
 
 if TYPE_CHECKING:
@@ -47,7 +49,7 @@ def bound(typer: "Typer", term: Term) -> Typed:
                 dimensions.require(ours, theirs, "a function's argument")
     typer.scope, typer.random = outer | {variable: values}, random - {variable.name}
     typed_variable, _ = variables.plain(variable)
-    typed_body, body_shape = typer.visit(body)
+    typed_body, body_shape = typer.visit(body) if op == "each" else typer.value(body)
     typer.scope, typer.random = outer, random
     if weighted:
         ends = [typer.scalar(end, "a limit of integration") for end in term.args[1].args]
@@ -59,6 +61,8 @@ def bound(typer: "Typer", term: Term) -> Typed:
     if op == "mean":
         total = make("sum", typed_variable, typed_domain, typed_body)
         return make("div", total, dimensions.term(values)), body_shape
+    if op in ("maximum", "minimum") and body_shape != SCALAR:
+        raise Unreadable("the largest or smallest of several arrays")
     if op == "product" and body_shape != SCALAR:
         dimensions.require(*body_shape, "a product")
     typed = make(op, typed_variable, typed_domain, typed_body, name=term.name)
@@ -97,21 +101,7 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
 
 
 def derivative(typer: "Typer", term: Term) -> Typed:
-    """A gradient has its variable's shape and a Jacobian a row for each output; other layouts transpose."""
     raw_variable, raw_body = term.args
-    body, shape = typer.visit(raw_body)
-    variable, along = typer.variables.whole(raw_variable) or typer.variables.plain(raw_variable)
-    typed = make("derivative", variable, body)
-    if along == SCALAR:
-        return typed, shape
-    if shape == SCALAR:
-        transposed = term.name == "partial" and typer.decide("numerator", False)
-        return (make("transpose", typed), along[::-1]) if transposed else (typed, along)
-    if UNIT not in shape or UNIT not in along:
-        raise ShapeError("the derivative of a matrix by an array has more than two axes")
-    jacobian = (max(shape), max(along))
-    return (
-        (make("transpose", typed), jacobian[::-1])
-        if typer.decide("denominator", False)
-        else (typed, jacobian)
-    )
+    body = typer.value(raw_body)
+    variable = typer.variables.whole(raw_variable) or typer.variables.plain(raw_variable)
+    return linear.fitted(typer, term, DERIVATIVE, [variable, body])

@@ -1,12 +1,15 @@
 """Sizes and ranges that must agree, as a union-find. Two are equal only if something makes them so."""
 
 from dataclasses import dataclass, field
+from math import prod
 
-from checker.terms.term import ONE, Term, make, offset_form
+from checker.terms.term import ONE, Term, find, integer, make, offset_form
 
 UNIT = 0
 Shape = tuple[int, int]
 SCALAR: Shape = (UNIT, UNIT)
+# The sizes that are made of others, and the ways to write the same.
+_COMPOUND = {"blocks": ("blocks", "add"), "pairs": ("pairs",)}
 
 
 class ShapeError(Exception):
@@ -37,6 +40,8 @@ class Dimensions:
         self.data = [Dimension(ONE, counts=True)]
         self.by_name: dict[object, int] = {ONE: UNIT}
         self.wishes: list[tuple[int, int]] = []
+        # Sizes that must turn out to be equal.
+        self.promised: list[tuple[int, int]] = []
 
     def fresh(self, **known: object) -> int:
         self.parents.append(len(self.parents))
@@ -73,11 +78,8 @@ class Dimensions:
         if one == UNIT:
             return False
         if kept.size and lost.size and offset_form(kept.size) != offset_form(lost.size):
-            # A sum of block sizes is left for the numbers to check.
-            return "dimension" in kept.size.ops | lost.size.ops
-        if lost.size and any(self.root(int(part)) == one for part in _mentioned(lost.size)):
-            return True
-        if kept.size and any(self.root(int(part)) == other for part in _mentioned(kept.size)):
+            return self.may_match(kept.size, lost.size)
+        if self.is_part(one, lost.size) or self.is_part(other, kept.size):
             return True
         self.parents[other] = one
         kept.size, kept.span, kept.shape = (
@@ -90,24 +92,56 @@ class Dimensions:
         kept.literals |= lost.literals
         return True
 
+    def is_part(self, root: int, size: Term | None) -> bool:
+        parts = [self.root(int(part.name)) for part in find("dimension", size)] if size else []
+        return any(part == root or self.is_part(root, self.data[part].size) for part in parts)
+
+    def may_match(self, one: Term, other: Term) -> bool:
+        """A size that is made of others is only known at the end. Blocks are taken to be cut alike."""
+        if one.op in _COMPOUND and len(one.args) == len(other.args) and other.op in _COMPOUND[one.op]:
+            self.wishes += zip(map(self.of, one.args), map(self.of, other.args), strict=True)
+        elif other.op in _COMPOUND and one.op not in _COMPOUND:
+            return self.may_match(other, one)
+        return "dimension" in one.ops | other.ops
+
+    def of(self, size: Term) -> int:
+        return int(size.name) if size.op == "dimension" else self.sized(size)
+
     def require(self, one: int, other: int, what: str) -> None:
+        if one == other:
+            return
         if not self.unite(one, other):
             raise ShapeError(f"the shapes in {what} do not fit")
+        if self.root(one) != self.root(other):
+            self.promised.append((one, other))
 
     def wish(self, one: int, other: int) -> None:
         """Unite them at the end, if nothing speaks against it."""
         self.wishes.append((one, other))
 
     def grant_wishes(self) -> None:
-        for one, other in self.wishes:
-            self.unite(one, other)
+        granted = set()
+        # One wish may lead to more.
+        for wish in self.wishes:
+            if wish not in granted:
+                granted.add(wish)
+                self.unite(*wish)
 
     def term(self, dimension: int) -> Term:
         """A placeholder for the size, until all is known."""
         return ONE if dimension == UNIT else make("dimension", name=str(dimension))
 
 
-def _mentioned(size: Term) -> list[str]:
-    return (
-        [size.name] if size.op == "dimension" else [name for part in size.args for name in _mentioned(part)]
-    )
+def are_equal(one: Term, other: Term) -> bool:
+    """Whether two typed sizes are the same polynomial: each unknown is given a large value of its own."""
+    unknowns: dict[Term, int] = {}
+
+    def value(size: Term) -> int:
+        if size.op in ("add", "blocks", "mul", "pairs"):
+            return (sum if size.op in ("add", "blocks") else prod)(map(value, size.args))
+        if size.op in ("neg", "named"):
+            return value(size.args[0]) * (-1 if size.op == "neg" else 1)
+        fixed = integer(size)
+        return unknowns.setdefault(size, 1009 ** (2 * len(unknowns) + 1) + 7) if fixed is None else fixed
+
+    return one is other or value(one) == value(other)

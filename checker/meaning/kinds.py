@@ -6,36 +6,18 @@ from functools import lru_cache
 from itertools import pairwise
 
 from checker.context.facts import Facts, Key, Kind, key_of
+from checker.operators import FOR_ARRAYS, SHAPES
+from checker.operators.derivatives import DERIVATIVE
+from checker.operators.shapes import MISFIT, C, M, R, S
 from checker.terms.names import is_bold, is_capital, is_internal, is_word, letter
-from checker.terms.term import BINDERS, EITHER_SIGN, MINUS_ONE, ZERO, Term, find, integer, walk
+from checker.terms.term import BINDERS, EITHER_SIGN, MINUS_ONE, ZERO, Term, find, walk
 
-S, C, R, M = Kind.SCALAR, Kind.COLUMN, Kind.ROW, Kind.MATRIX
 Kinds = dict[Key, Kind]
 Costs = dict[Kind, float]
 Group = Sequence[Term]
 
-_ERROR = 3.0
 # Past this size, the kinds of a step are only sought near those of its derivation.
 _LARGE = 250
-_TRANSPOSED = {S: S, C: R, R: C, M: M}
-_PRODUCTS = {(R, C): S, (C, R): M, (M, C): C, (R, M): R, (M, M): M}
-_ARRAY_OPS = frozenset(
-    {
-        "transpose",
-        "trace",
-        "det",
-        "norm",
-        "diag",
-        "identity",
-        "entry",
-        "row",
-        "column",
-        "tuple",
-        "inner",
-        "total",
-    }
-    | {"ones", "zeros"}
-)
 _USUAL_VECTORS = frozenset([*"xywuvzbghre", "\\theta", "\\beta", "\\mu", "\\epsilon", "\\phi", "\\eta"])
 # By the number of subscripts.
 _BOLD_CAPITALS: list[Costs] = [
@@ -43,15 +25,6 @@ _BOLD_CAPITALS: list[Costs] = [
     {S: 2, C: 0.3, R: 0.4, M: 0},
     {S: 0, C: 2, R: 2, M: 1},
 ]
-# The result, and the cost of each kind of operand.
-_UNARY: dict[str, tuple[Kind, Costs]] = {
-    "trace": (S, {S: 0.2, C: _ERROR, R: _ERROR}),
-    "det": (S, {S: 1, C: _ERROR, R: _ERROR}),
-    "bars": (S, {C: 1, R: 1}),
-    "norm": (S, {S: 1, M: 0.2}),
-    "total": (S, {S: _ERROR, M: 1}),
-    "diag": (M, {S: _ERROR, M: 1}),
-}
 
 
 def infer(
@@ -62,7 +35,7 @@ def infer(
     keys = list(
         dict.fromkeys(key_of(part) for part in walk(*terms) if part.op in ("symbol", "named", "call"))
     )
-    evident = any(not _ARRAY_OPS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms)
+    evident = any(not FOR_ARRAYS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms)
     known = any(
         is_bold(key[0]) or key in facts.shapes or firm and earlier.get(key, S) is not S for key in keys
     )
@@ -117,7 +90,7 @@ def _paired(groups: Sequence[Group]) -> Iterator[Key]:
 
 def may_be_scalars(terms: Sequence[Term]) -> bool:
     """Whether nothing in the notation is for arrays only, and no matrix is multiplied."""
-    if any(not _ARRAY_OPS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms):
+    if any(not FOR_ARRAYS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms):
         return False
     factors = [arg for part in find("mul", *terms) for arg in part.args]
     return not any(is_capital(name) for part in factors if part.op == "symbol" for name in part.free)
@@ -216,10 +189,8 @@ class _Strain:
     is_free: bool
 
     def of(self, term: Term) -> Result:
-        if not term.args and term.op != "symbol":
-            return {"identity": M, "ones": C}.get(
-                term.op, S if term.op in ("number", "pi") and term is not ZERO else None
-            ), 0
+        if not term.args and term.op != "symbol" and term.op not in SHAPES:
+            return S if term.op in ("number", "pi") and term is not ZERO else None, 0
         if self.base and self.changed not in term.free and (self.is_free or term.ops.isdisjoint(BINDERS)):
             return self.base.of(term)
         result = self.done.get(term)
@@ -227,19 +198,15 @@ class _Strain:
             result = self.done[term] = self.rule(term)
         return result
 
-    def same(self, terms: Group, adding: bool = False) -> Result:
+    def same(self, terms: Group) -> Result:
+        """For the sides of an equation, between which a row may turn into a column."""
         results = [self.of(term) for term in terms]
         cost = sum(result[1] for result in results)
         arrays = [kind for kind, _ in results if kind not in (None, S)]
         if not arrays:
             return (S if any(kind for kind, _ in results) else None), cost
         main = max(arrays, key=arrays.count)
-        for term, (kind, _) in zip(terms, results, strict=True):
-            if kind is S:
-                cost += 0.6 if adding and not term.free else 1.2 if adding and main is M else _ERROR
-            elif kind and kind is not main:
-                cost += 0.7 if not adding and {kind, main} == {C, R} else _ERROR
-        return main, cost
+        return main, cost + sum(_distance(kind, main) for kind, _ in results)
 
     def scalars(self, terms: Iterable[Term], penalty: float = 4) -> float:
         return sum(cost + penalty * (kind not in (None, S)) for kind, cost in map(self.of, terms))
@@ -248,19 +215,20 @@ class _Strain:
         op, args = term.op, term.args
         if op == "symbol":
             return self.kinds.get((term.name, len(args)), S), 0
-        if op == "mul":
-            return self.product(term)
-        if op in ("add", "hadamard"):
-            return self.same(args, adding=True)
+        if shaping := SHAPES.get(op):
+            kinds, cost = [], 0.0
+            for operand in shaping.operands(term):
+                kind, strain = self.of(operand)
+                kinds.append(kind)
+                cost += strain
+            form = shaping.fit(term, tuple(kinds))
+            return form.kind, cost + form.strain
         if op in ("call", "probability", "takes", "and", "or", "not", "member", "indicator", "cell"):
             return self.kinds.get(key_of(term), S) if op == "call" else S, sum(
                 self.of(arg)[1] for arg in args
             )
-        if op in ("remainder", "zeros", "ones", "identity"):
-            return {"identity": M, "ones": M if args[1:] else C}.get(op), 0
-        if op == "cases":
-            kind, cost = self.same(args[::2])
-            return kind, cost + self.scalars(args[1::2])
+        if op == "remainder":
+            return None, 0
         if op in ("compare", "range", "interval", "values"):
             return S, self.same(args)[1] if op == "compare" else self.scalars(args)
         if op in BINDERS:
@@ -268,77 +236,20 @@ class _Strain:
             cost += self.same(args[:2])[1] if op in ("let", "slope", "limit") else self.of(args[1])[1]
             if op.startswith("arg"):
                 return self.of(args[0])[0], cost + self.scalars(args[2:])
-            return kind, cost + (_ERROR if op == "product" and kind in (C, R) else 0)
+            return kind, cost + (MISFIT if op == "product" and kind in (C, R) else 0)
         kind, cost = self.of(args[0])
         if op == "named":
             own = self.kinds.get(key_of(term), S)
-            return kind or own, cost + (
-                0 if kind in (None, own) else 0.7 if {kind, own} == {C, R} else _ERROR
-            )
-        if op in _UNARY:
-            return _UNARY[op][0], cost + _UNARY[op][1].get(kind or M, 0)
-        if op == "transpose":
-            return (C if args[0].op == "tuple" and kind is C else _TRANSPOSED[kind or S]), cost + 1.6 * (
-                kind is S
-            )
-        if op == "apply":
-            elementwise = 0 if kind in (None, S) else 0.3 if kind is not M and term.name != "sqrt" else 1.3
-            return kind, cost + elementwise + self.scalars(args[1:])
-        if op == "entry":
-            wanted = (M,) if args[2:] else (C, R)
-            return S, cost + _ERROR * (kind not in wanted)
-        return self.binary(term, kind, cost) if args[1:] or op in ("tuple", "row", "column") else (kind, cost)
-
-    def binary(self, term: Term, kind: Kind | None, cost: float) -> Result:
-        op, args = term.op, term.args
-        if op in ("tuple", "row", "column"):
-            parts = [self.of(arg) for arg in args]
-            kinds, cost = {part[0] or S for part in parts}, sum(part[1] for part in parts)
-            if kinds == {S}:
-                return (R if op == "row" else C), cost
-            if op == "row" and len(args) == 1 and args[0].op != "each":
-                return kind, cost
-            along = C if op == "column" else R
-            return (along if kinds <= {along, S} and op != "tuple" else M), cost + 0.35 * (
-                len(kinds) > 1
-            ) + 0.45 * (M in kinds)
+            return kind or own, cost + _distance(kind, own)
+        if not args[1:]:
+            return kind, cost
         other, more = self.of(args[1])
-        cost += more
-        if op == "div":
-            return kind, cost + (0 if other in (None, S) else 2 if other is kind is not M else 4)
-        if op == "power":
-            odd = kind in (C, R) or kind is M and integer(args[1]) is None and bool(args[1].free)
-            return kind, cost + 4 * (other not in (None, S)) + 2.5 * odd
         if op == "derivative":
-            if kind in (None, S):
-                return other, cost
-            if other in (None, S):
-                return (
-                    _TRANSPOSED[kind] if self.layout == "numerator" and term.name == "partial" else kind
-                ), cost
-            return M, cost + _ERROR * (M in (kind, other))
-        if op == "normal":
-            spread, extra = self.of(args[2])
-            kind, cost = self.same(args[:2])
-            return S, cost + extra + (0 if (kind is C) == (spread is M) and kind is not M else _ERROR)
-        if op in ("outer", "inner"):
-            kind, cost = self.same(args)
-            return (M if op == "outer" and kind not in (None, S) else S), cost + (op == "inner" and kind is S)
-        return (other, cost) if op == "density" else (kind, cost)
+            form = DERIVATIVE.fit(term, (kind, other))
+            form = form.rival[1] if form.rival and form.rival[0] == self.layout else form
+            return form.kind, cost + more + form.strain
+        return other if op == "density" else kind, cost + more
 
-    def product(self, term: Term) -> Result:
-        results = [self.of(arg) for arg in term.args]
-        cost = sum(result[1] for result in results)
-        pending: list[Kind] = []
-        for kind, _ in results:
-            if kind is None or kind is S:
-                continue
-            if not pending or kind is R and pending[-1] is not C:
-                pending.append(kind)
-            elif (joined := _PRODUCTS.get((pending[-1], kind))) or pending[-1] is kind is C and term.tags:
-                pending[-1:] = [joined] if joined and joined is not S else []
-            else:
-                cost += 2 if pending[-1] is kind else _ERROR
-        if not pending:
-            return (None if any(kind is None for kind, _ in results) else S), cost
-        return pending[0], cost + _ERROR * (len(pending) - 1)
+
+def _distance(kind: Kind | None, other: Kind | None) -> float:
+    return 0 if kind in (None, other) else 0.7 if {kind, other} == {C, R} else MISFIT

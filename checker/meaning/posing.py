@@ -178,7 +178,7 @@ def _typed(
     left, right = _equation(typer, terms[count - 2], terms[count - 1], loose=setting.has_derivative)
     squared = tuple(name for name in oblong if name not in _oblong(typer, terms[: count // 2]))
     tests = [typer.visit(test)[0] for test in limits]
-    typer.dimensions.grant_wishes()
+    typer.variables.settle()
     resolve = typer.variables.resolve
     claim = Claim(
         resolve(left),

@@ -12,6 +12,7 @@ from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.traits import Traits
 from checker.meaning.variables import Typed, Variables
+from checker.operators import SHAPES
 from checker.terms.term import BINDERS, ZERO, Term, find, integer, make, rewrite, symbol
 
 _TRUTHS = ("and", "or", "not", "indicator", "member", "range", "interval", "values")
@@ -42,8 +43,14 @@ class Typer:
         self.symbols: dict[tuple[object, ...], Typed] = {}
         self.variables = Variables(self, terms)
 
+    def value(self, term: Term) -> Typed:
+        typed = self.visit(term)
+        if typed[0].op == "each":
+            raise Unreadable("a list where a value belongs")
+        return typed
+
     def scalar(self, term: Term, what: str) -> Term:
-        typed, shape = self.visit(term)
+        typed, shape = self.value(term)
         if shape != SCALAR:
             raise ShapeError(f"{what} is not a number")
         return typed
@@ -68,8 +75,8 @@ class Typer:
             if key not in self.symbols:
                 self.symbols[key] = self.variables.read(term)
             return self.symbols[key]
-        if op in linear.RULES:
-            return linear.RULES[op](self, term)
+        if op in SHAPES:
+            return linear.typed(self, term, SHAPES[op])
         if op in BINDERS:
             return binders.bound(self, term)
         if op in _TRUTHS:

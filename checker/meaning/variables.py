@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from weakref import proxy
 
 from checker.context.facts import Key, Kind, key_of, member_key
-from checker.meaning.dimensions import SCALAR, UNIT, Shape
+from checker.meaning.dimensions import SCALAR, UNIT, Shape, are_equal
+from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
 from checker.properties.tags import limiting, structures_of
@@ -282,6 +283,12 @@ class Variables:
         for last in ends or [index for index in written if key_of(index) in self.sizes]:
             self.dimensions.wish(axis, self.dimensions.sized(shifted(last, 1)))
         return self.typer.scalar(shifted(term.args[at], 1), "a subscript")
+
+    def settle(self) -> None:
+        """Raises `Unreadable` if the blocks of two matrices are not known to add up to the same size."""
+        self.dimensions.grant_wishes()
+        if not all(are_equal(*map(self.size, pair)) for pair in self.dimensions.promised):
+            raise Unreadable("blocks whose sizes are not known to match")
 
     def resolve(self, root: Term) -> Term:
         """Fill in the placeholders, now that all sizes and sets are known."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from checker.numeric.arrays import position
 from checker.numeric.frame import Frame
 from checker.numeric.values import (
     Unusable,
@@ -21,6 +20,7 @@ from checker.numeric.values import (
     plus,
     shape_of,
 )
+from checker.operators.values import position
 from checker.terms.term import Term
 
 if TYPE_CHECKING:

@@ -5,11 +5,10 @@ from fractions import Fraction
 
 from flint import arb
 
-from checker.numeric import arrays, calculus, chance
+from checker.numeric import calculus, chance
 from checker.numeric.frame import Frame, Place
 from checker.numeric.instance import Instance, inputs_of, rank_of
 from checker.numeric.values import (
-    MAX_AXIS,
     OverLimit,
     Uncomputable,
     Unusable,
@@ -22,6 +21,8 @@ from checker.numeric.values import (
     times,
     whole,
 )
+from checker.operators import OPERATORS
+from checker.operators.values import axis
 from checker.terms.functions import FUNCTIONS
 from checker.terms.term import ONE, Term
 
@@ -54,11 +55,7 @@ class Evaluator:
         return self
 
     def __call__(self, term: Term) -> Value:
-        try:
-            return self.value(term, self.root)
-        except (ZeroDivisionError, ValueError, TypeError, IndexError, OverflowError, AttributeError) as error:
-            # python-flint's ways of refusing a singular matrix or shapes that do not fit.
-            raise Unusable from error
+        return self.value(term, self.root)
 
     def value(self, term: Term, frame: Frame) -> Value:
         free = term.free
@@ -76,10 +73,7 @@ class Evaluator:
         return 1 if term is ONE else whole(self.value(term, frame))
 
     def axis(self, term: Term, frame: Frame) -> int:
-        length = self.count(term, frame)
-        if length > MAX_AXIS:
-            raise OverLimit(f"a matrix has more than {MAX_AXIS} rows or columns")
-        return length
+        return axis(self.count(term, frame))
 
     def place(self, term: Term, frame: Frame) -> Place:
         indices = term.indices
@@ -150,6 +144,10 @@ def _function(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     return array(
         rows, columns, [evaluator.instance.function(term.name, at, arguments, term.tags) for at in positions]
     )
+
+
+def _of_values(function: Callable[..., Value]) -> "Rule":
+    return lambda evaluator, term, frame: function(*[evaluator.value(arg, frame) for arg in term.args])
 
 
 def _folding(combine: Callable[[Value, Value], Value]) -> "Rule":
@@ -247,7 +245,6 @@ _RULES: dict[str, Rule] = {
     "mul": _folding(times),
     "div": _folding(_divide),
     "power": _folding(lambda base, exponent: entrywise(power, base, exponent)),
-    "hadamard": _folding(lambda one, other: entrywise(lambda a, b: a * b, one, other)),
     "neg": lambda evaluator, term, frame: -evaluator.value(term.args[0], frame),
     "apply": _apply,
     "sum": _reducing(plus, 0),
@@ -268,7 +265,7 @@ _RULES: dict[str, Rule] = {
     "not": lambda evaluator, term, frame: not evaluator.value(term.args[0], frame),
     "indicator": lambda evaluator, term, frame: arb(bool(evaluator.value(term.args[0], frame))),
     "cases": _cases,
-    **arrays.RULES,
+    **{name: _of_values(entry.value) for name, entry in OPERATORS.items() if entry.value},
     **calculus.RULES,
     **chance.RULES,
 }

@@ -1,9 +1,11 @@
 """Vectors and matrices, as their entries at symbolic indices."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import cache
 from itertools import product
 
+from checker.proof.axes import places
 from checker.proof.binding import binder, builds, fresh, instantiated, substitute
 from checker.proof.domains import axis, members
 from checker.proof.elementary import power, product_over
@@ -26,6 +28,13 @@ class Array:
 
     def __init__(self, rows: Poly, columns: Poly, entry: Entry) -> None:
         self.rows, self.columns, self.entry = rows, columns, cache(entry)
+        # How it was made, where that helps to invert it.
+        self.op, self.operands = "", tuple[Array, ...]()
+
+    def made_by(self, op: str, operands: Sequence["Array"]) -> "Array":
+        made = copy(self)
+        made.op, made.operands = op, tuple(operands)
+        return made
 
     @property
     def shape(self) -> tuple[Poly, Poly]:
@@ -87,7 +96,7 @@ def times(one: Array, other: Array) -> Array:
 
 def positions(array: Array) -> Iterator[tuple[Poly, ...]]:
     """Enough places to stand for every entry."""
-    return product(*(members(side) or [fresh(side).poly] for side in map(axis, array.shape)))
+    return product(*map(places, array.shape))
 
 
 def sum_of_entries(array: Array) -> Poly:

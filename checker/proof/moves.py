@@ -7,6 +7,7 @@ class Move(Enum):
     SAME = "the two sides are the same once names are unfolded", ""
     EXPAND = "expand both sides and collect like terms", ""
     ENTRIES = "write vectors and matrices entry by entry", ""
+    BLOCKS = "work block by block", "the blocks, or the factors of Kronecker products, are cut alike"
     FRACTIONS = "bring fractions to a common denominator", "the denominators are the step's own"
     LOGARITHM = "split the logarithm of a product or a power", "each factor is taken by its absolute value"
     EXPONENTIAL = "split the exponential of a sum, and cancel it against a logarithm", ""

@@ -142,7 +142,10 @@ def _remainders(claim: Claim) -> list[Poly]:
 
 def _entries(array: Array) -> Iterator[tuple[Poly, tuple[Atom, ...]]]:
     for at in positions(array):
-        yield array.at(*at), tuple(index.only for index in at if index.free)
+        yield (
+            array.at(*at),
+            tuple(dummy for index in at for dummy in sorted(index.free, key=lambda d: d.name)),
+        )
 
 
 def _premises(

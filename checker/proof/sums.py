@@ -7,7 +7,7 @@ so two ways of bracketing or ordering the same sums give the same atoms.
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from checker.proof import domains
+from checker.proof import axes, domains
 from checker.proof.binding import binder, builds, canonical_order, fresh, opened, rebuilt, substitute
 from checker.proof.moves import Move
 from checker.proof.polynomial import (
@@ -33,6 +33,10 @@ _MAX_END_TERMS = 6
 
 def delta(one: Poly, other: Poly) -> Poly:
     """1 where they are equal, and 0 elsewhere."""
+    ours, theirs = one.atom, other.atom
+    if ours and theirs and ours.kind == theirs.kind == "place" and ours.args[0] == theirs.args[0]:
+        first = delta(ours.args[1], theirs.args[1])
+        return first and first * delta(ours.args[2], theirs.args[2])
     gap = tidy(one - other)
     if not gap or within(sign(gap), NONZERO):
         return ZERO if gap else ONE
@@ -51,11 +55,24 @@ def solved(gap: Poly, unknown: Atom) -> Poly | None:
 def sum_over(domain: Atom, body: Callable[[Poly], Poly]) -> Poly:
     if (listed := domains.members(domain)) is not None:
         return total(map(body, listed))
+    if domain.kind == "range" and domain.args[0] == ONE and (length := axes.structure(domain.args[1])):
+        return _over_parts(length, body)
     dummy = fresh(domain)
     value = body(dummy.poly)
     if domain.kind != "range" or not domains.is_finite(domain):
         return summed([dummy], value)
     return total(_from_one(dummy, part) for part in value.parts())
+
+
+def _over_parts(length: Atom, body: Callable[[Poly], Poly]) -> Poly:
+    note(Move.BLOCKS)
+
+    def inner(first: Poly, size: Poly) -> Poly:
+        return sum_over(domains.axis(size), lambda second: body(axes.place(length.poly, first, second)))
+
+    if length.kind == "pairs":
+        return sum_over(domains.axis(length.args[0]), lambda first: inner(first, length.args[1]))
+    return total(inner(constant(at), size) for at, size in enumerate(length.args))
 
 
 def _from_one(dummy: Atom, body: Poly) -> Poly:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 
+from checker.operators import OPERATORS
 from checker.proof import chance, domains
 from checker.proof.binding import binder, fresh
 from checker.proof.derivatives import slope_at_zero
 from checker.proof.elementary import applied, exceeds_zero, pi, power, product_over
-from checker.proof.linear import LINEAR_RULES
+from checker.proof.linear import Run, by_rule
 from checker.proof.matrices import Array, as_argument, entrywise, named_array, scalar, times
 from checker.proof.polynomial import NO_TAGS, ONE, ZERO, Atom, Poly, atom, constant, multiplied, total
 from checker.proof.rational import full_sign, presume, quotient, raised, tidy
@@ -154,6 +155,21 @@ def _function(translate: Translator, term: Term, scope: Scope) -> Array:
 
 def _entrywise(function: Callable[..., Poly]) -> Rule:
     return lambda translate, term, scope: entrywise(function, *(translate(arg, scope) for arg in term.args))
+
+
+def _registered(translate: Translator, term: Term, scope: Scope) -> Array:
+    def operand(arg: Term) -> Array | Run:
+        if arg.op != "each":
+            return translate(arg, scope)
+        domain = translate.domain(arg.args[1], scope)
+        return Run(domain, translate.body_shape(arg, scope, domain), translate.body(arg, scope))
+
+    return by_rule(term.op, *map(operand, term.args))
+
+
+def _mul(translate: Translator, term: Term, scope: Scope) -> Array:
+    factors = [translate(arg, scope) for arg in term.args]
+    return reduce(times, factors).made_by("mul", factors)
 
 
 def _power(translate: Translator, term: Term, scope: Scope) -> Array:
@@ -315,7 +331,7 @@ _RULES: dict[str, Rule] = {
     "add": _entrywise(lambda *parts: total(parts)),
     "neg": _entrywise(Poly.__neg__),
     "div": _entrywise(lambda above, below: above * raised(presume(below, NONZERO), -1)),
-    "mul": lambda translate, term, scope: reduce(times, (translate(arg, scope) for arg in term.args)),
+    "mul": _mul,
     "power": _power,
     "apply": lambda translate, term, scope: _entrywise(partial(applied, term.name))(translate, term, scope),
     **dict.fromkeys(("sum", "integral"), _sum),
@@ -326,7 +342,7 @@ _RULES: dict[str, Rule] = {
     "derivative": _derivative,
     "compare": _compare,
     "member": _member,
-    **dict.fromkeys(("hadamard", "and", "indicator"), _entrywise(lambda *parts: multiplied(parts))),
+    **dict.fromkeys(("and", "indicator"), _entrywise(lambda *parts: multiplied(parts))),
     "or": _entrywise(lambda *tests: ONE - multiplied(ONE - test for test in tests)),
     "not": _entrywise(lambda test: ONE - test),
     "cases": _entrywise(_first_case),
@@ -334,5 +350,5 @@ _RULES: dict[str, Rule] = {
     "outcome": _outcome,
     "expect": _expect,
     "remainder": _remainder,
-    **LINEAR_RULES,
+    **{name: _registered for name, entry in OPERATORS.items() if entry.proof},
 }

@@ -17,6 +17,13 @@ LAWS = {
     Move.SAME: [("Let $f(x) = x^2 + 3$. Then", r"2 f(t) = 2 (t^2 [[+|-]] 3)")],
     Move.EXPAND: [(NUMBERS, r"(@1 + @2)(@1 - @3) = @1^2 - @1 @3 + @1 @2 [[-|+]] @2 @3")],
     Move.ENTRIES: [(MATRICES, r"(@1 @2 x)^T y = x^T [[@2^T @1^T|@1^T @2^T]] y")],
+    Move.BLOCKS: [
+        (MATRICES, r"(@1 \otimes @2)(A \otimes B) = (@1 A) \otimes [[(@2 B)|(B^T @2)]]"),
+        (
+            MATRICES,
+            r"\begin{pmatrix} @1 & @2 \end{pmatrix} \begin{pmatrix} x \\ y \end{pmatrix} = @1 x + @2 [[y|x]]",
+        ),
+    ],
     Move.FRACTIONS: [(NUMBERS, r"\frac{@1}{@1 + @2} + \frac{@2}{@1 [[+|-]] @2} = 1")],
     Move.LOGARITHM: [(NUMBERS, r"\log \frac{@1^3}{@2} = 3 \log(@1) [[-|+]] \log(@2)")],
     Move.EXPONENTIAL: [(NUMBERS, r"\exp(@1 + [[2|3]] \log(@2)) = @2^2 \exp(@1)")],

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import brackets, derivatives, distributions, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.meaning.reading.orders import ORDERS, is_order
+from checker.operators import BY_WORD
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.functions import BY_SPELLING, FUNCTIONS
 from checker.terms.names import letter
@@ -22,10 +24,7 @@ def _softmax(scores: Term) -> Term:
 
 
 MATRIX_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
-    "tr": lambda matrix: make("trace", matrix),
-    "trace": lambda matrix: make("trace", matrix),
-    "det": lambda matrix: make("det", matrix),
-    "diag": lambda vector: make("diag", vector),
+    **{word: partial(make, name) for word, name in BY_WORD.items()},
     "softmax": _softmax,
 }
 _USUAL_FUNCTIONS = frozenset([*"fg", "\\Gamma", "\\phi", "\\varphi"])

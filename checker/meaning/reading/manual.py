@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from checker.context.languages import LANGUAGES
 from checker.meaning.reading import calls, operators, probability
 from checker.meaning.reading.distributions import DISTRIBUTIONS
+from checker.operators import OPERATORS
 from checker.syntax import commands
 from checker.terms.functions import FUNCTIONS
 
@@ -94,6 +95,11 @@ def page() -> str:
             "# Notation\n\n<!-- Generated: python -m checker.meaning.reading.manual > docs/notation.md -->\n",
             "Notation that is not listed here leaves its step `unchecked`, and the message names it.\n",
             _table("Forms", "Kind | Example", ((kind, f"`{step}`") for kind, step in FORMS.items())),
+            _table(
+                "Operators on vectors and matrices",
+                "Operator | Example",
+                ((name.replace("_", " "), _code([e.example])) for name, e in OPERATORS.items() if e.example),
+            ),
             _table(
                 "Relations",
                 "Meaning | Signs",

@@ -7,10 +7,10 @@ from checker.context.facts import Facts
 from checker.context.usage import Usage
 from checker.meaning.reading import brackets, calls, derivatives, operators, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.operators import BY_SIGN
+from checker.operators.products import DOTTED, crossed
 from checker.syntax.tree import Node
 from checker.terms.term import EITHER_SIGN, ONE, Term, apply, make, mul, neg, number
-
-_DOTTED = frozenset({"dotted"})
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Reader:
 
     def product(self, cursor: Cursor, until: Callable[[Cursor], bool] | None = None) -> Term:
         factors = [self.factor(cursor)]
-        dotted = False
+        signs: set[str] = set()
         while cursor.more and not cursor.at_sign() and not (until and until(cursor)):
             node = cursor.peek()
             if node.kind in ("separator", "relation") or node.is_("operator", "cap", "cup"):
@@ -78,21 +78,21 @@ class Reader:
                     break
                 factors.append(self.signed(cursor))
             elif node.is_("operator", "*", "times"):
-                cursor.take()
-                dotted = True
+                signs |= {DOTTED, crossed(len(factors))} if cursor.take().text == "times" else {DOTTED}
                 if cursor.peek().kind != "dots":
                     factors.append(self.signed(cursor, self.factor))
             elif node.is_("operator", "/"):
                 cursor.take()
-                factors = [make("div", series.product_of(factors), self.signed(cursor, self.divisor))]
-            elif node.is_("operator", "odot"):
+                factors = [make("div", _joined(factors, signs), self.signed(cursor, self.divisor))]
+                signs &= {DOTTED}
+            elif node.is_("operator", *BY_SIGN):
                 cursor.take()
                 right = self.product(cursor, lambda at: at.peek().kind == "operator")
-                factors = [make("hadamard", series.product_of(factors), right)]
+                factors = [make(BY_SIGN[node.text], _joined(factors, signs), right)]
+                signs &= {DOTTED}
             else:
                 factors.append(self.factor(cursor))
-        product = series.product_of(factors)
-        return make("mul", *product.args, tags=_DOTTED) if dotted and product.op == "mul" else product
+        return _joined(factors, signs)
 
     def divisor(self, cursor: Cursor) -> Term:
         """In `p^2/2m` all that follows the slash is below it."""
@@ -139,6 +139,13 @@ class Reader:
         else:
             term = make("call", *parts, name=f"?{node.text}")
         return symbols.scripted(self, term, node)
+
+
+def _joined(factors: list[Term], signs: set[str]) -> Term:
+    product = series.product_of(factors)
+    if not signs or product.op != "mul" or not factors[1:]:
+        return product
+    return make("mul", *product.args, tags=frozenset({DOTTED} if series.DOTS in factors else signs))
 
 
 def ends_run(cursor: Cursor) -> bool:

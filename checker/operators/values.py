@@ -1,0 +1,115 @@
+"""A value is a ball or a matrix of balls. A 1 by 1 matrix is always a ball."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from flint import arb, arb_mat
+
+Value = Any
+MAX_AXIS = 60
+
+
+class Unusable(Exception):
+    """This instance says nothing: a side is undefined in it."""
+
+
+class OverLimit(Exception):
+    """No instance can be computed. The message names the limit."""
+
+
+def is_matrix(value: Value) -> bool:
+    return type(value) is arb_mat
+
+
+def shape_of(value: Value) -> tuple[int, int]:
+    return (value.nrows(), value.ncols()) if type(value) is arb_mat else (1, 1)
+
+
+def entries(value: Value) -> list[Value]:
+    if type(value) is list:
+        items: list[Value] = []
+        for part in value:
+            items += [part] if type(part) is arb else entries(part)
+        return items
+    return value.entries() if type(value) is arb_mat else [value]
+
+
+def array(rows: int, columns: int, items: Sequence[Value]) -> Value:
+    if min(rows, columns) < 1:
+        raise Unusable
+    return items[0] if rows == columns == 1 else arb_mat(rows, columns, list(items))
+
+
+def as_matrix(value: Value) -> Value:
+    return value if type(value) is arb_mat else arb_mat(1, 1, [value])
+
+
+def collapsed(matrix: Value) -> Value:
+    return matrix[0, 0] if matrix.nrows() == 1 == matrix.ncols() else matrix
+
+
+def entrywise(function: Callable[..., Value], *values: Value) -> Value:
+    shapes = {shape_of(value) for value in values} - {(1, 1)}
+    if not shapes:
+        return function(*values)
+    if len(shapes) > 1:
+        raise Unusable
+    rows, columns = shapes.pop()
+    spread = [value.entries() if is_matrix(value) else [value] * (rows * columns) for value in values]
+    return arb_mat(rows, columns, list(map(function, *spread)))
+
+
+def plus(one: Value, other: Value) -> Value:
+    # `arb_mat + 1` would add the identity.
+    return one + other if type(one) is type(other) else entrywise(lambda a, b: a + b, one, other)
+
+
+def times(one: Value, other: Value) -> Value:
+    product = one * other
+    return product[0, 0] if type(product) is arb_mat and product.nrows() == 1 == product.ncols() else product
+
+
+def transposed(value: Value) -> Value:
+    return value.transpose() if is_matrix(value) else value
+
+
+def inverted(value: Value) -> Value:
+    try:
+        return value.inv() if is_matrix(value) else 1 / value
+    except ZeroDivisionError:
+        # python-flint's way to say that a matrix is singular.
+        raise Unusable from None
+
+
+def whole(value: Value) -> int:
+    is_sharp = type(value) is arb and (value.is_exact() or value.is_finite() and value.rad() < 1e-30)
+    exact = value.unique_fmpz() if is_sharp else None
+    if exact is None:
+        raise Unusable
+    return int(exact)
+
+
+def axis(length: int) -> int:
+    if length > MAX_AXIS:
+        raise OverLimit(f"a matrix has more than {MAX_AXIS} rows or columns")
+    return length
+
+
+def identity(size: int) -> Value:
+    return array(size, size, [arb(row == column) for row in range(size) for column in range(size)])
+
+
+def position(shape: tuple[int, int], indices: list[int]) -> tuple[int, int]:
+    """Where an entry is, counting from 0."""
+    row, column = indices if len(indices) == 2 else (indices[0], 1) if shape[1] == 1 else (1, indices[0])
+    if not (1 <= row <= shape[0] and 1 <= column <= shape[1]):
+        raise Unusable
+    return row - 1, column - 1
+
+
+def magnitude(value: Value) -> Value:
+    return max((abs(entry.mid()) for entry in entries(value)), default=arb(0))
+
+
+def is_finite(value: Value) -> bool:
+    return all(entry.is_finite() for entry in entries(value))
