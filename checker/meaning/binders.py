@@ -8,7 +8,7 @@ from checker.meaning.dimensions import SCALAR
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.variables import Typed
 from checker.operators.derivatives import DERIVATIVE
-from checker.terms.term import INFINITY, NOTHING, ONE, Term, find, make, mul, neg, rewrite
+from checker.terms.term import INFINITY, NOTHING, ONE, ZERO, Term, add, find, make, mul, neg, rewrite
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
@@ -36,17 +36,21 @@ def bound(typer: "Typer", term: Term) -> Typed:
             typed_domain = NOTHING
         else:
             dimensions[values].summed = True
-            dimensions[values].shape = dimensions[values].shape or shape
+            dimensions[values].shape = known = dimensions[values].shape or shape
+            linear.agree(typer, known, shape, f"the uses of `{variable.name}`")
             typed_domain = make("domain", name=str(values))
         if counts:
             dimensions.wish(values, dimensions.named(("index", key_of(variable))))
     else:
         typer.scope = outer
-        typed_domain, at_shape = typer.visit(domain)
+        typed_domain, at_shape = typer.value(domain)
         values = _values(typer, domain, typed_domain)
-        if op in ("let", "slope", "limit") and at_shape != SCALAR:
-            for ours, theirs in zip(shape, at_shape, strict=True):
-                dimensions.require(ours, theirs, "a function's argument")
+        if op in ("let", "slope", "limit") and domain is ZERO:
+            typed_domain = linear.filled(typer, "zeros", shape)
+        else:
+            linear.agree(typer, shape, at_shape, "a function's argument")
+        if op == "limit" and shape != SCALAR:
+            raise Unreadable("a limit in a vector or a matrix")
     typer.scope, typer.random = outer | {variable: values}, random - {variable.name}
     typed_variable, _ = variables.plain(variable)
     typed_body, body_shape = typer.visit(body) if op == "each" else typer.value(body)
@@ -66,7 +70,17 @@ def bound(typer: "Typer", term: Term) -> Typed:
     if op == "product" and body_shape != SCALAR:
         dimensions.require(*body_shape, "a product")
     typed = make(op, typed_variable, typed_domain, typed_body, name=term.name)
+    if op in ("sum", "product") and body_shape != SCALAR and _may_be_empty(domain):
+        # With no terms it is a number, which must not lose the shape.
+        side = dimensions.term(body_shape[0])
+        zeros = linear.filled(typer, "zeros", body_shape)
+        typed = add(zeros, typed) if op == "sum" else mul(make("identity", side), typed)
     return typed, shape if op.startswith("arg") else body_shape
+
+
+def _may_be_empty(domain: Term) -> bool:
+    low, high = domain.args if domain.op == "range" else (ONE, ONE)
+    return low not in (ZERO, ONE) and high is not INFINITY or bool(high.args) and high.op != "symbol"
 
 
 def _values(typer: "Typer", domain: Term, typed: Term) -> int:

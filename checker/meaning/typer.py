@@ -15,7 +15,7 @@ from checker.meaning.variables import Typed, Variables
 from checker.operators import SHAPES
 from checker.terms.term import BINDERS, ZERO, Term, find, integer, make, rewrite, symbol
 
-_TRUTHS = ("and", "or", "not", "indicator", "member", "range", "interval", "values")
+_TRUTHS = ("and", "or", "not", "indicator", "member")
 _UNREAD = {"objective": "a maximum or minimum that does not name its variable"}
 
 
@@ -79,6 +79,13 @@ class Typer:
             return linear.typed(self, term, SHAPES[op])
         if op in BINDERS:
             return binders.bound(self, term)
+        if op in ("range", "interval"):
+            return term.with_args([self.scalar(end, "a limit") for end in args]), SCALAR
+        if op == "values":
+            values = [self.value(arg) for arg in args]
+            for _, shape in values:
+                linear.agree(self, values[0][1], shape, "a set")
+            return term.with_args([value for value, _ in values]), values[0][1] if values else SCALAR
         if op in _TRUTHS:
             typed = term.with_args([self.visit(arg)[0] for arg in args])
             return (typed if op == "and" or "takes" not in typed.ops else rewrite(typed, _as_test)), SCALAR

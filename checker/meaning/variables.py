@@ -9,7 +9,7 @@ from checker.meaning.dimensions import SCALAR, UNIT, Shape, are_equal
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
-from checker.properties.tags import limiting, structures_of
+from checker.properties.tags import STRUCTURES, limiting, structures_of
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
     BINDERS,
@@ -41,7 +41,8 @@ class Variables:
         self.dimensions = typer.dimensions
         self.shapes: dict[Key, Shape] = {}
         self.ranks: dict[str, dict[object, int]] = {"size": {}, "pick": {}}
-        self.resolved: dict[Term, Term] = {}
+        # The sizes that turn out to be made of others.
+        self.sums: dict[Term, Term] = {}
         parts = list(walk(*terms))
         self.uses: dict[Key, list[Term]] = {}
         for part in parts:
@@ -176,6 +177,9 @@ class Variables:
         tags = self.typer.traits.tags(key, self.kind(key))
         if key in self.sizes and term not in self.typer.scope:
             tags = limiting(tags) | ({"size"} if term.args else {"size", self.rank("size", key)})
+        elif tags and self.dimensions.root(shape[0]) != self.dimensions.root(shape[1]):
+            # Its stated sizes deny that it is square.
+            tags -= {name for name, structure in STRUCTURES.items() if structure.square}
         axes = map(self.dimensions.term, shape)
         return make("variable", *axes, *self.slots(term), name=term.name, tags=tags), shape
 
@@ -287,14 +291,22 @@ class Variables:
     def settle(self) -> None:
         """Raises `Unreadable` if the blocks of two matrices are not known to add up to the same size."""
         self.dimensions.grant_wishes()
-        if not all(are_equal(*map(self.size, pair)) for pair in self.dimensions.promised):
-            raise Unreadable("blocks whose sizes are not known to match")
+        for pair in self.dimensions.promised:
+            one, other = (self.resolve(self.size(dimension)) for dimension in pair)
+            name, parts = (one, other) if one.op == "variable" else (other, one)
+            if are_equal(one, other):
+                continue
+            if name.op != "variable" or name in walk(parts):
+                raise Unreadable("blocks whose sizes are not known to match")
+            # The step has no meaning unless the named size is the sum of the others.
+            self.sums = {old: rewrite(new, {name: parts}.get) for old, new in self.sums.items()}
+            self.sums[name] = parts
 
     def resolve(self, root: Term) -> Term:
         """Fill in the placeholders, now that all sizes and sets are known."""
-        if root.ops.isdisjoint({"dimension", "domain", "free"}):
-            return root
-        return rewrite(root, self.resolution)
+        if not root.ops.isdisjoint({"dimension", "domain", "free"}):
+            root = rewrite(root, self.resolution)
+        return rewrite(root, self.sums.get) if self.sums else root
 
     def resolution(self, term: Term) -> Term | None:
         if term.ops.isdisjoint({"dimension", "domain", "free"}):
@@ -302,6 +314,8 @@ class Variables:
         if term.op == "free":
             variable, values = self.resolve(term.args[0]), self.dimensions[int(term.args[1].name)]
             if not (values.summed or values.counts) or values.counts and variable.args[:2] != (ONE, ONE):
+                return variable
+            if not values.counts and variable.args[:2] != tuple(map(self.size, values.shape or SCALAR)):
                 return variable
             rank = frozenset({self.rank("pick", (variable.name, variable.indices))})
             pick = make(

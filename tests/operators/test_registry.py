@@ -38,7 +38,7 @@ SLIPS = {
     "inner": ("A^T y", "A y"),
     "kronecker": ("BD", "DB"),
     "vec": ("B^T", "B"),
-    "cross": ("= -", "= "),
+    "cross": (r"\vec{u}", r"\vec{w}"),
     "norm": ("A^T A", "A A"),
     "largest": ("y - x", "y + x"),
     "normal": (r"x, \sigma^2", r"x, 2 \sigma^2"),
