@@ -77,6 +77,8 @@ class Variables:
             cell(v).name for part in parts if part.op == "expect" for v in part.args[2:] if v.op == "symbol"
         }
         self.cells |= {cell(part.args[0]).name for part in parts if part.op in BINDERS and part.op != "let"}
+        # No shape may change along a sum, whatever letter the text has for both.
+        self.bound = {part.args[0].name for part in parts if part.op in BINDERS and not part.args[0].args}
         self.taken = {part.args[1].name for part in parts if part.op == "takes"}
         self.from_zero = {
             part.args[0]: part.args[1].args[-1]
@@ -133,7 +135,10 @@ class Variables:
             if any((integer(size) or 0) > MAX_STATED_SIZE for size in sizes if size):
                 raise TooLarge(f"`{key[0]}` has more than {MAX_STATED_SIZE} rows or columns")
             rows, columns = (
-                self.dimensions.sized(size) if size else self.dimensions.axis() for size in sizes
+                self.dimensions.sized(size)
+                if size and self.bound.isdisjoint(part.name for part in _outer_symbols(size))
+                else self.dimensions.axis()
+                for size in sizes
             )
             shape = (
                 rows if kind in (Kind.COLUMN, Kind.MATRIX) else UNIT,
