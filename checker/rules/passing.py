@@ -59,8 +59,8 @@ GIVEN = of_kind(
     Rule(
         "ignored",
         "ignored",
-        "The display is marked `ignore`, or the code of its finding is listed under `ignore` in the "
-        "configuration.",
+        "A comment such as `ignore`, `ignore-row` or `off` silences the step, or the code of its finding is "
+        "listed under `ignore` in the configuration.",
         "<!-- stepcheck: ignore -->\n$$(a+b)^2 = a^2 + b^2$$",
         why="The step is still counted, so that the summary shows how much is left out.",
     ),
@@ -68,7 +68,7 @@ GIVEN = of_kind(
         "baseline",
         "known to the baseline",
         "The finding is listed in the file given to `--baseline`. The entry survives moved lines, and "
-        "expires when the formula changes.",
+        "expires when the formula changes. With `--since`, the finding was there at that revision.",
         None,
         why="A repository with old mistakes can still fail on new ones.",
     ),
