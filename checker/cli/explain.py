@@ -16,7 +16,7 @@ from checker.explaining.model import Explanation, NoStep
 from checker.findings import Place
 from checker.reports.safety import one_line
 from checker.reports.terminal import Terminal
-from checker.reports.wording import declaration_comment, label
+from checker.reports.wording import declaration_comment, label, likelihood
 from checker.running.config import Config, Settings, known_encoding, load_config
 from checker.running.errors import SetupError
 from checker.running.patterns import absolute
@@ -88,6 +88,8 @@ def _sections(path: str, explanation: Explanation) -> Iterator[tuple[str, Sequen
     yield "Not proved, because", [explanation.obstacle] if explanation.obstacle else []
     yield "Tested with random values", explanation.instances
     yield "Counterexample", [explanation.counterexample] if explanation.counterexample else []
+    yield "Worth a look", [likelihood(step), *filter(None, [step.doubt])] if step.is_suspect else []
+    yield "Rests on", [f"{_where(other.place)}: {other.role} {other.text}" for other in step.related]
     yield "Repeats", [f"the mistake on {_where(step.carries)}"] if step.carries else []
     yield "Should be", [step.fix] if step.fix else [f"- {fix}" for fix in step.alternatives]
     yield "To state the condition", [declaration_comment(path, step.declaration)] if step.declaration else []
@@ -103,4 +105,5 @@ def _sections(path: str, explanation: Explanation) -> Iterator[tuple[str, Sequen
 def _where(place: Place | None) -> str:
     if place is None:
         return "the configuration"
-    return f"line {place.line}" if place.cell is None else f"cell {place.cell}, line {place.line}"
+    line = f"line {place.line}" if place.cell is None else f"cell {place.cell}, line {place.line}"
+    return f"{line} of {place.path}" if place.path else line

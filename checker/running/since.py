@@ -90,9 +90,10 @@ class _History:
     def find_removed(self, paths: Sequence[str]) -> list[Path]:
         """The documents that are gone, wherever they were: a new one may be one of them renamed."""
         past = self._past
-        starts = [past.then(path) for path in (*map(absolute, paths), past.repository.root)]
-        found = find_documents([str(path) for path in starts if os.path.exists(path)], past.settings)
-        places = filter(None, (past.now(absolute(name)) for name in found))
+        # As today's were found, so that each chapter is read under the root that led to it.
+        found = find_documents([str(past.then(absolute(path))) for path in paths], past.settings)
+        found += find_documents([str(past.then(past.repository.root))], past.settings, chapters=False)
+        places = filter(None, (past.now(absolute(name)) for name in dict.fromkeys(found)))
         return [path for path in places if not os.path.lexists(path) and not past.today.excludes(path)]
 
     def unchanged(self, documents: Sequence[str]) -> set[str]:

@@ -4,7 +4,10 @@ import re
 import pytest
 from click.testing import CliRunner
 
+from checker import Explanation, Place
 from checker.cli import main
+from checker.findings import Related
+from tests.running.samples import step
 
 RIDGE = r"""Let $X \in \mathbb{R}^{N \times D}$ and $w \in \mathbb{R}^D$. The matrix $S$ is symmetric.
 
@@ -122,3 +125,12 @@ def test_the_authors_text_stays_text(explain):
     output = explain("a.md:1", "$$(a + b) c = a c + b c \\text{[bold red]\x1b[2J}$$")
     assert "\x1b" not in output
     assert "proved" in output or "[bold red]" in output
+
+
+def test_a_suspect_says_why_and_names_the_other_file(explain, monkeypatch):
+    related = (Related(Place(4, 1, path="one.tex"), "the proof ends with", "a - b"),)
+    suspect = step("unchecked", suspicion=0.4, doubt="they differ by 2b", related=related)
+    monkeypatch.setattr("checker.cli.explain.explain_file", lambda *_, cell: [Explanation(suspect)])
+    shown = explain("note.md:1")
+    for part in ("40% likely", "they differ by 2b", "line 4 of one.tex: the proof ends with a - b"):
+        assert part in shown
