@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from checker.findings import Coverage, FileReport, Step, Verdict
-from checker.reports.outline import is_suspect
+from checker.findings import Coverage, FileReport, Verdict
+from checker.reports.outline import Found, is_suspect
 from checker.reports.safety import one_line
 from checker.reports.view import View
 
@@ -16,8 +16,7 @@ class Reason:
 
     count: int
     text: str
-    path: str
-    first: Step
+    first: Found
 
 
 def count_verdicts(reports: Iterable[FileReport]) -> dict[Verdict, int]:
@@ -46,12 +45,12 @@ def coverage(reports: Sequence[FileReport]) -> str:
 
 def rank_reasons(reports: Sequence[FileReport]) -> list[Reason]:
     """The reasons for `unchecked`, commonest first."""
-    groups: dict[tuple[str, str | None], list[tuple[str, Step]]] = {}
+    groups: dict[tuple[str, str | None], list[Found]] = {}
     for report in reports:
         for step in report.steps:
             if step.verdict is Verdict.UNCHECKED:
-                groups.setdefault((step.code, step.subject), []).append((report.path, step))
-    reasons = [Reason(len(steps), _reason_text(*key), *steps[0]) for key, steps in groups.items()]
+                groups.setdefault((step.code, step.subject), []).append(Found(report, step))
+    reasons = [Reason(len(steps), _reason_text(*key), steps[0]) for key, steps in groups.items()]
     return sorted(reasons, key=lambda reason: (-reason.count, reason.text))
 
 

@@ -140,7 +140,7 @@ def _reasons(terminal: Terminal, reports: Sequence[FileReport], view: View) -> N
     hint = "" if view.verbose or view.strict else " (-v shows each, and what would help)"
     terminal.paragraph(Text.assemble(("Why steps are unchecked", "bold"), (hint, "dim"), ":"))
     for reason in shown:
-        where = one_line(f" (first at {label(reason.path, reason.first.place)})")
+        where = one_line(f" (first at {label(reason.first.report.path, reason.first.step.place)})")
         text = Text.assemble(f"{plural(reason.count, 'step')}: {one_line(reason.text)}", (where, "dim"))
         terminal.paragraph(text, "  ", "    ")
     if rest := sum(reason.count for reason in reasons[len(shown) :]):

@@ -31,7 +31,7 @@ def test_every_format_is_inert_and_encodable(format):
 def test_a_format_loads_only_its_own_renderer():
     script = "import sys, io; from checker.reports import *; write_report('json', [], View(), io.StringIO())"
     loaded = subprocess.check_output([sys.executable, "-c", script + "; print(*sys.modules)"], text=True)
-    assert not {"rich", "latex2mathml", "checker.reports.html"} & set(loaded.split())
+    assert not {"rich", "math_core", "checker.reports.html"} & set(loaded.split())
 
 
 def test_json_keeps_the_contract():
