@@ -109,9 +109,12 @@ class Law:
     origin: Origin
     mean: Term | None = None
     variance: Term | None = None
-    # In terms of `variable`, with the domain to integrate or sum it over.
-    density: Term | None = None
-    support: Term | None = None
+    # A `law` term: the name of a distribution, with its parameters.
+    family: Term | None = None
+    # The variables that it is conditional on.
+    given: tuple[Term, ...] = ()
+    # Other variables, each with the covariance of `variable` and it.
+    covariances: tuple[tuple[Term, Term], ...] = ()
 
 
 @dataclass
@@ -131,6 +134,8 @@ class Facts:
     independences: list[tuple[Term, Origin]] = field(default_factory=list)
     # Whether the columns, not the rows, of a matrix are its family of vectors, by the names' stem.
     by_columns: dict[str, bool] = field(default_factory=dict)
+    # What the text says that its notation means, such as "2" for "log base".
+    conventions: dict[str, str] = field(default_factory=dict)
     section: int = 0
     age: int = 0
     # Every fact that some step was checked with.

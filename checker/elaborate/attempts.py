@@ -12,12 +12,13 @@ from checker.meaning.dimensions import ShapeError
 from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.meaning.posing import Posed, pose
+from checker.meaning.randomness import is_about_chance
 from checker.meaning.reading.cursor import PastLimit, Unreadable
 from checker.meaning.unfolding import TooLarge
 from checker.numeric.trials import OPERATIONS, Status, Trial
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
-from checker.terms.term import Term, find
+from checker.terms.term import Term
 
 _PLANS = (
     Plan(),
@@ -216,10 +217,7 @@ class _Search:
 
 def _has_context(term: Term, facts: Facts) -> bool:
     """Whether anything that the text says could change how the term is put."""
-    is_random = not term.ops.isdisjoint(("expect", "probability")) or any(
-        part.tags for part in find("sum", term)
-    )
-    return is_random or may_unfold(term, facts)
+    return is_about_chance(term) or may_unfold(term, facts)
 
 
 def _obstacle(error: Exception) -> tuple[str, str, str | None]:
@@ -236,7 +234,7 @@ def settle(task: Task, derivation: Derivation, mended: bool = True, thorough: bo
     if search.tries(reading, _PLANS if thorough else _PLANS[:3]):
         return outcome
     terms = [term for line in task.lines if (term := reading.attempt(line, mended))]
-    integrates = any("integral" in term.ops or "expect" in term.ops or term.tags for term in terms)
+    integrates = any("integral" in term.ops or is_about_chance(term) for term in terms)
     integrates |= any("#measure" in tried.posed.claim.left.free for tried in outcome.failures if tried.posed)
     if integrates and search.tries(reading, _EXPLICIT_PLANS) or not thorough:
         return outcome

@@ -8,6 +8,7 @@ from checker.elaborate.asymptotics import ask_approximation, ask_order
 from checker.elaborate.constants import ask_up_to_constant
 from checker.elaborate.rounding import Rounding, is_round, leading_figure
 from checker.findings import Remark
+from checker.meaning.chance.customs import as_estimate
 from checker.meaning.posing import Question
 from checker.terms.names import estimated, is_internal
 from checker.terms.substitution import rename, substitute
@@ -51,6 +52,8 @@ def ask_link(
     else:
         yield Asked(Question(before, "=", after))
         yield from _ask_rounded(before, relation, after)
+        if relation == "approx" and (sides := as_estimate(before, after)):
+            yield Asked(Question(sides[0], "=", sides[1]))
         if relation == "approx":
             yield from ask_approximation(before, after, facts)
         else:

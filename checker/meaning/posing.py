@@ -91,12 +91,17 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     terms = conventions.sample_means(unfolded.terms)
     if plan.supposes("irrelevant"):
         terms = without_extra_conditions(terms)
-    randomness = Randomness(facts, plan, setting.outside, setting.averaged, used)
-    settled = randomness.settle(terms)
-    if plan.depth and set(find("probability", *settled)) - set(find("probability", *terms)):
-        again = unfold(settled, facts, plan, held, sides)
-        settled, mistake = again.terms, mistake or again.mistake
-        used += [definition.origin for definition in again.used]
+
+    def again(more: Sequence[Term]) -> list[Term]:
+        nonlocal mistake
+        further = unfold(more, facts, plan, held, sides)
+        mistake = mistake or further.mistake
+        used.extend(definition.origin for definition in further.used)
+        return further.terms
+
+    settled = Randomness(facts, plan, setting.outside, setting.averaged, used, setting.decide).settle(
+        terms, again
+    )
     terms = conventions.differentials(conventions.hidden_dependence(settled))
     key = (
         *terms,

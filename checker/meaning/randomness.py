@@ -3,28 +3,26 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from checker.context.facts import Facts, Law, Origin, key_of
+from checker.context.facts import Facts, Origin, Role, key_of
+from checker.meaning.chance import customs
+from checker.meaning.chance.averaging import Averaging, Unfold
+from checker.meaning.chance.densities import Densities, on_supports, under_normal
+from checker.meaning.chance.dependence import NOISES, Dependence
+from checker.meaning.chance.lookup import Laws
+from checker.meaning.chance.moments import Moments
+from checker.meaning.matching import definitions_for
 from checker.meaning.plan import Plan
 from checker.meaning.reading.cursor import Unreadable
-from checker.meaning.reading.probability import AVERAGE, cell, outcome_variables, weighted
-from checker.terms.names import is_capital, is_internal, letter, stem
-from checker.terms.substitution import substitute
-from checker.terms.term import (
-    BINDERS,
-    MINUS_ONE,
-    TRUE,
-    Term,
-    add,
-    find,
-    make,
-    mul,
-    rewrite,
-    sub,
-    symbol,
-    walk,
-)
+from checker.meaning.reading.distributions import Decide
+from checker.meaning.reading.probability import AVERAGE, cell, estimator, outcome_variables, weighted
+from checker.terms.names import is_bold, is_capital, is_internal, letter
+from checker.terms.term import BINDERS, TRUE, Term, find, make, rewrite, symbol, walk
 
-_USUALLY_RANDOM = frozenset([*"uvwxyzehUVWXYZ", "\\epsilon", "\\eta", "\\xi", "\\delta"])
+_USUALLY_RANDOM = frozenset([*"uvwxyzehUVWXYZ", *NOISES, "\\delta"])
+_CHANCE = frozenset({"expect", "probability", "density", "normal", "sampled"})
+_SCALAR_OPS = frozenset(
+    {"symbol", "number", "add", "neg", "mul", "div", "power", "apply", "expect", "and", "outer"}
+)
 
 
 def _is_plain(event: Term) -> bool:
@@ -39,8 +37,15 @@ def _averages(term: Term) -> bool:
     )
 
 
+def is_about_chance(term: Term) -> bool:
+    """Whether what the text says of random variables could change how the term is put."""
+    if not _CHANCE.isdisjoint(term.ops) or any(part.tags for part in find("sum", term)):
+        return True
+    return any(map(customs.named_function, find("call", term)))
+
+
 def names_outside(terms: Iterable[Term]) -> set[str]:
-    """The names that stand outside every expectation, and so are not random."""
+    """The names that stand outside every expectation."""
     names: set[str] = set()
 
     def visit(term: Term, bound: frozenset[str]) -> None:
@@ -62,79 +67,187 @@ class Randomness:
     # Evidence from the rest of the derivation.
     outside: set[str]
     averaged: set[str]
-    used: list[Origin] = field(default_factory=list)
+    used: list[Origin]
+    decide: Decide
     random: set[str] = field(default_factory=set)
 
-    def settle(self, terms: Sequence[Term]) -> list[Term]:
-        is_random = any("expect" in term.ops or "probability" in term.ops for term in terms)
-        if not is_random and not any(part.tags for part in find("sum", *terms)):
+    @property
+    def uses_laws(self) -> bool:
+        return bool(self.plan.depth or self.plan.models or self.plan.explicit) and bool(self.facts.laws)
+
+    @property
+    def laws(self) -> Laws:
+        return Laws(self.facts, self.decide)
+
+    def settle(self, terms: Sequence[Term], unfold: Unfold) -> list[Term]:
+        """`unfold` puts definitions in place, as it did for the terms."""
+        if self.plan.models:
+            spelled = customs.spelled_out(terms, self.laws)
+            terms = unfold(spelled) if spelled != list(terms) else terms
+        if not any(map(is_about_chance, terms)):
             return list(terms)
-        averages = [part for part in walk(*terms) if _averages(part)]
-        if averages:
-            terms = [rewrite(term, _estimators) for term in terms]
+        terms = customs.sampled(terms, self.laws)
+        strictly = any("cases" in term.ops for term in terms)
+        if any(map(_averages, walk(*terms))):
+            terms = [rewrite(term, estimator) for term in terms]
             self.random = self.classify(terms, [part for part in walk(*terms) if _averages(part)])
-        weights = self.weights(terms) if averages and self.plan.depth else {}
-        conditioned = {part.name for average in averages for part in find("cell", average.args[1])}
+        settled = self.averaged_out(terms, unfold, strictly)
+        new_parts = set(walk(*settled)) - set(walk(*terms))
+        if self.plan.depth and any(part.op in ("probability", "symbol") for part in new_parts):
+            new = unfold(settled)
+            # A weight that was just put in may turn out to be a named density.
+            settled = [rewrite(term, self.against_density) for term in new] if new != settled else settled
+        return on_supports(settled, strictly)
+
+    def against_density(self, term: Term) -> Term | None:
+        if not (term.op == "sum" and term.tags == AVERAGE or term.op == "integral" and self.plan.models):
+            return None
+        inner = term.with_args([rewrite(arg, self.against_density) for arg in term.args])
+        return under_normal(inner, self.plan) or inner
+
+    def averaged_out(self, terms: Sequence[Term], unfold: Unfold, strictly: bool) -> list[Term]:
+        weights = self.weights(terms) if self.random and self.plan.depth else {}
+        moments = Moments(self.laws, Dependence(self.facts, self.plan), self.random, self.used)
+        averaging = Averaging(moments, self.plan, unfold, strictly)
+        densities = Densities(self.laws, unfold, self.used)
 
         def rule(term: Term) -> Term | None:
-            if term.ops.isdisjoint(("sum", "expect", "probability")):
+            if term.ops.isdisjoint(("expect", "probability")):
                 return term
-            if term.op == "sum" and term.tags == AVERAGE:
-                return self.under_density(term.with_args([rewrite(arg, rule) for arg in term.args]))
             if term.op == "probability" and self.plan.models:
                 term = self.without_irrelevant(term)
+            if term.op == "probability" and not _averages(term):
+                term = term.with_args([rewrite(arg, rule) for arg in term.args])
+                return self.uses_laws and self.plan.depth and densities.of(term) or term
             if not _averages(term):
-                return (
-                    term.with_args([rewrite(arg, rule) for arg in term.args])
-                    if term.op == "probability"
-                    else None
-                )
+                return None
             body, given, *variables = (rewrite(arg, rule) for arg in term.args)
+            is_named = bool(variables) and term.op == "expect"
             if term.op == "probability":
                 variables, body = find("cell", body), make("indicator", body)
-            tests = [item for item in given.args if item.op != "takes"]
-            inside = [symbol(part.name) for part in find("symbol", body, *tests)]
-            if variables and term.op == "expect":
-                variables += [
-                    part for part in inside if part.name.lower() in {v.name.lower() for v in variables}
-                ]
-            else:
-                variables += [part for part in inside if part.name in self.random] + find("cell", *tests)
-            variables = list(dict.fromkeys(symbol(v.name) if v.op == "symbol" else v for v in variables))
-            if given is TRUE and len(variables) == 1 and (exact := self.exactly(body, variables[0], weights)):
-                return exact
-            if self.plan.depth:
-                body = self.standardised(body, [v for v in variables if cell(v).name not in conditioned])
+            variables = self.variables(body, given, variables, is_named)
+            if given is TRUE and len(variables) == 1 and (weight := self.weight(body, variables[0], weights)):
+                return weighted(weight, body)
+            if self.uses_laws:
+                return averaging.mean(body, given, variables, is_named)
             return make("expect", body, given, *variables)
 
-        return [rewrite(term, rule) for term in terms]
+        settled = [rewrite(rewrite(term, rule), self.against_density) for term in terms]
+        compounds = [item.args[1] for item in find("takes", *settled) if item.tags]
+        if compounds:
+            return self.averaged_out(self.with_named_conditions(terms, compounds), unfold, strictly)
+        return settled
+
+    def with_named_conditions(self, terms: Sequence[Term], compounds: list[Term]) -> list[Term]:
+        """Of a condition such as `X + Y`, only that it is the same wherever it is written the same."""
+        if not self.random.isdisjoint(names_outside(terms) & {n for value in compounds for n in value.free}):
+            raise Unreadable("a mean that is conditional on a function of the variables beside it")
+        names = {value: symbol(f"#condition{at}") for at, value in enumerate(compounds)}
+        self.random |= {name.name for name in names.values()}
+
+        def renamed(term: Term) -> Term | None:
+            if term.op != "takes" or not term.tags:
+                return None
+            name = names.get(term.args[1])
+            return make("takes", cell(name), name) if name else make("takes", *term.args)
+
+        return [rewrite(term, renamed) for term in terms]
+
+    def variables(self, body: Term, given: Term, stated: list[Term], is_named: bool) -> list[Term]:
+        tests = [item for item in given.args if item.op != "takes"]
+        inside = [symbol(part.name) for part in find("symbol", body, *tests)]
+        if is_named:
+            others = [part for part in inside if part.name.lower() in {v.name.lower() for v in stated}]
+        else:
+            others = [part for part in inside if part.name in self.random] + find("cell", *tests)
+        return list(dict.fromkeys(symbol(v.name) if v.op == "symbol" else v for v in (*stated, *others)))
 
     def classify(self, terms: Sequence[Term], averages: list[Term]) -> set[str]:
-        inside = {
-            part.name: part for part in find("symbol", *(arg for term in averages for arg in term.args[:2]))
-        }
+        uses = find("symbol", *(arg for term in averages for arg in term.args[:2]))
+        upstream = self.parents(uses)
+        inside = {part.name: part for part in (*upstream, *uses)}
+        stated = {name for name, use in inside.items() if self.is_stated(use)}
         counters = {part.name for term in find("symbol", *terms) for part in find("symbol", *term.args)}
         counters |= {part.name for span in find("range", *terms) for part in find("symbol", span)}
+        counters -= {name for name in stated if is_capital(name)}
         binders = [part for part in walk(*terms) if part.op in BINDERS]
         counters |= {part.args[0].name for part in binders if any(map(_averages, walk(part)))}
-        counters |= {name for name in inside if all(name not in average.free for average in averages)}
+        counters |= {use.name for use in uses if all(use.name not in average.free for average in averages)}
         counters |= {
             part.args[1].name for term in averages if term.op == "probability" for part in find("takes", term)
         }
         candidates = {name for name in inside if name not in counters and not is_internal(name)}
         candidates = {name for name in candidates if not self.facts.has(key_of(inside[name]), "constant")}
         outside = self.outside | names_outside(terms)
-        alone = self.averaged | {term.args[0].name for term in averages if term.args[0].op == "symbol"}
-        stated = {name for name in candidates if self.facts.has(key_of(inside[name]), "random")}
+        bases = {part.args[0].name for part in find("power", *averages) if part.args[1].free}
+        alone = self.averaged - bases | {
+            term.args[0].name for term in averages if term.args[0].op == "symbol"
+        }
         in_expectations = {name for term in averages if term.op == "expect" for name in term.free}
+        held = self.taken_as_given(terms, {part.name for part in upstream}) & outside
 
         def likely(name: str) -> bool:
             usual = letter(name) in _USUALLY_RANDOM or name.startswith("\\hat")
             return usual and (name in in_expectations or is_capital(name))
 
-        sure = {name for name in candidates if name in alone or name in stated and name not in outside}
-        random = sure | {name for name in candidates - outside if likely(name)}
+        random = candidates & (alone | stated - held | self.plainly_random(terms))
+        random |= {name for name in candidates - outside if likely(name)}
+        candidates &= {use.name for use in uses}
         return random or candidates - outside or candidates
+
+    def parents(self, uses: Sequence[Term]) -> list[Term]:
+        """The symbols that their laws are stated in, and theirs in turn."""
+        found: dict[Term, None] = {}
+        pending, seen = list(uses), set[str]()
+        while pending:
+            if (use := pending.pop()).name not in seen:
+                seen.add(use.name)
+                for law in filter(None, (self.laws.stated(use), self.laws.stated(use, conditional=True))):
+                    parts = find("symbol", *filter(None, (law.mean, law.variance, law.family)), *law.given)
+                    found |= dict.fromkeys(part for part in parts if part.name != use.name)
+                    pending += parts
+        return list(found)
+
+    def is_stated(self, use: Term, seen: frozenset[str] = frozenset()) -> bool:
+        """Whether the text calls it random, or defines it from something that is."""
+        if any(self.facts.has((use.name, count), "random") for count in range(3)) or self.laws.stated(use):
+            return True
+        known = next(definitions_for(use, self.facts), None) if use.name not in seen else None
+        if known is None or known[0].role not in (Role.DEFINITION, Role.MODEL):
+            return False
+        body = known[0].versions[0].written
+        names = names_outside([body])
+        parts = {part.name: part for part in find("symbol", body) if part.name in names}
+        return any(self.is_stated(part, seen | {use.name}) for part in parts.values())
+
+    def taken_as_given(self, terms: Sequence[Term], upstream: set[str]) -> set[str]:
+        """Inputs and parameters. A mean that is written in terms of one is meant at each of its values."""
+        names = {name for name in upstream if not is_capital(name)}
+        for part in (*find("symbol", *terms), *find("named", *terms)):
+            use = symbol(part.name, *part.indices)
+            for definition, _ in definitions_for(use, self.facts):
+                if definition.role is Role.MODEL:
+                    parts = [one for one in definition.versions[0].written.args if one.op != "symbol"]
+                    inputs = [one for one in find("symbol", *parts) if one.name != use.name]
+                    names |= {one.name for one in inputs if not is_capital(one.name) or self.is_array(one)}
+        for part in find("symbol", *terms):
+            if part.name.startswith("\\hat{"):
+                inner = part.name.removeprefix("\\hat{")
+                names |= {name for term in terms for name in term.free if inner.startswith(f"{name}}}")}
+        return names
+
+    def is_array(self, use: Term) -> bool:
+        return is_bold(use.name) or key_of(use) in self.facts.shapes
+
+    def plainly_random(self, terms: Sequence[Term]) -> set[str]:
+        """`X`, `Y` and `Z` among plain numbers and each other are no design matrices."""
+        names = {name for term in terms for name in term.free}
+        is_plain = all(term.ops <= _SCALAR_OPS for term in terms) and all(name in "abcXYZ" for name in names)
+        return (
+            {name for name in names if name in "XYZ" and (name, 0) not in self.facts.shapes}
+            if is_plain
+            else set()
+        )
 
     def weights(self, terms: Sequence[Term]) -> dict[str, Term]:
         """The distribution that a bare `E` is under, where the text has just one for the variable."""
@@ -154,84 +267,24 @@ class Randomness:
             found |= {name: options[0] for name, options in by_name.items() if len(options) == 1}
         return found
 
-    def exactly(self, body: Term, variable: Term, weights: dict[str, Term]) -> Term | None:
-        if variable.op != "symbol" or any(
-            part.name == variable.name and part.args for part in find("symbol", body)
-        ):
+    def weight(self, body: Term, variable: Term, weights: dict[str, Term]) -> Term | None:
+        is_family = any(part.name == variable.name and part.args for part in find("symbol", body))
+        if variable.op != "symbol" or is_family or self.laws.of(variable) or self.laws.of(variable, True):
             return None
-        law = self.facts.laws.get(variable.name)
-        if self.plan.explicit and law and law.density and law.support:
-            self.used.append(law.origin)
-            op = "sum" if law.support.op == "range" else "integral"
-            return make(op, variable, law.support, mul(law.density, body))
-        weight = weights.get(variable.name.lower())
-        return weighted(weight, body) if weight and not law else None
-
-    def under_density(self, average: Term) -> Term:
-        """An average whose weight turned out to be a normal density."""
-        variable, _, total = average.args
-        weight = total.args[0] if total.op == "mul" else total
-        weight = weight.args[1] if weight.op == "density" else weight
-        if self.plan.explicit and "probability" not in weight.ops:
-            return make("integral", *average.args)
-        if weight.op != "normal" or weight.args[0] is not variable:
-            return average
-        drawn = _with_moments(variable, *weight.args[1:])
-        return make("expect", substitute(mul(*total.args[1:]), {variable: drawn}), TRUE, variable)
-
-    def standardised(self, body: Term, variables: list[Term]) -> Term:
-        laws = {
-            v.name: law
-            for v in variables
-            if (law := self.facts.laws.get(v.name)) and (law.mean or law.variance)
-        }
-
-        def rule(term: Term) -> Term | None:
-            if term.op == "expect":
-                return term
-            law = laws.get(term.name) if term.op == "symbol" else None
-            if law is None or len(law.variable.args) != len(term.args):
-                return None
-            self.used.append(law.origin)
-            return _with_moments(term, *_moments_at(law, term))
-
-        return rewrite(body, rule) if laws else body
+        return weights.get(variable.name.lower())
 
     def without_irrelevant(self, term: Term) -> Term:
         """Drop the conditions that a stated conditional independence makes idle."""
         outcome, given = set(term.args[0].args), list(term.args[1].args)
         for statement, origin in self.facts.independences:
+            if statement.op != "perp":
+                continue
             one, other, known = (set(part.args) for part in statement.args)
             for near, far in ((one, other), (other, one)):
                 if outcome <= near and known <= set(given) <= known | far | near and far.intersection(given):
                     given = [item for item in given if item not in far]
                     self.used.append(origin)
         return term.with_args([term.args[0], make("and", *given), *term.args[2:]])
-
-
-def _moments_at(law: Law, member: Term) -> list[Term | None]:
-    indices = {
-        old: new for old, new in zip(law.variable.args, member.args, strict=True) if old.op == "symbol"
-    }
-    return [moment and substitute(moment, indices) for moment in (law.mean, law.variance)]
-
-
-def _with_moments(variable: Term, mean: Term | None, variance: Term | None) -> Term:
-    """Any random variable, shifted and scaled to have these moments."""
-    name = symbol(variable.name)
-    centre = make("expect", variable, TRUE, name)
-    spread = sub(variable, centre)
-    if variance:
-        own = make("cholesky", make("expect", make("outer", spread, spread), TRUE, name))
-        spread = mul(make("cholesky", variance), make("power", own, MINUS_ONE), spread)
-    return add(mean or centre, spread)
-
-
-def _estimators(term: Term) -> Term | None:
-    """`\\hat f(x)` is random through the data, whatever `x` is."""
-    if term.op == "call" and term.name.startswith("\\hat") and all(arg.op == "symbol" for arg in term.args):
-        return symbol(f"{term.name}({','.join(stem(arg.name) for arg in term.args)})")
-    return None
 
 
 def without_extra_conditions(terms: Sequence[Term]) -> list[Term]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from checker.context.facts import Facts, Origin, key_of
 from checker.findings import Remark
 from checker.meaning import binders, linear
+from checker.meaning.chance import cells
 from checker.meaning.dimensions import SCALAR, Dimensions, ShapeError
 from checker.meaning.kinds import Kinds
 from checker.meaning.plan import Plan
@@ -42,6 +43,7 @@ class Typer:
         self.varying = {part.args[0].name for part in find("derivative", *terms)}
         self.symbols: dict[tuple[object, ...], Typed] = {}
         self.variables = Variables(self, terms)
+        self.chance = cells.Cells(self)
 
     def value(self, term: Term) -> Typed:
         typed = self.visit(term)
@@ -177,27 +179,6 @@ class Typer:
             self.dimensions[self.dimensions.named(name.replace("'", ""))].summed = True
         return make("expect", typed, make("and", *tests), *(make("cell", name=name) for name in names)), shape
 
-    def independence(self, target: Term) -> frozenset[str]:
-        """`alone`: independent of all else. `root`: of the other roots. `on`: may depend on that root."""
-        if self.plan.supposes("independent"):
-            return frozenset({"alone"})
-        if not self.plan.models:
-            return frozenset()
-        stated: dict[str, set[str]] = {}
-        for key, traits in self.facts.traits.items():
-            name = cell(symbol(key[0])).name
-            for trait in ("independent", "identical"):
-                if trait in traits and name in self.variables.cells:
-                    self.used.append(traits[trait])
-                    stated.setdefault(name, set()).add(
-                        "root" if trait == "independent" and not key[1] else trait
-                    )
-        own = stated.get(target.name, set())
-        tags = {"identical"} & own
-        if "independent" in own or "root" in own:
-            return frozenset(tags | {"alone" if target.args else "root"})
-        return frozenset(tags | {f"on:{name}" for name, traits in stated.items() if "root" in traits})
-
 
 def _as_test(term: Term) -> Term | None:
     if term.op == "takes":
@@ -222,6 +203,7 @@ _METHODS: dict[str, Callable[[Typer, Term], Typed]] = {
     "takes": Typer.takes,
     "probability": Typer.probability,
     "expect": Typer.expect,
+    "noise": cells.noise,
     "density": _unchanged,
     "remainder": _remainder,
     "constant": lambda typer, term: (ZERO, SCALAR),

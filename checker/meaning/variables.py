@@ -239,7 +239,7 @@ class Variables:
             )
         )
         values = make("domain", name=str(self.dimensions.named(term.name.replace("'", ""))))
-        return make("cell", values, *indices, name=term.name, tags=self.typer.independence(term))
+        return make("cell", values, *indices, name=term.name, tags=self.typer.chance.tags(term))
 
     def whole(self, term: Term) -> Typed | None:
         """An entry, row or column of a vector or matrix that the step also uses whole."""

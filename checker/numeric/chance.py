@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
+from checker.numeric import cubature
 from checker.numeric.frame import Frame, Place
 from checker.numeric.instance import inputs_of
 from checker.numeric.values import OverLimit, Unusable, Value, as_matrix, entries, plus
@@ -98,9 +99,30 @@ _CLASSES = [arb(0), arb(1)]
 def _joint(
     evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value], causes: list[Value]
 ) -> Value:
-    names = sorted({name for variable, _ in assignment.values() for name in _hidden(variable)})
+    groups: list[tuple[set[str], Assignment]] = []
+    for place, (variable, value) in assignment.items():
+        hidden, members = set(_hidden(variable)), {place: (variable, value)}
+        for group in [group for group in groups if not hidden.isdisjoint(group[0]) or not hidden | group[0]]:
+            groups.remove(group)
+            hidden, members = hidden | group[0], group[1] | members
+        groups.append((hidden, members))
+    total = arb(1)
+    for hidden, members in groups:
+        total *= _linked(evaluator, model, members, sorted(hidden), parameters, causes)
+    return total
+
+
+def _linked(
+    evaluator: "Evaluator",
+    model: str,
+    assignment: Assignment,
+    names: list[str],
+    parameters: list[Value],
+    causes: list[Value],
+) -> Value:
+    """The probability of variables that share the hidden classes `names`."""
     if len(names) > 6:
-        raise OverLimit("more than 5 variables are stated to be independent")
+        raise OverLimit("a variable may depend on more than 5 that are independent")
     evaluator.budget.left -= len(assignment) << len(names)
     shared = _setting(parameters)
     caused = (
@@ -115,7 +137,8 @@ def _joint(
         for variable, value in assignment.values()
     ]
     priors = [
-        [_law(evaluator, (model, name), _CLASSES, which, shared) for which in _CLASSES] for name in names
+        [_law(evaluator, (model, name.split("@")[0]), _CLASSES, which, shared) for which in _CLASSES]
+        for name in names
     ]
     total = arb(0)
     for classes in product((0, 1), repeat=len(names)):
@@ -132,14 +155,17 @@ def _hidden(variable: Variable) -> list[str]:
     """The hidden classes that its law depends on."""
     if not variable.tags:
         return [""]
-    if "alone" in variable.tags or "root" in variable.tags:
-        return [] if "alone" in variable.tags else [variable.place[0]]
-    return ["", *sorted(tag[3:] for tag in variable.tags if tag.startswith("on:"))]
+    if "alone" in variable.tags:
+        return [f"pair@{variable.place[1]}"] if "paired" in variable.tags else []
+    if "root" in variable.tags:
+        return [variable.place[0]]
+    part = next((tag for tag in variable.tags if tag.startswith("part:")), "")
+    return [part, *sorted(tag[3:] for tag in variable.tags if tag.startswith("on:"))]
 
 
 def _causes(given: Assignment) -> list[Value]:
     """Members of an independent family still depend on whatever they are all conditioned on."""
-    return [given[place][1] for place in sorted(given) if "alone" not in given[place][0].tags]
+    return [given[place][1] for place in sorted(given) if given[place][0].tags.isdisjoint(("alone", "apart"))]
 
 
 def _probability(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
@@ -149,14 +175,28 @@ def _probability(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
     both = dict(given)
     if not _assigned(evaluator, term.args[0].args, frame, both):
         return arb(0)
-    parameters, causes = [evaluator.value(arg, frame) for arg in term.args[2:]], _causes(given)
-    joint = _joint(evaluator, term.name, both, parameters, causes)
-    return joint / _joint(evaluator, term.name, given, parameters, causes) if given else joint
+    parameters = [evaluator.value(arg, frame) for arg in term.args[2:]]
+
+    def joint(assignment: Assignment) -> Value:
+        return _joint(evaluator, term.name, assignment, parameters, _causes(assignment))
+
+    if not any("alone" in variable.tags for variable, _ in given.values()):
+        return joint(both) / joint(given)
+    # A sample that is given is evidence about what it depends on.
+    unknown = [v for place, (v, _) in both.items() if place not in given and "alone" not in v.tags]
+    evidence = arb(0)
+    for count, values in enumerate(product(*(variable.support for variable in unknown))):
+        if count >= MAX_OUTCOMES:
+            raise OverLimit(f"a joint distribution has more than {MAX_OUTCOMES} outcomes")
+        evidence += joint(given | {v.place: (v, value) for v, value in zip(unknown, values, strict=True)})
+    return joint(both) / evidence
 
 
 def _outcome(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
+    if term.args[1:]:
+        return cubature.noise(evaluator, term, frame)
     variable, world = _variable(evaluator, term.args[0], frame), frame.worlds.get(term.name)
-    if world is None or not variable.support:
+    if not isinstance(world, World) or not variable.support:
         raise Unusable
     if variable.place not in world.values:
         world.met.append(variable)
@@ -166,6 +206,8 @@ def _outcome(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
 
 def _expect(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
     body, condition, *cells = term.args
+    if cubature.is_over_noise(term):
+        return cubature.mean(evaluator, term, frame)
     names, given = frozenset(cell.name for cell in cells), Assignment()
     if not _assigned(evaluator, condition.args, frame, given):
         raise Unusable

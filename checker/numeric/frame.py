@@ -1,13 +1,9 @@
 """The bound variables in force at one point of a term, and the values computed under them."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from checker.numeric.values import Value, plus
 from checker.terms.term import Term
-
-if TYPE_CHECKING:
-    from checker.numeric.chance import World
 
 # A variable's name and indices.
 Place = tuple[str, tuple[int, ...]]
@@ -21,7 +17,7 @@ class Frame:
     bindings: dict[Place, Value]
     # The small steps that the enclosing derivatives take.
     shifts: dict[Place, Value]
-    worlds: dict[str, "World"]
+    worlds: dict[str, object]
     cache: dict[Term, Value]
 
     def binding(self, place: Place, value: Value) -> "Frame":
@@ -34,7 +30,7 @@ class Frame:
         shifts = {**self.shifts, place: self.shifted(place, step)}
         return Frame(self, frozenset((place[0],)), self.bindings, shifts, self.worlds, {})
 
-    def within(self, names: frozenset[str], world: "World") -> "Frame":
+    def within(self, names: frozenset[str], world: object) -> "Frame":
         return Frame(self, names, self.bindings, self.shifts, self.worlds | dict.fromkeys(names, world), {})
 
     def shifted(self, place: Place, value: Value) -> Value:

@@ -5,11 +5,12 @@ for each time that it is differentiated. In a joint probability, the key of a va
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from checker.proof import domains
 from checker.proof.binding import binder, builds, fresh, opened, substitute
 from checker.proof.elementary import product_over
-from checker.proof.matrices import as_argument, as_array
+from checker.proof.matrices import Array, as_argument, as_array, named_array
 from checker.proof.moves import Move
 from checker.proof.polynomial import (
     ONE,
@@ -20,12 +21,13 @@ from checker.proof.polynomial import (
     atom,
     constant,
     inner_atoms,
+    is_natural,
     multiplied,
     total,
 )
 from checker.proof.rational import quotient, tidy
 from checker.proof.sums import delta, flattened, sum_of, summed
-from checker.proof.workspace import GiveUp, note
+from checker.proof.workspace import GiveUp, note, spend
 
 _UNORDERED = frozenset({"unordered"})
 
@@ -78,12 +80,14 @@ def joint(model: str, items: Sequence[Atom]) -> Poly:
         if len(cells) == 1 and "identical" in cell.tags and cell.args[1:]:
             anyone = atom("cell", cell.args[0], name=f"{cell.name}_", tags=cell.tags)
             return joint(model, [*rest, argument(anyone.poly, item.args[1])])
-    names = list(dict.fromkeys(cell.name for cell in cells.values()))
-    if len(names) > 1 and not is_varied and all("root" in cell.tags for cell in cells.values()):
+    are_roots = all("root" in cell.tags for cell in cells.values())
+    parts: dict[str, list[Atom]] = {}
+    for item, cell in cells.items():
+        part = cell.name if are_roots else next((tag for tag in cell.tags if tag.startswith("part:")), "")
+        parts.setdefault(part, []).append(item)
+    if len(parts) > 1 and not is_varied:
         note(Move.INDEPENDENCE)
-        return multiplied(
-            joint(model, [*rest, *(i for i in cells if cells[i].name == name)]) for name in names
-        )
+        return multiplied(joint(model, [*rest, *items]) for items in parts.values())
     tags = _UNORDERED if is_varied else _UNORDERED | {"positive"}
     return atom("joint", *(item.poly for item in (*cells, *rest)), name=model, tags=tags).poly
 
@@ -97,11 +101,16 @@ def probability(model: str, outcome: list[Atom], given: list[Atom], parameters: 
     if known:
         note(Move.CONDITIONAL)
     pieces = [quotient(joint(model, linked + parameters), joint(model, known + parameters))]
+    causes = [item for item in linked if "apart" not in cells[item].tags]
+    if len({cells[item].name for item in alone if "paired" in cells[item].tags}) > 1:
+        raise GiveUp("the members of two families go in pairs")
+    if any(item in given for item in alone) and any(item not in given for item in causes):
+        raise GiveUp("a sample is evidence about what it depends on")
     for at, item in enumerate(alone):
         if item not in given:
             note(Move.INDEPENDENCE)
             earlier = [other for other in alone[:at] if cells[other].name == cells[item].name]
-            pieces.append(_independent(model, item, earlier, parameters + list(map(_cause, known))))
+            pieces.append(_independent(model, item, earlier, parameters + list(map(_cause, causes))))
     return multiplied(pieces)
 
 
@@ -137,6 +146,36 @@ def outcome(cell: Atom, world: Atom) -> Atom:
     return atom("outcome", cell.args[0], cell.poly, world.poly)
 
 
+def noise(cell: Atom, world: Atom, row: Poly, variance: Array, higher: Sequence[Poly]) -> Poly:
+    """One entry of a variable less its mean. It carries its cumulants, and those that it lacks are zero."""
+    sizes = variance.rows, as_argument(variance)
+    return atom("noise", cell.poly, world.poly, row, *sizes, *higher).poly
+
+
+def _cumulant(block: Sequence[Atom]) -> Poly:
+    first, *others = block
+    same = multiplied(_same_variable(first.args[0].only, other.args[0].only) for other in others)
+    if not same or len(block) + 2 >= len(first.args):
+        return ZERO
+    if len(block) > 2:
+        return same * first.args[len(block) + 2]
+    return same * named_array(first.args[4], first.args[3], first.args[3]).at(
+        first.args[2], others[0].args[2]
+    )
+
+
+def _moment(factors: Sequence[Atom]) -> Poly:
+    """The sum, over the ways to split the factors into blocks, of the product of their cumulants."""
+    if not factors:
+        return ONE
+    first, rest, terms = factors[0], range(1, len(factors)), []
+    for chosen in (chosen for count in rest for chosen in combinations(rest, count)):
+        spend(1)
+        if cumulant := _cumulant([first, *(factors[at] for at in chosen)]):
+            terms.append(cumulant * _moment([factors[at] for at in rest if at not in chosen]))
+    return total(terms)
+
+
 def _mean(world: Atom, term: Monomial, given: list[Atom]) -> Poly:
     def is_random(part: Atom) -> bool:
         return world in part.free and all(world not in dummy.domain.free for dummy in part.bound)
@@ -146,6 +185,12 @@ def _mean(world: Atom, term: Monomial, given: list[Atom]) -> Poly:
         return summed(dummies, total(_mean(world, term, given) * size for term, size in body.terms.items()))
     random = Poly({tuple(factor for factor in term if world in factor[0].free): 1})
     fixed = Poly({tuple(factor for factor in term if world not in factor[0].free): 1})
+    if any(part.kind == "noise" and part.args[1].atom is world for part in inner_atoms(random)):
+        (factors,) = random.terms
+        if not all(part.kind == "noise" and is_natural(power) for part, power in factors):
+            raise GiveUp("it is no polynomial in the variables whose moments are known")
+        note(Move.MOMENTS)
+        return fixed * _moment([part for part, power in factors for _ in range(int(power))])
     met = [part for part in inner_atoms(random) if part.kind == "outcome" and part.args[2].atom is world]
     is_listed = all(part.free <= random.free and world not in part.args[1].free for part in met)
     if not is_listed or any(world in d.domain.free for part in inner_atoms(random) for d in part.bound):

@@ -35,6 +35,7 @@ class Move(Enum):
     MARGINAL = "sum a variable out of a joint probability", "the sum is over all its values"
     INDEPENDENCE = "factor a joint probability", "the text says that the variables are independent"
     EXPECTATION = "write an expectation as a sum over the joint distribution", ""
+    MOMENTS = "put in the stated moments", "the variables are independent as far as the degree needs"
     EQUATION = "substitute an earlier equation", "whatever it is divided by is known not to be zero"
     BOTH_SIDES = "take the logarithm or the exponential of both sides", "a logarithm needs a nonzero side"
     VARY = "compare the sides at two values of the variable", ""

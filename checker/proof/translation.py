@@ -297,6 +297,10 @@ def _probability(translate: Translator, term: Term, scope: Scope) -> Array:
 def _outcome(translate: Translator, term: Term, scope: Scope) -> Array:
     if term.name not in scope.worlds:
         raise GiveUp("a random variable stands outside every expectation")
+    if term.args[1:]:
+        cell, variance = translate.cell(term.args[0], scope), translate(term.args[1], scope)
+        world, higher = scope.worlds[term.name], translate.values(term.args[2:], scope)
+        return Array(variance.rows, ONE, lambda row, _: chance.noise(cell, world, row, variance, higher))
     owner = chance.outcome(translate.cell(term.args[0], scope), scope.worlds[term.name])
     return _drawn(translate, owner, term.args[0].args[0], scope)
 

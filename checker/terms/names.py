@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+# In the name of a random variable less its mean, whose moments are known.
+NOISE_MARK = "°"
 _CORE = re.compile(r"(?:\\[a-z]+\{)*(\\?[A-Za-z0-9]+|.)")
 _ESTIMATE = re.compile(r"\\hat\{(.*)\}(.*)|(.*?)[_^]\{(?:\*|MAP|MLE?|OLS|LS|opt|ridge|max|min)\}(.*)", re.I)
 

@@ -83,6 +83,10 @@ LAWS = {
         ("The random variables $X$ and $Y$ are independent. Then", r"2 E[X Y] = 2 E[X] [[|+]] E[Y]")
     ],
     Move.EXPECTATION: [(CHANCE, r"\operatorname{Var}(3 X + 2) = [[9|3]] (E[X^2] - E[X]^2)")],
+    Move.MOMENTS: [
+        (r"Let $X \sim N(m, s^2)$.", r"E[X^4] = m^4 + [[6|4]] m^2 s^2 + 3 s^4"),
+        (r"Let $X \sim \mathrm{Poisson}(r)$.", r"E[X^3] = r^3 + [[3|2]] r^2 + r"),
+    ],
     Move.EQUATION: [(NUMBERS, r"x + y = @1 \implies \exp(x) = \exp(@1 [[-|+]] y)")],
     Move.BOTH_SIDES: [
         (NUMBERS, r"\log(x^2 + 1) + \log(y^2 + 1) = 2 \implies (x^2 + 1)(y^2 + 1) = \exp([[2|3]])")

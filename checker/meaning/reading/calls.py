@@ -27,7 +27,7 @@ MATRIX_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
     **{word: partial(make, name) for word, name in BY_WORD.items()},
     "softmax": _softmax,
 }
-_USUAL_FUNCTIONS = frozenset([*"fg", "\\Gamma", "\\phi", "\\varphi"])
+_USUAL_FUNCTIONS = frozenset([*"fg", "\\Gamma", "\\phi", "\\varphi", "\\Phi"])
 # Letters that name a standard function unless the notes define them; the others must be tried.
 _STANDARD = {"\\sigma": True, "\\Gamma": True, "B": True, "\\Phi": False, "\\psi": False}
 _BRACKETS = ("(", "[", "\\{", "{")

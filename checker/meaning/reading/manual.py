@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from checker.context.languages import LANGUAGES
 from checker.meaning.reading import calls, operators, probability
-from checker.meaning.reading.distributions import DISTRIBUTIONS
+from checker.meaning.reading.families import DISTRIBUTIONS
 from checker.operators import OPERATORS
 from checker.syntax import commands
 from checker.terms.functions import FUNCTIONS
@@ -84,8 +84,9 @@ def page() -> str:
     laws = [
         (
             law.name,
-            _code(law.spellings),
+            _code((*law.spellings, *law.loosely)),
             _code(law.parameters),
+            ", ".join(law.forms),
             _code([law.density]) or "scalar or multivariate",
         )
         for law in DISTRIBUTIONS
@@ -108,8 +109,8 @@ def page() -> str:
             _table("Named operations", "Kind | Names", named),
             "A name may be a command, be in `\\operatorname`, `\\mathrm` or `\\text`, or come from a macro."
             " Any other name applied to arguments is an unknown smooth function, until it is defined.\n",
-            _table("Distributions", "Distribution | Names | Parameters | Density", laws),
-            "The exponential and the gamma may take a scale in place of the rate.\n",
+            _table("Distributions", "Distribution | Names | Parameters | Forms | Density", laws),
+            "[Probability](probability.md) says how a form is chosen.\n",
             _table(
                 "Facts in words",
                 "Language | Meanings recognised",

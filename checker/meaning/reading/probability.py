@@ -18,6 +18,7 @@ EXPECTATIONS = frozenset({"E", "\\mathbb{E}", "\\mathbf{E}"})
 MOMENTS = {"var": "variance", "\\mathbb{v}": "variance", "cov": "covariance", "corr": "correlation"}
 MOMENTS |= {"sd": "deviation", "std": "deviation"}
 INDICATORS = frozenset({"\\mathbb{I}", "\\mathbb{1}", "\\mathbf{1}", "\\mathbf{I}", "I", "1", "\\delta"})
+_FEATURES = ("f", "g", "\\phi", "\\psi")
 _COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
 # A sum against a weight that stands for an expectation, so an integral if the weight is a density.
 AVERAGE = frozenset({"average"})
@@ -81,7 +82,7 @@ def _is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
 
 def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
     name, inner = node.text, group.children
-    if distributions.lookup(node) or node.primes or group.text == "{":
+    if distributions.is_named(node) or node.primes or group.text == "{":
         return False
     if any(part.is_("separator", "|") for part in inner):
         return (
@@ -91,6 +92,8 @@ def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
         return name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
     if any(part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup") for part in inner):
         return True
+    if _subscript_names(node):
+        return group.text == "("
     lone = len(inner) == 1 and inner[0].kind in ("symbol", "word")
     return lone and group.text == "(" and not reader.facts.defines(name, "call") or name == "Pr"
 
@@ -186,10 +189,34 @@ def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
     value = reader.expression(nodes)
     if value.op == "each" and value.args[2].op == "symbol":
         return value.with_args([*value.args[:2], make("takes", cell(value.args[2]), value.args[2])])
-    owner = next((part for part in walk(value) if part.op == "symbol"), None)
+    owner = estimator(value) or next((part for part in walk(value) if part.op == "symbol"), None)
     if owner is None:
         raise Unreadable("a probability of a value that names no variable")
     return make("takes", cell(owner), value)
+
+
+def estimator(term: Term) -> Term | None:
+    """`\\hat f(x)` is random through the data, whatever `x` is."""
+    if term.op == "call" and term.name.startswith("\\hat") and all(arg.op == "symbol" for arg in term.args):
+        return symbol(f"{term.name}({','.join(stem(arg.name) for arg in term.args)})")
+    return None
+
+
+def _conditions(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term:
+    """What a mean is conditional on. `X + Y` there is a quantity of its own, and no value of `X`."""
+    if not parts:
+        return TRUE
+    given = event(reader, parts[0])
+    if any(node.kind == "relation" for node in parts[0]):
+        return given
+
+    def marked(item: Term) -> Term:
+        value = item.args[1] if item.op == "takes" else None
+        is_parameter = value and value.op == "power" and letter(value.args[0].name) in ("\\sigma", "\\tau")
+        is_plain = value is None or value.op == "symbol" or is_parameter or estimator(value)
+        return item if is_plain else make("takes", *item.args, tags=frozenset({"compound"}))
+
+    return make("and", *map(marked, given.args))
 
 
 def condition(reader: "Reader", nodes: Sequence[Node]) -> Term:
@@ -222,14 +249,15 @@ def membership(reader: "Reader", value: Term, nodes: Sequence[Node]) -> Term:
 
 def expectation(reader: "Reader", below: Node | None, inner: Sequence[Node]) -> Term:
     body, *given = split(inner, "separator", "|")
-    return _averaged(reader, below, reader.expression(body), event(reader, given[0]) if given else TRUE)
+    return _averaged(reader, below, reader.expression(body), _conditions(reader, given))
 
 
 def _averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> Term:
+    body = _applied(reader, body)
     if below is None:
         return make("expect", body, given)
     *drawn, law = split(below.children, "relation", "sim")
-    weight = _weight(reader, law, drawn[0] if drawn else ())
+    weight = weight_of(reader, law, drawn[0] if drawn else ())
     if weight is None or drawn and (given is not TRUE or not reader.decide("named-measure", True)):
         names, *conditions = split(drawn[0] if drawn else law, "separator", "|")
         if all(node.kind == "symbol" and node.bare for node in names):
@@ -241,6 +269,29 @@ def _averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> 
         both = make("and", *given.args, *(event(reader, conditions[0]).args if conditions else ()))
         return make("expect", body, both, *variables)
     return weighted(weight, body)
+
+
+def _applied(reader: "Reader", body: Term) -> Term:
+    """`E[f]` is `E[f(x)]`, where the text applies `f` to `x`."""
+
+    def rule(term: Term) -> Term | None:
+        if term.op != "symbol":
+            return term if term.op == "expect" or term.tags == AVERAGE else None
+        name = term.name.split("_")[0]
+        usual = reader.local.called.get(name) or reader.document.called.get(name)
+        if (
+            letter(name) not in _FEATURES
+            or not usual
+            or len(usual.children) != 1
+            or reader.facts.defines(term.name)
+        ):
+            return term
+        if usual.children[0].kind != "symbol" or not reader.decide(f"call {name}", True):
+            return term
+        point = symbols.named(reader, replace(usual.children[0], sup=None))[0]
+        return make("call", *term.args, point, name=term.name + "_" * len(term.args))
+
+    return rewrite(body, rule)
 
 
 def weighted(weight: Term, body: Term) -> Term:
@@ -273,18 +324,18 @@ def outcome_variables(weight: Term) -> list[Term]:
     return list(dict.fromkeys(values))
 
 
-def _weight(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> Term | None:
+def weight_of(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> Term | None:
     """The density that `q`, `q(z)` or `p(z \\mid x)` stands for below an expectation sign."""
     if not law or law[0].kind not in ("symbol", "word"):
         return None
     if law[1:] and law[1].kind == "group":
         if drawn and (known := distributions.law(reader, law)):
             variable = reader.expression(drawn)
-            return make("density", variable, known.density_at(variable))
+            return make("density", variable, known.settled(reader.facts, reader.decide).density_at(variable))
         term = reader.expression(law)
         if term.op == "call" and len(term.args) == 1 and letter(term.name) in "fgh":
             return make("density", term.args[0], probability(reader, law[0], law[1].children))
-        return term if "probability" in term.ops or "normal" in term.ops else None
+        return term if not term.ops.isdisjoint({"probability", "normal", "density"}) else None
     if len(law) > 1 or letter(law[0].text) not in ("p", "q", "P", "Q", "\\pi"):
         return None
     usual = reader.local.called.get(law[0].text) or reader.document.called.get(law[0].text)
@@ -298,7 +349,7 @@ def _weight(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> Ter
 
 def _moment(reader: "Reader", kind: str, below: Node | None, inner: Sequence[Node]) -> Term:
     listed, *conditions = split(inner, "separator", "|")
-    given = event(reader, conditions[0]) if conditions else TRUE
+    given = _conditions(reader, conditions)
     terms = brackets.listed(reader, listed)
     if len(terms) > 2:
         raise Unreadable("a covariance of more than two things")
@@ -328,12 +379,12 @@ def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | 
     if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
         if letter(node.text) == "I" or not reader.decide("information", True):
             return None
-        first = _weight(reader, laws[0], ())
+        first = weight_of(reader, laws[0], ())
         if first is None:
             return None
         values = [Node("symbol", v.name, 0, 0) for v in outcome_variables(first)]
         last = (
-            _weight(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ())
+            weight_of(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ())
             if laws[1:]
             else first
         )

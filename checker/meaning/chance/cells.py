@@ -1,0 +1,172 @@
+"""Typing random variables: the tags that say how their joint law factors, and the values that they take.
+
+`part:N`: independent of every other part. `root`: of the other roots. `on:NAME`: may depend on that root.
+`alone`: a member of an independent family, given whatever else is conditioned on. `paired`: but for the
+members of other families at its own index. `apart`: no such family depends on it.
+`identical`: all members have one law.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import proxy
+
+from checker.context.facts import key_of
+from checker.meaning.chance.dependence import Dependence, Strength, cell_name
+from checker.meaning.chance.lookup import Laws
+from checker.meaning.chance.spreads import spread
+from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.terms.names import NOISE_MARK
+from checker.terms.term import TRUE, Term, find, make, mul, symbol, walk
+
+if TYPE_CHECKING:
+    from checker.meaning.typer import Typer
+    from checker.meaning.variables import Typed
+
+# Enough values that no two tails of a count are equal by accident.
+_COUNTS = {0, 1, 2, 3, 4}
+_THRESHOLDS = ("k", "m", "n", "j")
+
+
+class Cells:
+    def __init__(self, typer: "Typer") -> None:
+        self.typer: Typer = proxy(typer)
+        self.averages = [
+            part
+            for part in (*find("expect", *typer.terms), *find("probability", *typer.terms))
+            if not any(NOISE_MARK in bound.name for bound in part.args[2:])
+        ]
+        if self.averages:
+            self.tie_counts()
+
+    def tie_counts(self) -> None:
+        """A count takes more than two values, and can equal the threshold that it is compared with."""
+        typer, laws = self.typer, Laws(self.typer.facts, lambda doubt, default: default)
+        bound = {v.name for part in self.averages if part.op == "expect" for v in part.args[2:]}
+        uses = [part for part in find("symbol", *self.averages) if part.name in bound and not part.args]
+        uses += [
+            use for part in find("cell", *self.averages) if (use := laws.with_cell(part.name, part.args))
+        ]
+        tests = find("compare", *self.averages)
+        for use in dict.fromkeys(uses):
+            law = laws.of(use)
+            ends = [end for test in tests if use in test.args for end in test.args if end.name not in bound]
+            limits = [part for part in find("symbol", *ends) if not part.args]
+            if law and law.instance:
+                is_count = law.is_discrete
+            else:
+                is_count = typer.facts.has(key_of(use), "whole") or any(e.name in _THRESHOLDS for e in ends)
+            if not is_count or use.args:
+                continue
+            support = law.instance.distribution.support if law and law.instance else ()
+            is_pair = support[1:] in (("0", "1"), ("-1", "1"))
+            values = typer.dimensions.named(cell_name(use.name))
+            typer.dimensions[values].literals |= set(map(int, support[1:])) if is_pair else _COUNTS
+            for limit in limits:
+                typer.same_values(limit, use)
+
+    def tags(self, target: Term) -> frozenset[str]:
+        if self.typer.plan.supposes("independent"):
+            return frozenset({"alone"})
+        return self.structure.get(target.name, frozenset()) if self.typer.plan.models else frozenset()
+
+    @cached_property
+    def needed(self) -> Strength:
+        """The weakest kind of independence that this step cannot tell from the full kind."""
+        for part in self.averages:
+            if part.op == "probability" or part.args[1] is not TRUE:
+                break
+            inside = spread(part.args[0], [variable.name for variable in part.args[2:]])
+            if inside.meetings and inside.degree > 2 or "cell" in part.args[0].ops and inside.degree != 0:
+                break
+        else:
+            return Strength.UNCORRELATED
+        widest = max(map(_width, self.averages))
+        return Strength.PAIRWISE if widest <= 2 else Strength.MUTUAL
+
+    @cached_property
+    def structure(self) -> dict[str, frozenset[str]]:
+        dependence, used = Dependence(self.typer.facts, self.typer.plan), self.typer.used
+        names = sorted({name for part in self.averages for name in _cells(part, given=True)})
+
+        def apart(one: str, other: str) -> bool:
+            return dependence.holds(one, other, self.needed, used)
+
+        parts: list[list[str]] = []
+        for name in names:
+            linked = [part for part in parts if not all(apart(name, other) for other in part)]
+            parts = [part for part in parts if part not in linked]
+            parts.append([*(other for part in linked for other in part), name])
+        tags: dict[str, set[str]] = {name: set() for name in names}
+        members = [name for name in names if apart(name, name)]
+        for name in tags.keys() & dependence.identical.keys():
+            tags[name].add("identical")
+            used.append(dependence.identical[name])
+        for at, part in enumerate(parts):
+            samples = [name for name in part if apart(name, name)]
+            others = [name for name in part if name not in samples]
+            if self.mixes(samples, others):
+                samples, others = [], part
+            for name in samples:
+                tags[name] |= {"alone", "paired"} if samples[1:] else {"alone"}
+            roots = max((_clique(name, others, apart) for name in others), key=len, default=[])
+            for name in others:
+                tags[name] |= {f"part:{at}"} if parts[1:] else set()
+                tags[name] |= {"apart"} if members and not set(members) & set(part) else set()
+                if roots[1:]:
+                    tags[name] |= {"root"} if name in roots else {f"on:{root}" for root in roots}
+        return {name: frozenset(own) for name, own in tags.items()}
+
+    def mixes(self, samples: list[str], others: list[str]) -> bool:
+        """Whether an expectation averages over something that may depend on the members that it holds."""
+        return any(
+            not _cells(part, given=False).isdisjoint(others)
+            and not _cells(part, given=True).isdisjoint(samples)
+            for part in self.averages
+            if part.op == "expect"
+        )
+
+
+def _clique(first: str, names: list[str], apart: Callable[[str, str], bool]) -> list[str]:
+    clique = [first]
+    for name in names:
+        if name != first and all(apart(name, other) for other in clique):
+            clique.append(name)
+    return clique
+
+
+def _cells(average: Term, given: bool) -> set[str]:
+    found = {part.name for part in find("cell", average.args[1])} if given else set()
+    if average.op == "probability":
+        return found | {part.name for part in find("cell", average.args[0])}
+    return found | {v.name if v.op == "cell" else cell_name(v.name) for v in average.args[2:]}
+
+
+def _width(average: Term) -> int:
+    """How many variables it is about. A family counts as many."""
+    names = _cells(average, given=True)
+    members = {
+        (part.name if part.op == "cell" else cell_name(part.name), part.args)
+        for part in walk(*average.args[:2])
+        if part.op in ("cell", "symbol")
+    }
+    members = {member for member in members if member[0] in names}
+    is_open = not average.ops.isdisjoint({"sum", "product", "each", "mean"})
+    return len(members) + 3 * (is_open and any(indices for _, indices in members))
+
+
+def noise(typer: "Typer", term: Term) -> "Typed":
+    """A variable less its mean. Its arguments are its name, a normal of its variance, and more cumulants."""
+    marker, normal, *higher = term.args
+    shape = typer.variables.shape(marker)
+    variance, own = typer.visit(normal.args[2])
+    if shape[1] != UNIT or own != SCALAR == shape:
+        raise ShapeError(f"the shapes of `{marker.name}` and its variance do not fit")
+    if own == SCALAR != shape:
+        variance = mul(variance, make("identity", typer.dimensions.term(shape[0])))
+    for axis in own if own != SCALAR else ():
+        typer.dimensions.require(shape[0], axis, f"the variance of `{marker.name}`")
+    values = make("points", *map(typer.dimensions.term, shape))
+    cell = make("cell", values, *typer.variables.slots(symbol(marker.name, *marker.indices)), name=term.name)
+    cumulants = [typer.scalar(part, "a moment") for part in higher]
+    return make("outcome", cell, variance, *cumulants, name=term.name, tags=term.tags), shape

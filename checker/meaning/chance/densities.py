@@ -1,0 +1,195 @@
+"""Densities tied to their laws: where they are zero, and what they are after a change of variables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checker.context.facts import Origin
+from checker.meaning.chance import events
+from checker.meaning.chance.averaging import Unfold
+from checker.meaning.chance.lookup import Laws
+from checker.meaning.chance.moments import of_one_normal
+from checker.meaning.plan import Plan
+from checker.meaning.reading.probability import AVERAGE, cell
+from checker.terms.substitution import substitute
+from checker.terms.term import (
+    INFINITY,
+    NOTHING,
+    ONE,
+    TRUE,
+    TWO,
+    Term,
+    add,
+    apply,
+    find,
+    integer,
+    make,
+    mul,
+    neg,
+    rewrite,
+    sub,
+    symbol,
+)
+
+LINE = make("interval", neg(INFINITY), INFINITY)
+_INVERSES = {"exp": "log", "log": "exp", "sigmoid": "logit", "logit": "sigmoid"}
+
+
+def factors_of(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in factors_of(arg)] if term.op == "mul" else [term]
+
+
+def on_supports(terms: Sequence[Term], strictly: bool) -> list[Term]:
+    """A sum or an integral runs over the support of its density. Elsewhere a point is taken to lie in it."""
+
+    def visit(root: Term, bound: frozenset[str]) -> Term:
+        def rule(term: Term) -> Term | None:
+            if "density" not in term.ops:
+                return term
+            if (
+                term.op == "density"
+                and term.args[2:]
+                and term.args[2].op == "interval"
+                and term.args[2] is not LINE
+            ):
+                point, formula, support = term.args
+                if strictly or not point.free or not bound.isdisjoint(point.free):
+                    return make("cases", formula, _inside(point, support), make("number", name="0"), TRUE)
+            if term.op not in ("sum", "integral"):
+                return None
+            variable, domain, body = term.args
+            own = next(
+                (f for f in factors_of(body) if f.op == "density" and f.args[0] is variable and f.args[2:]),
+                None,
+            )
+            if own is None or own.args[2].op == "values" and domain is not NOTHING:
+                return term.with_args(
+                    [
+                        variable,
+                        domain,
+                        visit(body, bound | {variable.name} if term.op == "integral" else bound),
+                    ]
+                )
+            support = own.args[2]
+            body = visit(rewrite(body, {own: own.args[1]}.get), bound)
+            if domain is NOTHING:
+                return make("integral" if support.op == "interval" else "sum", variable, support, body)
+            if domain.op == support.op == "interval":
+                domain = domain.with_args(events.clamped(end, support, strictly) for end in domain.args)
+            return term.with_args([variable, domain, body])
+
+        return rewrite(root, rule)
+
+    return [visit(term, frozenset()) for term in terms]
+
+
+def _inside(point: Term, support: Term) -> Term:
+    low, high = support.args
+    tests = [make("compare", *pair, name="<=") for pair in ((low, point), (point, high))]
+    return make("and", *(test for test in tests if "infinity" not in test.ops))
+
+
+def under_normal(total: Term, plan: Plan) -> Term | None:
+    """An average, or an integral over all values, whose weight is a normal density."""
+    variable, domain, body = total.args
+    factors = [f.args[1] if f.op == "density" else f for f in factors_of(body)]
+    if total.tags == AVERAGE and plan.explicit and "probability" not in factors[0].ops:
+        return make("integral", *total.args)
+    normals = [f for f in factors if f.op == "normal" and f.args[0] is variable]
+    if (
+        plan.explicit
+        or not normals
+        or domain not in (NOTHING, LINE)
+        or total.tags == AVERAGE
+        and factors[0] is not normals[0]
+    ):
+        return None
+    factors.remove(normals[0])
+    mean, variance = normals[0].args[1:]
+    if variable.name in mean.free | variance.free:
+        return None
+    rest = of_one_normal(variable, mean, variance, mul(*factors))
+    return rest if total.tags == AVERAGE or "cholesky" not in rest.ops else None
+
+
+@dataclass
+class Densities:
+    laws: Laws
+    unfold: Unfold
+    used: list[Origin]
+
+    def of(self, probability: Term) -> Term | None:
+        """What `p_X(x)` is, where `X` has a law or is a function of a variable that has one."""
+        outcome, given = probability.args[:2]
+        if len(outcome.args) != 1 or outcome.args[0].op != "takes" or probability.name != "p":
+            return None
+        target, value = outcome.args[0].args
+        use = self.laws.with_cell(target.name, target.args)
+        law = (
+            use
+            and (self.laws.of(use, conditional=True) if given is not TRUE else None)
+            or use
+            and self.laws.of(use)
+        )
+        if law and law.instance:
+            stated = {cell(part): part for part in find("symbol", *law.parameters)}
+            conditions = {item.args[0]: item.args[1] for item in given.args if item.op == "takes"}
+            is_met = len(conditions) == len(given.args) and conditions.keys() <= stated.keys()
+            if not is_met or not {cell(one) for one in law.given} <= conditions.keys():
+                return None
+            if any(
+                part.op != "symbol" or cell(part) not in stated or stated[cell(part)] is not part
+                for part in probability.args[2:]
+            ):
+                return None
+            self.used.append(law.origin)
+            values = {
+                stated[one]: at for one, at in conditions.items() if stated[one] not in find("symbol", at)
+            }
+            point = symbol("#point")
+            return substitute(law.instance.density_at(point), {**values, point: value})
+        return self.transformed(target, value) if given is TRUE and not law else None
+
+    def transformed(self, target: Term, value: Term) -> Term | None:
+        image = self.unfold([symbol(target.name[1:].upper(), *target.args)])[0]
+        uses = [part for part in find("symbol", image) if self.laws.of(part)]
+        law = self.laws.of(uses[0]) if image.op == "named" and len(uses) == 1 else None
+        if law is None or law.instance is None or law.is_discrete or self.laws.is_vector_use(uses[0]):
+            return None
+        point = symbol("#image")
+        roots = _solutions(image, point, uses[0].name)
+        if not roots or roots[1:] and law.instance.support is not LINE:
+            return None
+        self.used.append(law.origin)
+        parts = [
+            mul(law.instance.density_at(root), apply("abs", make("derivative", point, root, name="partial")))
+            for root in roots
+        ]
+        return make("let", point, value, add(*parts))
+
+
+def _solutions(expression: Term, value: Term, name: str) -> list[Term]:
+    """The values of the name at which the expression has this one. Empty unless it stands there just once."""
+    op, args = expression.op, expression.args
+    if op == "symbol":
+        return [value]
+    inner = [arg for arg in args if name in arg.free]
+    others = [arg for arg in args if name not in arg.free]
+    if len(inner) != 1:
+        return []
+    options: list[Term] = []
+    if op in ("named", "neg", "add", "mul"):
+        undone = {"neg": neg(value), "add": sub(value, add(*others)), "mul": make("div", value, mul(*others))}
+        options = [undone.get(op, value)]
+    elif op == "div":
+        options = [mul(value, others[0]) if inner[0] is args[0] else make("div", others[0], value)]
+    elif op == "apply" and expression.name in _INVERSES:
+        options = [apply(_INVERSES[expression.name], value)]
+    elif op == "apply" and expression.name == "sqrt":
+        options = [make("power", value, TWO)]
+    elif op == "bars":
+        options = [value, neg(value)]
+    elif op == "power" and (power := integer(args[1])) in (-1, 2):
+        options = (
+            [make("div", ONE, value)] if power == -1 else [apply("sqrt", value), neg(apply("sqrt", value))]
+        )
+    return [root for option in options for root in _solutions(inner[0], option, name)]
