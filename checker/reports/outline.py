@@ -31,6 +31,8 @@ class Outline:
             (found for found in self if is_suspect(found.step)),
             key=lambda found: -(found.step.suspicion or 0),
         )
+        # A step that was verified before is told once, at the top.
+        self.other_suspects = [found for found in self.suspects if not self.is_regressed(found)]
         self._reports = {realpath(report.path): report for report in reports}
         self._steps = {(id(report), step.place): Found(report, step) for report, step in self}
         self._spoiled: dict[int, list[Found]] = {}

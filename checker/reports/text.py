@@ -35,9 +35,8 @@ def write(reports: Sequence[FileReport], view: View, stream: TextIO) -> None:
     _section(terminal, outline, outline.regressed, "V" + regression(view)[1:], "")
     for report in reports:
         _file(terminal, report, outline)
-    suspects = [found for found in outline.suspects if not outline.is_regressed(found)]
     effect = "these fail the run" if view.fail_on_suspects else "a suspicion alone fails no run"
-    _section(terminal, outline, suspects, SUSPECTS_TITLE, f" (likeliest first; {effect})")
+    _section(terminal, outline, outline.other_suspects, SUSPECTS_TITLE, f" (likeliest first; {effect})")
     _reasons(terminal, reports, view)
     _totals(terminal, reports, view)
 

@@ -105,6 +105,12 @@ def test_a_step_that_was_verified_is_listed_first(show):
     assert verdicts(page) == ["unchecked"]
 
 
+def test_a_suspect_that_was_verified_is_counted_once(show):
+    found = note("unchecked", suspicion=0.8)
+    page = show(found, since="main", regressed=frozenset({(found.path, found.steps[0].place)}))
+    assert (page.texts("h1"), page.texts("#suspects")) == (["1 step now refuted"], [])
+
+
 def test_the_verdicts_are_explained(show):
     page = show(ridge())
     names = {name.split(" ", 1)[1] for name in page.texts("#key dt")}

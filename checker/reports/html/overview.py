@@ -20,7 +20,7 @@ def heading(outline: Outline) -> str:
         (count_verdicts(reports)[Verdict.WRONG], "new mistake" if view.baselined else "mistake", "found"),
         (sum(report.error is not None for report in reports), "file", "could not be checked"),
         (sum(found.step.verdict is not Verdict.WRONG for found in outline.regressed), "step", "now refuted"),
-        (len(outline.suspects), "step", SUSPECTS_TITLE.lower()),
+        (len(outline.other_suspects), "step", SUSPECTS_TITLE.lower()),
     )
     if bad := [f"{plural(count, noun)} {rest}" for count, noun, rest in news if count]:
         return ", ".join(bad)
@@ -52,7 +52,7 @@ class Overview:
         yield titled_list("mistakes", "Mistakes", mistakes, tag="ol")
         note = "Likeliest first. Each of these may be right as it stands."
         yield titled_list(
-            "suspects", SUSPECTS_TITLE, map(self._suspect, outline.suspects), tag="ol", note=note
+            "suspects", SUSPECTS_TITLE, map(self._suspect, outline.other_suspects), tag="ol", note=note
         )
         conditional = (self._mistake(found) for found in outline if found.step.verdict is Verdict.CONDITIONAL)
         yield titled_list("conditions", "Conditions that the text leaves open", conditional)
