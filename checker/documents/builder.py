@@ -69,6 +69,8 @@ class Builder:
         self._open = [OpenFile(None, Scopes(self.blocks.append))]
         self._prose: list[str] = []
         self._next_label: str | None = None
+        # The labels that have been given outside a formula.
+        self.labels: set[str | None] = set()
 
     @property
     def _file(self) -> OpenFile:
@@ -97,6 +99,7 @@ class Builder:
         label = opening.label or (None if opening.is_item else self._take_label())
         self._end_prose()
         self._file.scopes.open(replace(opening, label=label), key)
+        self.labels.add(label)
 
     def open_box(self, key: Hashable) -> None:
         self._end_prose()
@@ -138,6 +141,7 @@ class Builder:
             anchor = self._take_label() if display else None
             formula = Formula(source, start, end, display, self.macros.current, label or anchor, spelling)
             self._add(formula)
+            self.labels.add(formula.label)
             self._file.has_maths = True
         if mark and (formula is None or display):
             self.end_proof()

@@ -19,6 +19,7 @@ REFERENCES = (
 )
 # MathJax and Sphinx put these before a label to make its anchor.
 _ANCHOR_PREFIX = re.compile(r"\A(?:mjx-eqn(?:-|:|%3A)|equation-)")
+_EQUATION_ANCHOR = re.compile(r"mjx-eqn|eq(?:n|uation)?[-:_\d]")
 _NAMES_EQUATION = re.compile(r"\s*(?:(?i:eq(?:n|uation)?|formula)\.?\s*)?\(?[\d.]*[a-z]?\)?\s*")
 
 
@@ -31,9 +32,13 @@ def read_reference(found: re.Match[str], builder: Builder, words: Callable[[str]
         builder.reference(found["cited"][0].lower() + found["cited"][1:])
     elif anchor := found["link"] or found["href"]:
         text = found["link_text"] or found["href_text"] or ""
-        if not _NAMES_EQUATION.fullmatch(text):
-            builder.prose(words(text) + " ")
-        builder.reference(unquote(_ANCHOR_PREFIX.sub("", anchor)))
+        target, is_number = unquote(_ANCHOR_PREFIX.sub("", anchor)), _NAMES_EQUATION.fullmatch(text)
+        # Most other links lead to a section.
+        if is_number or target in builder.labels or _EQUATION_ANCHOR.match(anchor):
+            builder.prose("" if is_number else words(text) + " ")
+            builder.reference(target)
+        else:
+            builder.prose(words(text))
     elif label := found["anchor"] or found["target"]:
         builder.label_next(label)
     elif found["label"]:

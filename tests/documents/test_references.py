@@ -25,6 +25,12 @@ from tests.documents.outline import outline
         ("markdown", "(x)=\nWords.\n\n$$a$$", "Words.¶[[a]]"),
         ("markdown", "by (3), (2.1a) and equation 4.", "by →(3), →(2.1a) and equation →(4)."),
         ("markdown", "由式(3)和公式4", "由式→(3)和公式→(4)"),
+        (
+            "markdown",
+            "parts: (1) one and (2) two, by Eq. (3) here",
+            "parts: (1) one and (2) two, by Eq. →(3) here",
+        ),
+        ("markdown", "See [the method](#the-method).", "See the method."),
         ("markdown", "f(3) in Smith (2003)", "f(3) in Smith (2003)"),
         ("markdown", "(1) First\n\n(2) and (3) give", "(1) First¶→(2) and →(3) give"),
         ("rst", ".. _x:\n\n.. math:: a\n\nby :ref:`this <x>`, :eq:`y`", "[[a]]@x¶by this →(x), →(y)"),
