@@ -71,6 +71,7 @@ class Chapters:
         # Where the reader stands in the innermost open file.
         self._position = Source(""), 0
         self._followed = 0
+        self.characters_read = 0
 
     def stand_at(self, source: Source, offset: int) -> None:
         self._position = source, offset
@@ -114,7 +115,11 @@ class Chapters:
         elif len(self.open) > limits.NESTING or self._followed > limits.INCLUDES:
             limit = f"{limits.NESTING} deep and {limits.INCLUDES:,} in all"
             self.lose("include-limit", f"{path.name} was not read: includes are limited to {limit}")
+        elif self.characters_read > limits.PROJECT_CHARACTERS:
+            limit = f"{limits.PROJECT_CHARACTERS // 1_000_000} million characters"
+            self.lose("include-limit", f"{path.name} was not read: a project is limited to {limit}")
         elif (text := self._text(path)) is not None:
+            self.characters_read += len(text)
             self._read(path, Source(text, path=str(path)), read)
 
     def warn(self, code: str, message: str) -> None:

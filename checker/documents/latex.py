@@ -324,6 +324,7 @@ class _Reader:
     def _read_expansion(self, text: str) -> None:
         # The constant bounds the number of calls, however short their bodies.
         self._expanded += len(text) + 20
+        self._chapters.characters_read += len(text) + 20
         if self._calls <= limits.NESTING and (self._expanded < limits.EXPANDED_PROSE or not self._depth):
             self._depth, self._calls = self._depth + 1, self._calls + 1
             self._read(Cursor(text), len(text))

@@ -11,6 +11,8 @@ EXPANDED_PROSE = 2_000_000
 # Includes within includes, directives within directives, text macros within text macros.
 NESTING = 16
 INCLUDES = 1_000
+# The text of all the files of a project, and what their macros produce.
+PROJECT_CHARACTERS = 30_000_000
 # Theorems, examples and list items within each other.
 SCOPES = 32
 # What one process keeps, so that a project is read once for all its chapters.

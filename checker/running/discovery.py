@@ -53,7 +53,11 @@ def _with_chapters(found: dict[str, str], settings: Settings) -> list[str]:
         listed.setdefault(real, name)
         if real in roots or _is_refused(name, settings):
             continue
-        root, chapters = chapters_of(Path(name), settings.options_for(absolute(name)))
+        options = settings.options_for(absolute(name))
+        try:
+            root, chapters = chapters_of(Path(name), options)
+        except Exception:
+            continue  # The same fault is met and reported when the file is checked, at the cost of it alone.
         inside = {realpath(chapter): chapter for chapter in chapters}
         for key, chapter in inside.items():
             # The first root has it, unless that is itself a chapter of this one.

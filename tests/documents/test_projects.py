@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from checker import Options, Verdict, check_project
-from checker.documents import chapters_of, files, read_file, read_text
+from checker.documents import chapters_of, files, limits, read_file, read_text
 from checker.documents.model import Formula, Included
 from tests.documents.outline import outline_of
 
@@ -197,3 +197,10 @@ def test_check_project_reports_each_chapter_under_its_own_path(write):
         ("a.tex", [Verdict.WRONG]),
     ]
     assert [report.error for report in check_project("gone.tex")] == ["no such file"]
+
+
+def test_a_project_past_its_size_says_so(write, monkeypatch):
+    monkeypatch.setattr(limits, "PROJECT_CHARACTERS", 100)
+    write({"main.tex": book(r"\input{a}\input{b}"), "a.tex": "$a$" * 50, "b.tex": "$b$"})
+    [warning] = read("main.tex").warnings
+    assert (warning.code, warning.message[:18]) == ("include-limit", "b.tex was not read")
