@@ -6,8 +6,8 @@ from pathlib import Path
 from checker.documents import limits
 from checker.documents.decoding import BYTE_ORDER_MARK, decode
 from checker.documents.files import Files
-from checker.documents.folders import may_include
 from checker.documents.formats import SUFFIXES, format_of
+from checker.documents.glancing import may_have_chapters
 from checker.documents.model import Document, DocumentError, Source
 from checker.documents.notebook_positions import notebook_file_position
 from checker.options import Options
@@ -45,7 +45,7 @@ def chapters_of(path: Path, options: Options) -> tuple[Path, list[Path]]:
     One that cannot be read has none: checking it tells why.
     """
     with suppress(DocumentError):
-        if format_of(path) not in ("notebook", "text") and may_include(Files(options).read(path)):
+        if may_have_chapters(path, options.confined_to):
             from checker.documents.projects import chapters_under
 
             return chapters_under(path, options)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from checker.documents import limits
 from checker.documents.files import is_outside, summary_of
+from checker.documents.glancing import TEX_INCLUDE
 
 _WHOLE_DOCUMENT = re.compile(rb"\\documentclass|\\begin\s*\{document\}")
 _QUARTO_INCLUDE = re.compile(rb"\{\{<\s*include\s")
@@ -50,20 +51,9 @@ def roots_in(folder: Path, suffix: str, confined_to: str | None) -> list[str]:
 def _mark_of_tex_root(data: bytes) -> bytes:
     # Without the zero bytes, the commands of a file in UTF-16 are those of any other.
     found = _WHOLE_DOCUMENT.search(data := data.replace(b"\0", b""))
-    return found[0] if found and may_include(data) else b""
+    return found[0] if found and TEX_INCLUDE.search(data) else b""
 
 
 def _mark_of_quarto_root(data: bytes) -> bytes:
     found = _QUARTO_INCLUDE.search(data.replace(b"\0", b""))
     return found[0] if found else b""
-
-
-_INCLUDE = re.compile(
-    rb"\\(?:InputIfFileExists|(?:sub)?(?:include|import|input)(?:from|standalone)?|subfile(?:include)?)(?![A-Za-z])"
-    rb"|\{\{<\s*include\s|\{include\}|\.\. +include ?::|\bchild\s*[=:]"
-)
-
-
-def may_include(data: bytes) -> bool:
-    """A quick test, which spares reading as a project a file that has no include."""
-    return _INCLUDE.search(data.replace(b"\0", b"")) is not None

@@ -204,3 +204,12 @@ def test_a_project_past_its_size_says_so(write, monkeypatch):
     write({"main.tex": book(r"\input{a}\input{b}"), "a.tex": "$a$" * 50, "b.tex": "$b$"})
     [warning] = read("main.tex").warnings
     assert (warning.code, warning.message[:18]) == ("include-limit", "b.tex was not read")
+
+
+@pytest.mark.parametrize(
+    ("preamble", "name"), [(r"\usepackage{course}", "course.sty"), (r"\input{m}", "m.tex")]
+)
+def test_a_macro_from_another_file_may_include_a_chapter(write, preamble, name):
+    write({"main.tex": book(r"\week{a}", preamble), "ch/a.tex": r"$\f$"})
+    write({name: "\\def\\f{x}\\newcommand{\\week}[1]{\n\\input{ch/#1}\n}"})
+    assert (chapters("main.tex"), shown("ch/a.tex", root="main.tex")) == (["ch/a.tex"], "<<x>>")
