@@ -5,13 +5,13 @@ from dataclasses import replace
 from checker.context.languages import words
 from checker.elaborate.attempts import Attempt, Outcome, Task, holds
 from checker.elaborate.conditions import Condition, positivity, rescue
+from checker.elaborate.examples import example
 from checker.elaborate.prospects import MANY, a_sign_would_mend, lost_names
 from checker.engine.evidence import has_new_members, is_blind, is_evidence, is_explained, outweighs
 from checker.engine.judgement import Judgement
 from checker.engine.mending import Case, mend
 from checker.findings import Verdict
 from checker.meaning.learning import undefined_subject
-from checker.numeric.counterexamples import describe
 from checker.repair.search import Repair
 
 _SIGN_SEARCHES = 8
@@ -66,7 +66,7 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
             and "indicator" not in nearest.asked.question.left.ops
         )
         if (repairs or sure and nearest.posed) and finished:
-            return _wrong(case, nearest, repairs, condition)
+            return _wrong(case, outcome, nearest, repairs, condition)
     if flipped := _flipped_sign(case, outcome, failures if searched else []):
         return flipped
     if condition:
@@ -74,7 +74,7 @@ def diagnose(case: Case, outcome: Outcome) -> Judgement:
     limit = next((cause for code, cause, _ in outcome.obstacles if code == "too-large"), None)
     if limit and not comes:
         return Judgement(Verdict.UNCHECKED, "too-large", limit, task, nearest)
-    return _unexplained(case, nearest, comes, goes)
+    return _unexplained(case, outcome, nearest, comes, goes)
 
 
 def _flipped_sign(case: Case, outcome: Outcome, searched: list[Attempt]) -> Judgement | None:
@@ -90,7 +90,7 @@ def _flipped_sign(case: Case, outcome: Outcome, searched: list[Attempt]) -> Judg
     others = [tried for tried in others if tried not in searched and not is_blind(tried)]
     for tried in sorted(others, key=lambda tried: sum(map(len, tried.strangers())))[:_SIGN_SEARCHES]:
         if a_sign_would_mend(tried) and (repairs := mend(signs_only, [tried], weak=False)):
-            return _wrong(case, tried, repairs, None)
+            return _wrong(case, outcome, tried, repairs, None)
     return None
 
 
@@ -137,13 +137,9 @@ def closest(case: Case, outcome: Outcome) -> list[Attempt]:
     return [tried for tried in ranked if len(tried.strangers()[0]) == fewest][:4]
 
 
-def _example(tried: Attempt) -> str | None:
-    if tried.posed is None or tried.trial is None or tried.trial.counterexample is None:
-        return tried.shape_error or None
-    return describe(tried.posed.claim, tried.trial.counterexample, tried.reading.derivation.bench)
-
-
-def _wrong(case: Case, nearest: Attempt, repairs: list[Repair], condition: Condition | None) -> Judgement:
+def _wrong(
+    case: Case, outcome: Outcome, nearest: Attempt, repairs: list[Repair], condition: Condition | None
+) -> Judgement:
     if repairs:
         code, message = repairs[0].candidate.code, repairs[0].candidate.message
     elif condition:
@@ -151,11 +147,19 @@ def _wrong(case: Case, nearest: Attempt, repairs: list[Repair], condition: Condi
     else:
         code, message = "mismatch", "it does not follow from the line before"
     return Judgement(
-        Verdict.WRONG, code, message, case.task, nearest, repairs=repairs, counterexample=_example(nearest)
+        Verdict.WRONG,
+        code,
+        message,
+        case.task,
+        nearest,
+        repairs=repairs,
+        counterexample=example(nearest, outcome.failures),
     )
 
 
-def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: frozenset[str]) -> Judgement:
+def _unexplained(
+    case: Case, outcome: Outcome, nearest: Attempt, comes: frozenset[str], goes: frozenset[str]
+) -> Judgement:
     task = case.task
     if nearest.posed is None:
         example = "`X \\in \\mathbb{R}^{n \\times d}`"
@@ -182,6 +186,6 @@ def _unexplained(case: Case, nearest: Attempt, comes: frozenset[str], goes: froz
         message,
         task,
         nearest,
-        counterexample=None if comes or subject else _example(nearest),
+        counterexample=None if comes or subject else example(nearest, outcome.failures),
         subject=names[0] if names else None,
     )

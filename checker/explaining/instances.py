@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from checker.explaining.notation import shown_name
-from checker.numeric.counterexamples import text
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Instance
+from checker.numeric.printing import text
 from checker.numeric.relations import Probe
 from checker.numeric.trials import OPERATIONS
 from checker.numeric.values import OverLimit, Unusable, Value, entries, is_matrix

@@ -9,7 +9,7 @@ from checker.meaning.dimensions import SCALAR, UNIT, Shape, are_equal
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
-from checker.properties.tags import STRUCTURES, limiting, structures_of
+from checker.properties.tags import STRUCTURES, limiting, range_of, structures_of
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
     BINDERS,
@@ -203,6 +203,7 @@ class Variables:
         if key in self.sizes:
             return variable, shape
         if key in self.counters or cell(term).name.replace("'", "") in self.cells or term.name in self.taken:
+            self.dimensions[self.values_of(term)].literals |= _labels(variable.tags, shape)
             return make("free", variable, self.dimensions.term(self.values_of(term))), shape
         if typer.traits.has(key, "normalised") and (term.args or shape != SCALAR):
             return self.normalised(term, variable), shape
@@ -225,8 +226,7 @@ class Variables:
         values.shape = values.shape or shape
         for ours, theirs in zip(shape, values.shape, strict=True):
             self.dimensions.require(ours, theirs, f"the uses of `{term.name}`")
-        if self.typer.traits.has(key_of(term), "binary"):
-            values.literals |= {0, 1}
+        values.literals |= _labels(self.typer.traits.tags(key_of(term), self.kind(key_of(term))), shape)
         outcome = make("outcome", self.cell(cell(term), term), name=cell(term).name)
         return self.typer.as_named(term, outcome), shape
 
@@ -356,6 +356,12 @@ class Variables:
             return make("range", ONE, self.size(dimension))
         tags = frozenset({"few"} if values.crowded else ())
         return make("points", *map(self.size, values.shape or SCALAR), name=values.name, tags=tags)
+
+
+def _labels(tags: frozenset[str], shape: Shape) -> set[int]:
+    """The values of a number that is stated to be 0 or 1, or to be a sign."""
+    members = {int(member) for member in range_of(tags).members}
+    return members if shape == SCALAR and members <= {-1, 0, 1} and 1 in members else set()
 
 
 def _outer_symbols(term: Term) -> list[Term]:

@@ -9,7 +9,7 @@ from itertools import count
 from flint import arb
 
 from checker.numeric.evaluator import Budget, Evaluator
-from checker.numeric.instance import Cell
+from checker.numeric.instance import Cell, Instance
 from checker.numeric.probe import Probe, Seen
 from checker.numeric.values import OverLimit, Unusable, Value, entries, is_finite, magnitude, plus
 from checker.properties.tags import range_of
@@ -29,18 +29,27 @@ Measure = tuple[Value, Value, Value]
 
 
 def same_order(probe: Probe) -> Seen:
-    claim = probe.claim
-    approaches = approaches_of(claim.left, claim.right)
+    return Seen.HOLDS if all(ladder.holds() for ladder in _ladders(probe)) else Seen.FAILS
+
+
+def witness(probe: Probe) -> tuple[Instance, Value, Value]:
+    """For a claim that fails: a round point near the limit, the gap there, and the size of the remainder."""
+    ladder = next(ladder for ladder in _ladders(probe) if not ladder.holds())
+    ladder.base, ladder.stagger, ladder.terms_seen, rung = 10, 0, 0, 2 if ladder.is_short else 3
+    gap, _, allowed = ladder.measure(rung, 0, probe.budget)
+    sizes = (allowed, gap) if ladder.kinds == {"Omega"} else (gap, allowed)
+    return ladder.point(rung, 0, probe.budget).instance, *sizes
+
+
+def _ladders(probe: Probe) -> Iterator["_Ladder"]:
+    approaches = approaches_of(probe.claim.left, probe.claim.right)
     if not approaches:
         raise Unusable
     for approach in approaches:
+        yield _Ladder(probe, approach, None)
         # Variables that tend to their limits together need not keep in step.
-        for faster in (
-            [None, *approach] if len(approach) > 1 and not _kinds(claim.right) & {SHOWN} else [None]
-        ):
-            if not _Ladder(probe, approach, faster).holds():
-                return Seen.FAILS
-    return Seen.HOLDS
+        if len(approach) > 1 and SHOWN not in _kinds(probe.claim.right):
+            yield from (_Ladder(probe, approach, faster) for faster in approach)
 
 
 def _kinds(side: Term) -> set[str]:
@@ -111,7 +120,7 @@ class _Ladder:
             arg for part in parts if part.op in ("range", "variable", "identity") for arg in part.args[:2]
         ]
         self.is_short = any(not term.free.isdisjoint(approach) for term in counted)
-        self.terms_seen = 0
+        self.base, self.stagger, self.terms_seen = 2, probe.instance.number, 0
         self.cells = self.starting_cells(parts)
 
     def starting_cells(self, parts: list[Term]) -> dict[Cell, tuple[Value, Value, bool]]:
@@ -141,11 +150,11 @@ class _Ladder:
     def point(self, rung: int, nudge: int, budget: Budget) -> Evaluator:
         values = {}
         for cell, (value, centre, is_whole) in self.cells.items():
-            scale = arb(2) ** (rung * (2 if cell[0] == self.faster and not self.is_short else 1))
+            scale = arb(self.base) ** (rung * (2 if cell[0] == self.faster and not self.is_short else 1))
             if self.approach[cell[0]] is not Toward.INFINITY:
                 values[cell] = centre + value / scale * (1 + nudge / 7)
             elif is_whole or len(self.cells) == len(self.approach):
-                values[cell] = scale + nudge + (0 if self.is_short else self.probe.instance.number)
+                values[cell] = scale + nudge + (0 if self.is_short else self.stagger)
             else:
                 values[cell] = value * scale
         return Evaluator(self.probe.instance.but(values), budget)

@@ -18,14 +18,14 @@ __all__ = ["TESTS", "Probe", "Seen"]
 
 
 def _equal(probe: Probe) -> Seen:
-    return probe.same(*probe.sides())
+    return probe.compared(*probe.sides())
 
 
 def _ordered(probe: Probe) -> Seen:
     left, right = probe.sides()
     if is_matrix(left) or is_matrix(right):
         raise Unusable
-    if probe.same(left, right) is not Seen.FAILS:
+    if probe.compared(left, right) is not Seen.FAILS:
         return Seen.IDLE if len(probe.claim.relation) == 1 else Seen.HOLDS
     return Seen.HOLDS if (left < right) == probe.claim.relation.startswith("<") else Seen.FAILS
 

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 
+from checker.numeric.axes import restricted
+from checker.numeric.corners import breach
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import (
     EDGES,
@@ -86,6 +88,14 @@ class Bench:
 
     def prepared(self, claim: Claim, instance: Instance, budget: Budget) -> Instance:
         """The instance, moved to satisfy the premises. Raises `Unusable`."""
+        if claim.restrictions:
+            key: tuple[Instance, object] = (instance, (claim.restrictions, claim.focus))
+            if key not in self.solved:
+                self.solved[key] = None
+                self.solved[key] = restricted(instance, claim.restrictions, claim.focus, budget)
+            if (moved := self.solved[key]) is None:
+                raise Unusable
+            instance = moved
         if claim.premises:
             key = (instance, claim.premises)
             if key not in self.solved:
@@ -115,6 +125,8 @@ class Bench:
         _check_range(claim, Evaluator(self.instance(0, TAME), budget))
         passed: list[Instance] = []
         idle, reversed_, negative, unusable = 0, False, None, 0
+        held: Instance | None = None
+        cause = NO_INSTANCE
         wanted, candidates = _schedule(claim)
         for number, mode in candidates:
             is_extra = mode.tied or mode.negative or number >= _EXTRA
@@ -125,9 +137,10 @@ class Bench:
             try:
                 instance = self.prepared(claim, self.instance(number, mode), budget)
                 seen = TESTS[claim.relation](Probe(claim, instance, budget))
-            except Unusable:
-                unusable += 1
+            except Unusable as error:
+                unusable, cause = unusable + 1, cause and str(error)
                 continue
+            held = held or (instance if seen is not Seen.FAILS else None)
             if is_extra and len(passed) < 2 and seen is not Seen.FAILS and not mode.tied:
                 continue
             if seen is Seen.FAILS and not (mode.signed and passed):
@@ -137,8 +150,14 @@ class Bench:
             reversed_ |= seen is Seen.REVERSED and not mode.signed
             passed += [instance] if seen in (Seen.HOLDS, Seen.REVERSED) else []
         if len(passed) + idle * _may_be_zero(claim) < max(min(wanted, 2), wanted // 4):
-            cause = "both sides are zero, or do not vary, in every instance" if idle else NO_INSTANCE
+            cause = "both sides are zero, or do not vary, in every instance" if idle else cause or NO_INSTANCE
             return Trial(Status.UNDECIDED, reason=("undecided", cause))
+        if held and (found := breach(claim, passed[0] if passed else held, budget)):
+            if not found.exception and not found.is_negative:
+                return Trial(Status.FAILS, tuple(passed), found.instance)
+            if found.exception and not negative:
+                return Trial(Status.UNDECIDED, tuple(passed), reason=("undecided", found.exception))
+            negative = negative or found.instance
         return Trial(
             Status.FAILS_IF_NEGATIVE if negative else Status.HOLDS, tuple(passed), negative, reversed_
         )
