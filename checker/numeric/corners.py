@@ -152,7 +152,7 @@ class _Search:
             for value in (zero.floor() + 1, zero.ceil() - 1, zero - _NEARBY, zero + _NEARBY):
                 yield from self.at(axis, value.mid()) if is_within(value, allowed) else ()
         exact = dict.fromkeys([Fraction(0), *allowed.ends, Fraction(1), Fraction(-1)])
-        points = [*(ball(value) for value in exact if value in allowed), *zeros]
+        points = [*(ball(value) for value in exact if value in allowed), *(z + arb(0, 1e-90) for z in zeros)]
         for value in points if at_points and (self.ops.isdisjoint(_SLOPES) or not self.branching) else ():
             if is_stated(axis.tags) or not value < 0:
                 yield from self.at(axis, value, alone=True)
