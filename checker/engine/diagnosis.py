@@ -162,8 +162,8 @@ def _unexplained(
 ) -> Judgement:
     task = case.task
     if nearest.posed is None:
-        example = "`X \\in \\mathbb{R}^{n \\times d}`"
-        message = f"{nearest.shape_error}, as far as the shapes can be told; state them, as in {example}"
+        shape = "`X \\in \\mathbb{R}^{n \\times d}`"
+        message = f"{nearest.shape_error}, as far as the shapes can be told; state them, as in {shape}"
         return Judgement(Verdict.UNCHECKED, "shape-unknown", message, task, nearest)
     if words("citation").search(case.link.reason):
         return Judgement(

@@ -25,7 +25,9 @@ def switches(*terms: Term) -> tuple[Term, ...]:
         )
         if name in _AT_ZERO | _AT_MANY or is_root and "add" in part.args[0].ops:
             found.append(part.args[0])
-        elif name in _AT_TIES or part.op == "compare":
+        elif (
+            name in _AT_TIES or part.op == "compare" and (part.name[0] in "<>" or part.args[1].op == "number")
+        ):
             found.append(sub(*part.args))
     return tuple(dict.fromkeys(found))
 
