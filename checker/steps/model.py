@@ -16,6 +16,8 @@ class Side:
     lexemes: list[Lexeme] = field(default_factory=list)
     # For a side that was edited: its new text, and the offset that its spans count from.
     rewritten: tuple[str, int] | None = None
+    # Notation elsewhere in its statement that changes its meaning, and is not understood.
+    unread: str = ""
 
     def source_text(self, start: int, end: int) -> str:
         text, offset = self.rewritten or (self.formula.source.text, 0)
@@ -44,7 +46,9 @@ class Side:
     @cached_property
     def parsed(self) -> Parsed | ParseError:
         if not self.lexemes:
-            return ParseError("one side is empty", self.formula.start)
+            return ParseError("one side of the relation is missing", self.formula.start)
+        if self.unread:
+            return ParseError(self.unread, self.start, "notation", self.unread)
         try:
             return parse(self.lexemes)
         except ParseError as error:
@@ -81,5 +85,7 @@ class Statement:
     # Each `\label` and `\tag`, exactly, and the 3 of a typed "(3)".
     labels: list[str] = field(default_factory=list)
     row: int = 0
+    # The words of the display that lead to it, such as "where", "if" or "and".
+    words: str = ""
     # The right sides of its other cases, in `x = 1 or x = 2`.
     alternatives: list[Side] = field(default_factory=list)

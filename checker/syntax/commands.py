@@ -9,18 +9,24 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
 
 
+def _signatures(table: dict[str, str]) -> dict[str, str]:
+    return {command: signature for signature, names in table.items() for command in _commands(names)}
+
+
 LETTERS = _commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
     "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
-    "Sigma Upsilon Phi Psi Omega varSigma varPhi varGamma varLambda varTheta varOmega varDelta "
-    "Re ell hbar infty partial nabla top intercal dagger emptyset varnothing"
+    "Sigma Upsilon Phi Psi Omega varSigma varPhi varGamma varLambda varTheta varOmega "
+    "Re ell hbar infty partial nabla top intercal dagger emptyset varnothing imath jmath wp aleph "
+    "varPi varPsi varXi varUpsilon"
 )
 IGNORED = _commands(
     "/ displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "small footnotesize scriptsize tiny normalsize large "
-    "Large LARGE huge allowbreak relax strut mathstrut displaybreak hfill noindent qedhere middle pause "
-    "protect xspace hline centering it mit"
-) | {" ", "$"}
+    "Large LARGE huge allowbreak relax strut mathstrut hfill noindent qedhere middle "
+    "protect xspace hline centering it mit hdashline nobreak qed blacksquare checkmark Huge boldmath "
+    "unboldmath smallskip medskip bigskip hfil displaylimits adjustlimits"
+) | {" ", "$", "\\$"}
 # Small spaces, in eighteenths of a quad. A run of them as wide as `WIDE_SPACE` is a gap.
 SPACES = {
     **dict.fromkeys(_commands(", thinspace"), 3),
@@ -33,17 +39,52 @@ SPACES = {
 WIDE_SPACE = 15
 SIZES = _commands(" ".join(f"{size}{end}" for size in ("big", "Big", "bigg", "Bigg") for end in ("", *"lrm")))
 GAPS = _commands("quad qquad")
-# Dropped, with this many arguments.
-DROPPED = {
-    **dict.fromkeys(_commands("phantom hphantom vphantom vspace color mspace kern hskip"), 1),
-    **dict.fromkeys(_commands("textcolor colorbox scaleobj scalebox raisebox href class cssId htmlClass"), 1),
-    **dict.fromkeys(_commands("boxed cancel bcancel xcancel smash mathop mathrel mathbin mathord"), 0),
-    **dict.fromkeys(_commands("mathclap mathllap mathrlap ensuremath lefteqn substack alert mathnormal"), 0),
-}
-TEXTS = _commands(
-    "text textrm mbox hbox textit textbf textsf texttt textnormal textup textsc emph intertext shortintertext"
+# Spaces of a given length.
+SKIPS = _commands("hspace mspace kern mkern hskip mskip")
+PHANTOMS = _commands("phantom hphantom")
+# Dropped with their arguments, which `Arguments.skip` describes.
+DROPPED = _signatures(
+    {
+        "*{": "vphantom vspace noalign cline footnote index tikzmark pagecolor",
+        "<[{": "color",
+        "[{{": "rule setlength addtolength",
+        "{{{": "Rule Space",
+        "L": "vskip raise lower arraycolsep",
+        "[": "pause displaybreak MoveEqLeft footnotemark pagebreak nopagebreak",
+    }
 )
-UPRIGHT = _commands("mathrm operatorname mathsf mathit mathtt")
+# These only change the look of their last argument. The others are dropped.
+WRAPPERS = _signatures(
+    {
+        "": "boxed Aboxed fbox cancel bcancel xcancel mathop mathrel mathbin mathord mathpunct mathinner "
+        "mathopen mathclose mathclap mathllap mathrlap clap llap rlap ensuremath lefteqn substack mathnormal "
+        "shoveleft shoveright cramped vcenter",
+        "<": "alert structure uncover visible invisible action",
+        "*<": "onslide",
+        "[": "smash bbox mathlarger mathsmaller smashoperator",
+        "[[": "makebox mathmakebox framebox",
+        "{": "cancelto scaleobj href class cssId style htmlClass htmlId htmlStyle tikzmarknode",
+        "{[": "scalebox enclose",
+        "{[[": "raisebox",
+        "<[{": "textcolor mathcolor colorbox",
+        "*{{": "resizebox fcolorbox multicolumn",
+    }
+)
+# What these stand for is not computed.
+UNREAD = {
+    **dict.fromkeys(_commands("bra ket braket ketbra Bra Ket Braket mel dyad"), "bra-ket notation"),
+    **dict.fromkeys(_commands("bigcup bigcap bigsqcup"), "a union or intersection of many sets"),
+    **dict.fromkeys(_commands("bigvee bigwedge"), "a formula of logic"),
+    **dict.fromkeys(_commands("oplus bigoplus"), "a direct sum"),
+    **dict.fromkeys(_commands("oint oiint"), "an integral round a closed path"),
+    **dict.fromkeys(_commands("prescript sideset"), "an index to the left of its symbol"),
+    **dict.fromkeys(_commands("angle measuredangle"), "an angle"),
+    **dict.fromkeys(_commands("liminf limsup"), "an upper or lower limit"),
+    **dict.fromkeys(_commands("pmod pod mod"), "arithmetic modulo a number"),
+    '"': "a string of characters",
+}
+TEXTS = _commands("text textrm mbox hbox textit textbf textsf texttt textnormal textup textsc emph")
+UPRIGHT = _commands("mathrm operatorname operatornamewithlimits symup mathup mathsf mathit mathtt")
 FONTS = _spellings(
     {
         "\\mathbf": r"\mathbf \bm \boldsymbol \vec \pmb \bold \mathbfit \symbf \overrightarrow \underline",
@@ -58,7 +99,10 @@ ACCENTS = _spellings(
         "\\hat": r"\hat \widehat",
         "\\bar": r"\bar \overline",
         "\\tilde": r"\tilde \widetilde",
-        **{f"\\{name}": f"\\{name}" for name in ("dot", "ddot", "check", "breve")},
+        **{
+            f"\\{name}": f"\\{name}"
+            for name in ("dot", "ddot", "dddot", "mathring", "acute", "grave", "check", "breve")
+        },
     }
 )
 FRACTIONS = _spellings(
@@ -74,8 +118,11 @@ BIG_OPERATORS = _spellings(
 )
 WORD_COMMANDS = _commands(
     "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det max min sup inf lim "
-    "arg Pr dim"
+    "arg Pr dim gcd ker deg"
 )
+OPTIMA = frozenset({"argmax", "argmin", "max", "min"})
+# Each needs something after it.
+OPERATOR_WORDS = frozenset({*(command[1:] for command in WORD_COMMANDS), *OPTIMA})
 # Words that authors type without a backslash.
 BARE_WORDS = (
     *("argmax", "argmin", "softmax", "sigmoid", "logit", "trace", "const", "tanh", "diag", "ReLU", "ELBO"),
@@ -90,11 +137,10 @@ CUSTOMARY = {
 CUSTOMARY_LETTERS = {
     **{f"\\{name}": f"\\mathbb{{{name}}}" for name in "EPR"},
     **{"\\Exp": "\\mathbb{E}", "\\Prob": "\\mathbb{P}", "\\RR": "\\mathbb{R}", "\\EE": "\\mathbb{E}"},
-    **{"\\ud": "d", "\\dd": "d", "\\diff": "d", "\\T": "\\top", "\\eps": "\\epsilon"},
+    **{"\\ud": "d", "\\diff": "d", "\\T": "\\top", "\\eps": "\\epsilon"},
 }
 # Their first argument is a subscript, and their second stands in square brackets.
 CUSTOMARY_OPERATORS = {"\\underE": "\\mathbb{E}"}
-CUSTOMARY_BRACKETS = {"\\norm": "\\|", "\\abs": "|"}
 
 RELATIONS = _spellings(
     {
@@ -112,15 +158,17 @@ RELATIONS = _spellings(
         "in": r"\in",
         "<-": r"\leftarrow \gets \longleftarrow",
         "perp": r"\perp \bot \independent \indep \Perp",
-        "other": r"\ni \subset \subseteq \supset \supseteq \notin \succ \succeq \prec \preceq \mapsto",
+        "other": r"\ni \subset \subseteq \supset \supseteq \notin \succ \succeq \prec \preceq \mapsto "
+        r"\subsetneq \supsetneq \nsubseteq \succcurlyeq \preccurlyeq \longmapsto \lesssim \gtrsim \asymp "
+        r"\nmid \nless \ngtr \nleq \ngeq \lessgtr \gtrless \leftrightarrow \longleftrightarrow",
     }
 )
 CONNECTIVES = _spellings(
     {
         "=>": r"\Rightarrow \implies \Longrightarrow \therefore",
         "<=>": r"\Leftrightarrow \iff \Longleftrightarrow",
-        "->": r"\to \rightarrow \longrightarrow",
-        "remark": r"\because \forall \exists \Leftarrow \impliedby \lor \vee \land",
+        "->": r"\to \rightarrow \longrightarrow \uparrow \downarrow \nearrow \searrow",
+        "remark": r"\because \forall \exists \Leftarrow \impliedby \Longleftarrow \nexists \lor \vee \land",
     }
 )
 OPERATORS = _spellings(
@@ -136,6 +184,7 @@ OPERATORS = _spellings(
         "cap": r"\cap \wedge",
         "cup": r"\cup",
         "%": r"\%",
+        "mod": r"\bmod",
         "mark": r"\bullet \star \setminus \backslash \neg \triangle \bigtriangleup ? \#",
     }
 )
@@ -150,7 +199,9 @@ ALIASES = _spellings(
         "]": r"\rbrack",
         "\\\\": r"\newline \cr",
         "\\mid": r"\given",
-        ":": r"\colon",
+        ":": r"\colon \vcentcolon",
+        "\\dagger": r"\dag",
+        "\\Delta": r"\varDelta",
     }
 )
 BRACKETS = {
@@ -182,5 +233,7 @@ MATRICES = {
     "vmatrix": "|",
 }
 CASES = frozenset({"cases", "dcases", "rcases"})
+# Each takes what is written above it, and before that in square brackets what is written below.
+LONG_ARROWS = {"\\xrightarrow": "->", "\\xRightarrow": "=>", "\\xLeftrightarrow": "<=>"}
 # These take an argument that only describes their columns.
 WITH_COLUMNS = frozenset({"array", "alignat", "alignedat", "subarray", "IEEEeqnarray"})

@@ -7,36 +7,23 @@ from typing import NamedTuple
 
 from checker.documents.tokens import Token
 from checker.syntax import commands, references
+from checker.syntax.arguments import Arguments, width
+from checker.syntax.arguments import spelled as spelled
+from checker.syntax.packages import spelled_out
 
-_PROSE_WORDS = frozenset(
-    [
-        "and",
-        "or",
-        "for",
-        "if",
-        "where",
-        "with",
-        "since",
-        "by",
-        "so",
-        "then",
-        "otherwise",
-        "when",
-        "as",
-        "thus",
-        "hence",
-        "i.e.",
-        "s.t.",
-        "else",
-        "gives",
-    ]
+_PROSE_WORDS = re.compile(
+    r"and|or|for|if|where|with|since|by|so|then|otherwise|when|as|thus|hence|else|gives|note|let|using|"
+    r"because|therefore|implies|recall|para|onde|und|oder|mit|avec|donc",
+    re.I,
 )
+_ABBREVIATION = re.compile(r"s\.t\.|i\.e\.|e\.g\.")
+_FIGURE = re.compile(r"[-+]?(?:\\\$)?\d[\d,.]*(?<![,.])(?: ?\\%)?")
 _BARE_WORD = re.compile("|".join(commands.BARE_WORDS))
 _SIDED = {("\\left", "|"): "\\lvert", ("\\right", "|"): "\\rvert"}
 _SIDED |= {("\\left", "\\|"): "\\lVert", ("\\right", "\\|"): "\\rVert"}
 _SIDED |= {("\\left", "<"): "\\langle", ("\\right", ">"): "\\rangle"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">=", ("\\not", "="): "!="}
-_PAIRS |= {("perp", "perp"): "perp", ("=", "="): "=", ("\\not", "in"): "other"}
+_PAIRS |= {("perp", "perp"): "perp", ("=", "="): "="}
 _UNWRAPPED = {*commands.BRACKETS, *commands.CLOSERS, *commands.BARS, *commands.BIG_OPERATORS, "+", "-"}
 _MAX_NESTING = 60
 
@@ -63,8 +50,10 @@ class Lexeme(NamedTuple):
     kind: str = "plain"
     # The tokens of a text, or of what is written above a relation.
     inner: tuple[Token, ...] = ()
-    # A small space, such as `\,` or `~`, is written before it.
-    spaced: bool = False
+    # The width of the small spaces before it, such as `\,` or `~`, in eighteenths of a quad.
+    spaced: float = 0
+    # A letter in `\mathrm` or `\text`.
+    upright: bool = False
 
 
 @dataclass
@@ -76,18 +65,19 @@ class Scan:
 
 def scan(tokens: Sequence[Token], depth: int = 0) -> Scan:
     check_nesting(depth)
-    return _Scanner(tokens, depth).run()
+    return _Scanner(spelled_out(tokens), depth).run()
 
 
-class _Scanner:
+class _Scanner(Arguments):
     def __init__(self, tokens: Sequence[Token], depth: int) -> None:
-        self.tokens, self.depth, self.at = tokens, depth, 0
+        super().__init__(tokens)
+        self.depth = depth
         self.result = Scan()
         self.out = self.result.lexemes
         # Where a dropped command began, so that the next lexeme's span includes it.
         self.pending: int | None = None
         # The width of the small spaces since the last lexeme.
-        self.space = 0
+        self.space = 0.0
 
     def run(self) -> Scan:
         while self.at < len(self.tokens):
@@ -97,9 +87,7 @@ class _Scanner:
             if text in commands.IGNORED:
                 continue
             if text in commands.SPACES:
-                self.space += commands.SPACES[text]
-                if self.space >= commands.WIDE_SPACE:
-                    self.emit("\\quad", token, "gap")
+                self.widen(token, commands.SPACES[text])
             elif text[0] == "\\":
                 self.command(token, text)
             elif text.isalpha():
@@ -112,35 +100,38 @@ class _Scanner:
         start = first.start if self.pending is None else min(self.pending, first.start)
         self.pending = None
         end = max(first.end, self.tokens[self.at - 1].end)
-        self.out.append(Lexeme(text, start, end, first.expanded, kind, tuple(inner), self.space > 0))
+        self.out.append(Lexeme(text, start, end, first.expanded, kind, tuple(inner), self.space))
         self.space = 0
 
-    def peek(self) -> str:
-        at = self.at
-        while at < len(self.tokens) and self.tokens[at].text == " ":
-            at += 1
-        return self.tokens[at].text if at < len(self.tokens) else ""
+    def widen(self, token: Token, by: float) -> None:
+        self.space += by
+        if self.space >= commands.WIDE_SPACE:
+            self.emit("\\quad", token, "gap")
 
-    def take(self) -> Sequence[Token]:
-        while self.at < len(self.tokens) and self.tokens[self.at].text == " ":
-            self.at += 1
-        self.at = min(self.at + 1, len(self.tokens) + 1)
-        taken = self.tokens[self.at - 1 : self.at]
-        self.at = min(self.at, len(self.tokens))
-        return taken
+    def blank(self, token: Token, text: str) -> None:
+        if text in commands.SKIPS:
+            self.accept("*")
+            self.widen(token, width(self.length()))
+        elif text in commands.GAPS:
+            self.widen(token, commands.WIDE_SPACE - min(self.space, 0))
+        else:
+            hidden = self.argument()
+            if self.out and self.out[-1].text in ("^", "_"):
+                self.group(token, [])
+            elif any(commands.RELATIONS.get(part.text) for part in hidden):
+                # It indents a row that goes on with the side above.
+                self.emit("\\quad", token, "gap")
 
-    def argument(self, opener: str = "{", closer: str = "}") -> Sequence[Token]:
-        if self.peek() != opener:
-            return self.take()
-        self.take()
-        start, depth = self.at, 1
-        while self.at < len(self.tokens):
-            text = self.tokens[self.at].text
-            self.at += 1
-            depth += (text == opener) - (text == closer)
-            if not depth:
-                return self.tokens[start : self.at - 1]
-        return self.tokens[start:]
+    def typed_root(self, token: Token) -> None:
+        """`√` covers all of the number or the bracket after it."""
+        self.emit("\\sqrt", token)
+        start = self.at
+        if self.peek() == "(":
+            self.argument("(", ")")
+        elif digits := re.match(r" ?\d+(?:\.\d+)?", self.ahead()):
+            self.at += digits.end()
+        if self.at > start:
+            self.group(token, self.nested(self.tokens[start : self.at]))
 
     def nested(self, tokens: Sequence[Token]) -> list[Lexeme]:
         inner = scan(tokens, self.depth + 1)
@@ -151,7 +142,8 @@ class _Scanner:
         start = first.start if self.pending is None else self.pending
         self.pending = None
         end = max(first.end, self.tokens[self.at - 1].end)
-        opener = Lexeme(brackets[0], start, first.end, first.expanded)
+        opener = Lexeme(brackets[0], start, first.end, first.expanded, spaced=self.space)
+        self.space = 0
         self.out += [opener, *lexemes, Lexeme(brackets[1], end - 1, end, first.expanded)]
 
     def plain(self, token: Token, text: str) -> None:
@@ -159,6 +151,8 @@ class _Scanner:
         meaning = commands.RELATIONS.get(text, text)
         if out and (joined := _PAIRS.get((out[-1].text, meaning))):
             out[-1] = out[-1]._replace(text=joined, end=token.end, kind="relation")
+        elif text in commands.RELATIONS and out and out[-1].text == "\\not":
+            out[-1] = out[-1]._replace(text="other", end=token.end, kind="relation")
         elif text in commands.RELATIONS:
             self.emit(meaning, token, "relation")
         elif text == "." and self.peek() == ".":
@@ -181,6 +175,10 @@ class _Scanner:
     def letters(self, first: Token) -> None:
         tokens, start = self.tokens, self.at - 1
         latin = first.text.isascii()
+        if first.text in "sie" and (short := _ABBREVIATION.match(first.text + self.ahead())):
+            self.at += short.end() - 1
+            self.emit(short[0], first, "text")
+            return
         while self.at < len(tokens) and (text := tokens[self.at].text).isalpha() and text.isascii() == latin:
             if tokens[self.at].expanded != first.expanded:
                 break
@@ -205,15 +203,25 @@ class _Scanner:
             self.emit(text, token)
         elif text in ("\\left", "\\right") or text in commands.SIZES:
             self.sized(token, text)
-        elif text in commands.GAPS or text == "\\hspace":
-            if text == "\\hspace":
-                self.starred_argument()
-            self.emit("\\quad", token, "gap")
+        elif text in commands.GAPS or text in commands.SKIPS or text in commands.PHANTOMS:
+            self.blank(token, text)
         elif text in commands.DROPPED:
-            for _ in range(commands.DROPPED[text]):
-                self.starred_argument()
-            if self.peek() == "{" and (text == "\\textcolor" or not commands.DROPPED[text]):
-                self.pending = token.start
+            self.skip(commands.DROPPED[text])
+        elif text in commands.WRAPPERS:
+            self.skip(commands.WRAPPERS[text])
+            if self.peek() == "{":
+                self.pending = token.start if self.pending is None else self.pending
+        elif text in commands.LONG_ARROWS:
+            self.optional()
+            self.emit(commands.LONG_ARROWS[text], token, "connective", self.argument())
+        elif text == "\\&":
+            self.emit("and", token, "text")
+        elif text == "\\sqrt" and token.end - token.start == 1:
+            self.typed_root(token)
+        elif text in ("\\intertext", "\\shortintertext"):
+            inner = self.argument()
+            for part, kind in (("\\\\", "plain"), (spelled(inner), "text"), ("\\\\", "plain")):
+                self.emit(part, token, kind, inner)
         elif text in commands.TEXTS or text in commands.UPRIGHT:
             self.words(token, self.starred_argument(), prose=text in commands.TEXTS)
         elif text in commands.FONT_SWITCHES:
@@ -234,25 +242,16 @@ class _Scanner:
             self.stacked(token, below=text == "\\underset")
         elif text in ("\\underbrace", "\\overbrace"):
             self.braced(token)
-        elif text in commands.CUSTOMARY_BRACKETS:
-            bar = commands.CUSTOMARY_BRACKETS[text]
-            self.group(token, self.nested(self.argument()), (_SIDED["\\left", bar], _SIDED["\\right", bar]))
         elif text in commands.CUSTOMARY_OPERATORS:
             self.emit(commands.CUSTOMARY_OPERATORS[text], token)
             self.emit("_", token)
             self.group(token, self.nested(self.argument()))
             self.group(token, self.nested(self.argument()), ("[", "]"))
         elif text == "\\\\":
-            if re.match(r"\[-?[\d.]+[a-z]{2}\]", spelled(self.tokens[self.at : self.at + 10])):
-                self.argument("[", "]")
+            self.skip_row_spacing()
             self.emit(text, token)
         else:
             self.plain(token, commands.CUSTOMARY_LETTERS.get(text, text))
-
-    def starred_argument(self) -> Sequence[Token]:
-        if self.peek() == "*":
-            self.take()
-        return self.argument()
 
     def label(self, token: Token, inner: Sequence[Token]) -> None:
         text = spelled(inner).strip()
@@ -293,14 +292,29 @@ class _Scanner:
             text = text.replace(" ", "")
         if not text:
             return
-        if len(text) == 1 and text.isascii() and (text.isalnum() or not prose):
+        is_padded = prose and len(inner) > 2 and inner[0].text == inner[-1].text == " "
+        if re.fullmatch("-[a-z]{2,}", text) and self.out and self.out[-1].text.isalpha():
+            self.pending = self.out[-1].start
+            self.word(self.out.pop().text + text, token)
+        elif is_padded and text.isalpha() and text.islower() and not self.awaits_operand():
+            self.emit(text, token, "text", inner)
+        elif len(text) == 1 and text.isascii() and (text.isalnum() or not prose):
             self.emit(text, token)
-        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9/-]*\.?", text) and text.lower() not in _PROSE_WORDS:
+            self.out[-1] = self.out[-1]._replace(upright=True)
+        elif _FIGURE.fullmatch(text):
+            # No space follows a comma in a text, as none follows `{,}`.
+            marks = [(part, mark) for part in inner for mark in ("{,}" if part.text == "," else [part.text])]
+            self.group(token, self.nested([part._replace(text=mark) for part, mark in marks]))
+        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9/-]*\.?", text) and not _PROSE_WORDS.fullmatch(text):
             self.word(text.rstrip("."), token)
         elif prose or re.fullmatch(r"[^\\_^]+", text) and text.replace(" ", "").isalpha():
             self.emit(text, token, "text", inner)
         else:
             self.group(token, self.nested(inner))
+
+    def awaits_operand(self) -> bool:
+        last = self.out[-1] if self.out else None
+        return last is None or last.kind == "relation" or last.text in (*commands.OPERATORS, *"{([^_")
 
     def switch(self, token: Token, font: str) -> None:
         """`{\\bf x}` is `{\\mathbf{x}}`."""
@@ -327,6 +341,7 @@ class _Scanner:
     def stacked(self, token: Token, below: bool) -> None:
         note, base = self.argument(), self.nested(self.argument())
         if len(base) == 1 and base[0].kind in ("relation", "connective"):
+            note = [*note, *base[0].inner]
             defines = re.search(r"def|triangle|Delta", spelled(note)) and "ref" not in spelled(note)
             self.emit(":=" if defines and base[0].text == "=" else base[0].text, token, base[0].kind, note)
         elif below:
@@ -338,12 +353,21 @@ class _Scanner:
 
     def braced(self, token: Token) -> None:
         part = self.nested(self.argument())
-        if self.peek() in ("_", "^"):
+        if self.peek() in ("_", "^") and not all(lexeme.text in commands.OPTIMA for lexeme in part):
             self.take()
             if self.peek() in commands.TEXTS or self.peek() in commands.UPRIGHT:
                 self.take()
             self.result.braced.append((part, self.nested(self.argument())))
         self.group(token, part)
+
+
+def embedded(tokens: Sequence[Token]) -> list[list[Lexeme]]:
+    """The formulas between dollar signs in a text."""
+    dollars = [at for at, token in enumerate(tokens) if token.text in ("$", "\\(", "\\)")]
+    return [
+        scan(tokens[start + 1 : stop]).lexemes
+        for start, stop in zip(dollars[::2], dollars[1::2], strict=False)
+    ]
 
 
 def _bare_word(letters: str, whole: bool) -> str | None:
@@ -353,11 +377,3 @@ def _bare_word(letters: str, whole: bool) -> str | None:
     if whole and re.fullmatch(r"[A-Za-z][a-z]{3,}", letters) and re.search("[aeiou]", letters[1:]):
         return None if re.search("log|exp", letters) or "d" in letters[::2] else letters
     return found[0] if found and found[0] in ("log", "exp", "tr", "sin", "cos") else None
-
-
-def spelled(tokens: Sequence[Token]) -> str:
-    """The LaTeX for some tokens."""
-    return "".join(
-        f"{token.text} " if token.text[1:].isalpha() and following.text.isalpha() else token.text
-        for token, following in zip(tokens, [*tokens[1:], Token("", 0, 0)], strict=False)
-    )

@@ -1,11 +1,12 @@
 """Lexemes to nodes. The parser takes all of its input or says where it stopped."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from checker.syntax import commands
 from checker.syntax.bars import pair_bars
-from checker.syntax.lexemes import Lexeme, TooDeep, check_nesting
+from checker.syntax.lexemes import Lexeme, TooDeep, check_nesting, embedded
 from checker.syntax.tree import Node, descend
 
 
@@ -22,24 +23,36 @@ class Parsed:
     strays: tuple[tuple[int, int], ...] = ()
 
 
+_ROUND = (")", "]", "\\}")
 _LAYOUT = frozenset({"&", "\\\\", "\\null", "\\quad"})
 _SEPARATORS = frozenset(",;:")
+_NO_SCRIPTS = ("operator", "separator", "relation", "bar", "dots")
+_DECIMALS = re.compile(r"\.(?:\d|\\overline|\\bar|\\dot(?!s))")
 
 
 def parse(lexemes: Sequence[Lexeme]) -> Parsed:
-    parser = _Parser([lexeme for lexeme in lexemes if lexeme.kind != "label"])
     try:
+        parser = _Parser([part for lexeme in lexemes if lexeme.kind != "label" for part in _opened(lexeme)])
         nodes = parser.row(0)
         while parser.at < len(parser.lexemes):
             stray = parser.lexemes[parser.at]
             parser.at += 1
             # Only at the very end can a stray bracket not change the meaning.
-            if stray.text not in commands.CLOSERS or parser.peek() not in (*commands.CLOSERS, ""):
-                raise ParseError(f"`{stray.text}` closes nothing", stray.start)
+            if stray.text not in _ROUND or parser.peek() not in (*_ROUND, ""):
+                raise _unopened(stray)
             parser.strays.append((stray.start, stray.end))
     except TooDeep as error:
         raise ParseError(str(error), lexemes[0].start, "too-large") from None
     return Parsed(nodes, tuple(parser.strays))
+
+
+def _opened(lexeme: Lexeme) -> list[Lexeme]:
+    """`\\text{if $x > 0$}` as its word and its formula."""
+    found = re.fullmatch(r"(\w*) ?\$[^$]+\$[.,]?", lexeme.text) if lexeme.kind == "text" else None
+    if not found:
+        return [lexeme]
+    word = [lexeme._replace(text=found[1], inner=())] if found[1] else []
+    return word + [part for formula in embedded(lexeme.inner) for part in formula]
 
 
 class _Parser:
@@ -68,6 +81,8 @@ class _Parser:
                 if in_table and text in ("&", "\\\\"):
                     break
                 self.at += 1
+            elif text == "." and self.ends_cell():
+                self.at += 1
             elif text in commands.INFIX_FRACTIONS:
                 self.at += 1
                 parts = [_group(pair_bars(nodes), lexeme), _group(self.row(depth + 1), lexeme)]
@@ -76,12 +91,20 @@ class _Parser:
                 _append(nodes, self.scripted(self.atom(depth), depth))
         return pair_bars(nodes)
 
+    def ends_cell(self) -> bool:
+        """Whether nothing but the end of a cell or a group follows the full stop that is next."""
+        after = self.lexemes[self.at + 1 : self.at + 2]
+        return not after or after[0].kind == "end" or after[0].text in (*_LAYOUT, "}")
+
     def scripted(self, node: Node, depth: int) -> Node:
         node.core_end = node.core_end or node.end
         while (mark := self.peek()) in ("^", "_", "'"):
             lexeme = self.next(mark)
             script = None if mark == "'" else self.script(depth)
             primes = 1 if script is None else script.primes
+            if script and not primes and not script.children and script.kind == "group":
+                node.end = max(node.end, script.end)
+                continue
             if not primes and (node.sub if mark == "_" else node.sup):
                 node = Node("group", "{", node.start, node.end, [node], core_end=node.end)
             if primes:
@@ -119,7 +142,10 @@ class _Parser:
             digit = self.next("")
             return _group([_leaf("number", digit.text, digit)], digit)
         if self.peek() in commands.BRACKETS:
-            raise ParseError("a bracket stands where braces belong", self.lexemes[self.at].start)
+            raise ParseError(
+                "an exponent, index or argument is in brackets, and needs braces round them",
+                self.lexemes[self.at].start,
+            )
         braced = self.peek() == "{"
         first = self.lexemes[min(self.at, len(self.lexemes) - 1)]
         node = self.enclosed(self.next(""), depth) if braced else self.atom(depth + 1)
@@ -144,6 +170,7 @@ class _Parser:
         if text == "{" or text in commands.BRACKETS:
             return _unwrapped(self.enclosed(lexeme, depth))
         if text in commands.FRACTIONS:
+            self.at += 3 * (text == "\\cfrac" and self.peek() == "[")
             parts = [self.argument(depth + 1), self.argument(depth + 1)]
             return _spanning(commands.FRACTIONS[text], "", lexeme, parts)
         if text in commands.FONTS or text in commands.ACCENTS:
@@ -156,17 +183,21 @@ class _Parser:
                 return _leaf(kind, text, lexeme)
         if text in commands.BIG_OPERATORS:
             return _leaf("big", commands.BIG_OPERATORS[text], lexeme)
-        if text[1:].isalpha():
-            raise ParseError(f"unknown command {text}", lexeme.start, "unknown-command", text)
-        raise ParseError(f"`{text}` is out of place", lexeme.start)
+        if text == "." and self.peek() and self.at > 1 and self.lexemes[self.at - 2].kind != "relation":
+            return _leaf("operator", "*", lexeme)
+        raise _misplaced(lexeme)
 
     def number(self, first: Lexeme) -> Node:
+        """All its digits and marks, `{,}` as a comma. What the marks mean is the reader's business."""
         node = _leaf("number", first.text, first)
         while True:
-            ahead = "".join(lexeme.text for lexeme in self.lexemes[self.at : self.at + 7])
-            if ahead[:1].isdecimal() or ahead[:1] == "." and ahead[1:2].isdecimal() and "." not in node.text:
+            ahead = "".join(lexeme.text for lexeme in self.lexemes[self.at : self.at + 4])
+            if ahead and self.lexemes[self.at].spaced > 0 and not _is_digit_group(node.text, ahead):
+                return node
+            if ahead[:1].isdecimal() or ahead[:1] == "." and _DECIMALS.match(ahead):
                 node.text += ahead[0]
-            elif ahead[:3] == "{,}" and ahead[3:6].isdecimal() and not ahead[6:7].isdecimal():
+            elif ahead[:3] == "{,}" and ahead[3:4].isdecimal():
+                node.text += ","
                 self.at += 2
             else:
                 return node
@@ -180,7 +211,8 @@ class _Parser:
             and self.peek()
             and self.lexemes[self.at].kind != "end"
         ):
-            node.end = self.next("").end
+            closer = self.next("")
+            node.end, node.closer = closer.end, closer.text
         elif opener.text == "\\{" and len(children) == 1 and children[0].kind == "matrix":
             return replace(children[0], kind="cases", start=opener.start)
         else:
@@ -200,7 +232,7 @@ class _Parser:
             if after.text == "\\\\":
                 rows.append([])
             elif after.text != "&":
-                raise ParseError(f"`{after.text}` closes nothing", after.start)
+                raise _unopened(after)
         filled = [
             Node("row", "", row[0].start, row[-1].end, row) for row in rows if any(c.children for c in row)
         ]
@@ -210,8 +242,22 @@ class _Parser:
         return Node(kind, commands.MATRICES.get(begin.text, ""), begin.start, after.end, filled)
 
 
+def _is_digit_group(digits: str, ahead: str) -> bool:
+    """`10\\,000` is one number, and `4 \\, 2^k` is two."""
+    decimals = len(digits.partition(".")[2])
+    return decimals > 2 if "." in digits else re.match(r"\d{3}(?![\d^])", ahead) is not None
+
+
 def _leaf(kind: str, text: str, lexeme: Lexeme) -> Node:
-    return Node(kind, text, lexeme.start, lexeme.end, expanded=lexeme.expanded)
+    return Node(
+        kind,
+        text,
+        lexeme.start,
+        lexeme.end,
+        expanded=lexeme.expanded,
+        upright=lexeme.upright,
+        spaced=lexeme.spaced,
+    )
 
 
 def _spanning(kind: str, text: str, first: Lexeme, parts: list[Node]) -> Node:
@@ -237,16 +283,46 @@ def _unwrapped(group: Node) -> Node:
 
 
 def _append(nodes: list[Node], node: Node) -> None:
-    """Braces that nothing is attached to are invisible on the page, so they do not group."""
-    if node.kind == "group" and node.text == "{" and node.bare:
-        is_argument = nodes and nodes[-1].kind in ("word", "big")
-        if not is_argument or not node.children:
-            if node.children:
-                # A side's span must hold both braces.
-                node.children[0].start, node.children[-1].end = node.start, node.end
-            nodes += node.children
+    """Braces are invisible on the page, so they do not group: `{a+b}^2` raises only the `b`."""
+    if not node.is_("group", "{") or node.children and nodes and nodes[-1].kind in ("word", "big"):
+        nodes.append(node)
+        return
+    # The scripts of `{}` go to what stands before it, as in `T^a{}_b`.
+    last = node.children[-1] if node.children else nodes[-1] if nodes else None
+    if not node.bare:
+        takes = last and (last.kind not in _NO_SCRIPTS or last.text == "|")
+        fits = last and takes and not (last.sub and node.sub or last.sup and node.sup)
+        if last is None or not fits or last.sup and node.primes:
+            if last and not fits and len(node.children) > 1:
+                nodes += node.children[:-1]
+                node.children[0].start, node.start, node.children = node.start, last.start, [last]
+            nodes.append(node)
             return
-    nodes.append(node)
+        last.core_end = node.core_end if last.bare else last.core_end
+        last.sub, last.sup, last.end = last.sub or node.sub, last.sup or node.sup, node.end
+        last.primes += node.primes
+    if node.children:
+        # A side's span must hold both braces.
+        node.children[0].start, node.children[-1].end = node.start, node.end
+    nodes += node.children
+
+
+def _misplaced(lexeme: Lexeme) -> ParseError:
+    text = lexeme.text
+    if text in commands.UNREAD:
+        return ParseError(commands.UNREAD[text], lexeme.start, "notation", commands.UNREAD[text])
+    if text[1:].isalpha():
+        return ParseError(f"unknown command {text}", lexeme.start, "unknown-command", text)
+    if text in ("^", "_", "'"):
+        return ParseError(f"`{text}` has no symbol before it", lexeme.start)
+    return ParseError(f"`{text}` has no meaning here", lexeme.start)
+
+
+def _unopened(closer: Lexeme) -> ParseError:
+    if closer.text == "\\rangle":
+        return _misplaced(closer._replace(text="\\ket"))
+    shown = f"\\end{{{closer.text}}}" if closer.kind == "end" else closer.text
+    return ParseError(f"`{shown}` closes nothing", closer.start)
 
 
 def _decorated(command: Lexeme, argument: Node) -> Node:

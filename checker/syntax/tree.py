@@ -22,6 +22,11 @@ class Node:
     primes: int = 0
     core_end: int = 0
     expanded: bool = False
+    # A letter in `\mathrm`, and the bracket that closes a group.
+    upright: bool = False
+    closer: str = ""
+    # The width of the small spaces before it, such as `\,`.
+    spaced: float = 0
 
     @property
     def bare(self) -> bool:
