@@ -8,6 +8,7 @@ from checker.terms.names import is_capital
 
 TRANSPOSES = ("T", "\\top", "\\intercal", "\\mathbf{T}", "\\dagger")
 DIFFERENTIALS = ("\\partial", "d", "\\nabla")
+_DELTAS = ("\\Delta", "\\delta")
 _AVERAGES = ("E", "\\mathbb{E}", "\\mathbf{E}", "Var", "var", "\\mathbb{V}")
 
 
@@ -36,17 +37,30 @@ class Usage:
     transposes_capitals: bool = False
     primes_transpose: bool = False
     has_differential_side: bool = False
+    decimal_commas: bool = False
+    # `e` has an index, a transpose or a value of its own, or stands among `d` and `f`.
+    varies_e: bool = False
+    # A pair in round brackets stands between bars, or is equated with a norm or an integral.
+    pairs_are_inner: bool = False
+    # Each of `\Delta` and `\delta` that stands anywhere but before a letter.
+    lone_deltas: set[str] = field(default_factory=set)
+    # Each integral of one letter against another, as (u, v) for `\int u \, dv`.
+    integrated: set[tuple[str, str]] = field(default_factory=set)
 
 
 def survey(sides: Iterable[Sequence[Node]]) -> Usage:
     usage = Usage()
+    previous: Sequence[Node] = ()
     for side in sides:
+        usage.pairs_are_inner |= _defines_inner(previous, side) or _defines_inner(side, previous)
+        previous = side
         usage.has_differential_side |= len(side) == 2 and side[0].is_("symbol", "d") and side[0].bare
         for row in rows_of(side):
             if row is not side and len(row) == 1 and row[0].is_("symbol", "T"):
                 # A transpose is no use of a symbol T.
                 usage.has_capitals = True
                 continue
+            _note_row(usage, row, row is side)
             for at, node in enumerate(row):
                 before, after = row[at - 1] if at else None, row[at + 1] if at + 1 < len(row) else None
                 _note(usage, node, before, after, alone=row is side and len(row) == 1)
@@ -67,6 +81,80 @@ def is_simple_argument(group: Node) -> bool:
     return len(inner) == 1 and inner[0].kind in ("symbol", "number", "word") and not is_transpose(group.sup)
 
 
+def is_increment(node: Node, after: Node | None) -> bool:
+    """Whether this could be the first half of `\\Delta x`."""
+    follows = (
+        after is not None
+        and after.kind == "symbol"
+        and after.text not in (*_DELTAS, *DIFFERENTIALS, "\\infty")
+    )
+    return follows and node.is_("symbol", *_DELTAS) and node.bare
+
+
+def _is_pair(nodes: Sequence[Node]) -> bool:
+    return (
+        len(nodes) == 1
+        and nodes[0].is_("group", "(")
+        and len(split(nodes[0].children, "separator", ",")) == 2
+    )
+
+
+def _has_no_number(node: Node) -> bool:
+    return all(part.kind != "number" for part in descend(node.children))
+
+
+def _defines_inner(pair: Sequence[Node], other: Sequence[Node]) -> bool:
+    if not _is_pair(pair) or not other:
+        return False
+    left, right = split(pair[0].children, "separator", ",")
+    is_norm = other[0].is_("group", "\\|") and outline(other[0].children) == outline(left) == outline(right)
+    inside = {node.text for node in descend(other)}
+    return (
+        is_norm or other[0].kind == "big" and all(part and part[-1].text in inside for part in (left, right))
+    )
+
+
+def _note_row(usage: Usage, row: Sequence[Node], is_side: bool) -> None:
+    for at, node in enumerate(row):
+        if node.kind == "dots":
+            _note_last_member(usage, row[:at], row[at + 1 : at + 6])
+        elif node.kind == "number":
+            usage.decimal_commas |= _shows_decimal_comma(row[at : at + 4], is_side)
+        elif node.is_("group", "|"):
+            usage.pairs_are_inner |= _is_pair(node.children) and _has_no_number(node)
+        elif node.is_("big", "integral") and [part.text == "d" for part in row[at + 1 : at + 4]] == [0, 1, 0]:
+            usage.integrated.add((outline(row[at + 1 : at + 2]), outline(row[at + 3 : at + 4])))
+    letters = {node.text for node in row if node.kind == "symbol" and node.sub is None}
+    usage.varies_e |= (
+        any(node.text == "e" and node.sup is None for node in row) and len(letters & set("bcdf")) > 0
+    )
+
+
+def _shows_decimal_comma(nodes: Sequence[Node], is_side: bool) -> bool:
+    if "," in nodes[0].text:
+        return "." not in nodes[0].text and (
+            nodes[0].text[0] == "0" or len(nodes[0].text.split(",")[-1]) != 3
+        )
+    if (
+        len(nodes) < 3
+        or nodes[1].text != ","
+        or not nodes[2].text.isdecimal()
+        or nodes[1].end != nodes[2].start
+    ):
+        return False
+    goes_on = len(nodes) > 3 and nodes[3].kind == "separator"
+    return is_side and nodes[0].text == "0" and len(nodes[2].text) > 1 and not goes_on
+
+
+def _note_last_member(usage: Usage, before: Sequence[Node], after: Sequence[Node]) -> None:
+    """The `p` of `x_1 + \\dots + x_p` is a size."""
+    families = {node.text for node in descend(before) if node.sub}
+    for node in descend(after):
+        below = node.sub.children if node.sub and node.text in families else ()
+        if below and below[0].kind == "symbol" and (len(below) == 1 or below[1].kind == "operator"):
+            usage.sizes.add(below[0].text)
+
+
 def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alone: bool) -> None:
     if node.kind == "big":
         _note_limits(usage, node)
@@ -79,6 +167,13 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
     if node.kind not in ("symbol", "word"):
         return
     name = node.text
+    if name in _DELTAS and node.sub is None and not is_increment(node, after):
+        usage.lone_deltas.add(name)
+    if name == "e" and not node.upright:
+        is_applied = node.sup is None and after is not None and after.is_("group", "(", "[")
+        usage.varies_e |= (
+            bool(node.sub) or is_transpose(node.sup) or is_applied and is_simple_argument(after or node)
+        )
     usage.has_capitals |= is_capital(name) and name != "I"
     usage.transposes_capitals |= is_capital(name) and is_transpose(node.sup)
     if node.sup is None:

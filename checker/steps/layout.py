@@ -16,7 +16,7 @@ from checker.syntax.lexemes import Lexeme, embedded, scan
 from checker.syntax.references import cited
 
 _NUMBERED_BY_ROW = frozenset({"align", "alignat", "flalign", "gather", "eqnarray", "IEEEeqnarray"})
-_MODULUS = re.compile(r"\\[pb]?mod|\bmod(?:ulo)?\b")
+_MODULUS = re.compile(r"\\[pb]?mod|\bmod(?:ulo)?\b|^\(?mod\w{1,3}\)?$")
 
 
 def statements_of(formula: Formula) -> list[Statement]:
@@ -145,6 +145,8 @@ class _Builder:
         if kind is Linking.UNKNOWN:
             return True
         chain = self.columns[0]
+        if piece.is_range and any(link.relation == "=" for link in chain.links):
+            return True
         if len(chain.links) < 2 and kind is None:
             return False
         # Beside a chain it is a reason, unless it is listed like the chain and explains no name there.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from checker.steps.rows import depth_change, is_space, outermost
 from checker.syntax import commands
@@ -28,6 +28,13 @@ class Piece:
     @property
     def starts_row(self) -> bool:
         return "row" in self.breaks
+
+    @property
+    def is_range(self) -> bool:
+        """Such as `x > 0`, `0 \\le t < T` or `|r| < 1`."""
+        ends = pairwise([-1, *self.relations, len(self.lexemes)])
+        is_short = all(stop - start < 7 for start, stop in ends)
+        return is_short and all(self.lexemes[at].text in _RANGES for at in self.relations)
 
     @property
     def last_side(self) -> list[Lexeme]:

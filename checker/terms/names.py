@@ -5,7 +5,7 @@ from functools import lru_cache
 
 # In the name of a random variable less its mean, whose moments are known.
 NOISE_MARK = "°"
-_CORE = re.compile(r"(?:\\[a-z]+\{)*(\\?[A-Za-z0-9]+|.)")
+_CORE = re.compile(r"(?:\\[A-Za-z]+\{)*(\\?[A-Za-z0-9]+|.)")
 _ESTIMATE = re.compile(r"\\hat\{(.*)\}(.*)|(.*?)[_^]\{(?:\*|MAP|MLE?|OLS|LS|opt|ridge|max|min)\}(.*)", re.I)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument
-from checker.meaning.reading import probability, series, symbols
+from checker.meaning.reading import numerals, probability, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import is_capital
@@ -14,11 +14,12 @@ from checker.terms.term import TRUE, Term, apply, make, mul, sub, symbol
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
+_IF = ("if", "If", "for", "when", "where", "otherwise", "else", "se", "si", "para", "pour", "falls", "wenn", "für", "если", "при", "当", "若")
 _ROUNDING = {"\\lfloor": "floor", "\\lceil": "ceil"}
 
 
 def read(reader: "Reader", node: Node) -> Term:
-    inner = node.children
+    inner = numerals.with_commas_joined(reader, node.children, node)
     if node.kind == "cases":
         return _cases(reader, inner)
     if node.kind == "matrix":
@@ -26,6 +27,8 @@ def read(reader: "Reader", node: Node) -> Term:
         return symbols.scripted(reader, make("det", term) if node.text == "|" else term, node)
     if node.text == "\\|":
         return symbols.raised(reader, _norm(reader, node), node)
+    if node.closer == "\\rangle" and node.text != "\\langle":
+        raise Unreadable("bra-ket notation")
     if node.text == "\\langle":
         return symbols.raised(reader, _angled(reader, node), node)
     if node.text == "|":
@@ -39,7 +42,12 @@ def read(reader: "Reader", node: Node) -> Term:
     elif any(part.is_("separator", ",") for part in inner):
         if node.text == "\\{":
             raise Unreadable("a set")
-        term = make("tuple", *listed(reader, inner))
+        if node.text + node.closer in ("[)", "(]"):
+            raise Unreadable("an interval")
+        items = listed(reader, inner)
+        is_pair = len(items) == 2 and node.text == "(" and all(item.free for item in items)
+        is_inner = is_pair and reader.document.pairs_are_inner and reader.decide("inner-product", True)
+        term = make("inner" if is_inner else "tuple", *items)
     elif node.text == "[" and node.sub and node.sup and outline(node.sup.children) not in ("2", "T", "\\top"):
         return evaluated(reader, reader.expression(inner), node)
     elif node.text != "{" and _is_spaced_list(inner):
@@ -74,6 +82,7 @@ def comma_parts(nodes: Sequence[Node]) -> list[Sequence[Node]]:
 
 
 def listed(reader: "Reader", nodes: Sequence[Node]) -> list[Term]:
+    nodes = numerals.with_commas_joined(reader, nodes, is_list=True)
     return series.list_of([_item(reader, part) for part in comma_parts(nodes)])
 
 
@@ -95,17 +104,33 @@ def _cases(reader: "Reader", rows: Sequence[Node]) -> Term:
     for row in rows:
         nodes = [node for cell in row.children for node in (*cell.children, Node("separator", ",", 0, 0))]
         cut = next(
-            at for at, node in enumerate(nodes) if node.is_("separator", ",") or node.is_("word", "if", "for")
+            at
+            for at, node in enumerate(nodes)
+            if node.is_("separator", ",", ";", ":") or node.is_("word", *_IF)
         )
-        test = [node for node in nodes[cut:] if node.kind != "word" or not node.bare]
-        while test and test[0].kind == "separator":
-            test.pop(0)
-        while test and test[-1].kind == "separator":
-            test.pop()
-        if not test and row is not rows[-1]:
+        test = _trimmed(nodes[cut:])
+        test = _trimmed(test[1:]) if test and test[0].is_("word", *_IF) else test
+        if row is rows[-1] and all(node.kind == "word" for node in test):
+            condition = TRUE
+        elif not any(node.kind == "relation" for node in test):
             raise Unreadable("a case given in words")
-        branches += [reader.expression(nodes[:cut]), probability.condition(reader, test) if test else TRUE]
+        else:
+            options = [
+                [
+                    replace(node, kind="separator", text=",") if node.is_("word", "and") else node
+                    for node in option
+                ]
+                for option in split(test, "word", "or")
+            ]
+            tests = [probability.condition(reader, _trimmed(option)) for option in options]
+            condition = make("or", *tests) if tests[1:] else tests[0]
+        branches += [reader.expression(nodes[:cut]), condition]
     return make("cases", *branches)
+
+
+def _trimmed(nodes: Sequence[Node]) -> Sequence[Node]:
+    kept = [at for at, node in enumerate(nodes) if not node.is_("separator", ",", ";", ":")]
+    return nodes[kept[0] : kept[-1] + 1] if kept else []
 
 
 def _norm(reader: "Reader", node: Node) -> Term:
@@ -122,6 +147,10 @@ def _angled(reader: "Reader", node: Node) -> Term:
     parts = split(node.children, "separator", ",")
     if len(parts) == 2 and node.sub is None:
         return make("inner", *map(reader.expression, parts))
+    has_bar = any(part.is_("separator", "|") for part in node.children)
+    is_element = len(node.children) == 3 and node.children[1].is_("group", "|")
+    if node.sub is None and (has_bar or is_element):
+        raise Unreadable("bra-ket notation")
     return probability.expectation(reader, node.sub, node.children)
 
 

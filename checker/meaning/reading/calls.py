@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import brackets, derivatives, distributions, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.meaning.reading.joining import is_applied_only
 from checker.meaning.reading.orders import ORDERS, is_order
 from checker.operators import BY_WORD
 from checker.syntax.tree import Node, descend, outline, split
@@ -76,7 +77,7 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
     nearby = name in local.called or defined
     known = nearby or name in reader.document.called or name in _USUAL_FUNCTIONS or node.kind == "word"
     if not known and name != "\\sigma" and not node.primes:
-        return False
+        return is_applied_only(reader, node)
     if name == "\\sigma" and node.sup:
         return False
     likely = not is_operand and (

@@ -8,7 +8,12 @@ END = Node("end", "", 0, 0)
 
 
 class Unreadable(Exception):
-    """The notation parses but is not understood. The message names it."""
+    """The notation parses but is not understood. The message names it, in a mathematician's words."""
+
+    def __init__(self, message: str, kind: str = "") -> None:
+        super().__init__(message)
+        # "dangling" for an operator with nothing after it.
+        self.kind = kind
 
 
 class Cursor:
@@ -26,9 +31,14 @@ class Cursor:
     def peek(self, ahead: int = 0) -> Node:
         return self.nodes[self.at + ahead] if self.at + ahead < len(self.nodes) else END
 
+    def touches(self, ahead: int = 0) -> bool:
+        """Whether a node is written against the one before it, with no space even in the source."""
+        at = self.at + ahead
+        return 0 < at < len(self.nodes) and self.nodes[at - 1].end == self.nodes[at].start
+
     def take(self) -> Node:
         if not self.more:
-            raise Unreadable("an operator with nothing after it")
+            raise Unreadable("an operator with nothing after it", "dangling")
         self.at += 1
         return self.nodes[self.at - 1]
 

@@ -5,12 +5,34 @@ from dataclasses import dataclass, field
 
 from checker.context.facts import Facts
 from checker.context.usage import Usage
-from checker.meaning.reading import brackets, calls, derivatives, operators, series, symbols
+from checker.meaning.reading import (
+    brackets,
+    calls,
+    derivatives,
+    intervals,
+    joining,
+    measures,
+    numerals,
+    operators,
+    series,
+    symbols,
+)
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.operators import BY_SIGN
 from checker.operators.products import DOTTED, crossed
 from checker.syntax.tree import Node
 from checker.terms.term import EITHER_SIGN, ONE, Term, apply, make, mul, neg, number
+
+_SIGNS = {
+    ",": "a list of several values",
+    ";": "a list of several values",
+    ":": "a colon, as in a ratio or a heading",
+    "|": "a bar with no partner, or a condition outside a probability",
+    "\\|": "a double bar with no partner",
+    "cap": 'an intersection, or a logical "and"',
+    "cup": "a union of sets",
+    "mark": "a sign that is not one of arithmetic",
+}
 
 
 @dataclass
@@ -31,14 +53,14 @@ class Reader:
 
     def expression(self, nodes: Sequence[Node]) -> Term:
         if not nodes:
-            raise Unreadable("empty brackets")
-        cursor = Cursor(nodes)
+            raise Unreadable("brackets or a fraction with nothing inside")
+        cursor = Cursor(numerals.with_commas_joined(self, nodes))
         term = self.sum(cursor)
         if cursor.more:
             node = cursor.peek()
             if node.is_("separator", "|") and not node.bare and not cursor.rest[1:]:
                 return brackets.evaluated(self, term, node)
-            raise Unreadable("a list or a relation where a value belongs")
+            raise _out_of_place(node)
         return term
 
     def sum(self, cursor: Cursor, goes_on: Callable[[Term], bool] | None = None) -> Term:
@@ -51,7 +73,7 @@ class Reader:
                 cursor.at = mark
                 break
             terms.append(term)
-        return series.sum_of(terms)
+        return series.sum_of(terms, self.decide)
 
     def signed(self, cursor: Cursor, read: Callable[[Cursor], Term] | None = None) -> Term:
         negative, either = False, False
@@ -85,6 +107,9 @@ class Reader:
                 cursor.take()
                 factors = [make("div", _joined(factors, signs), self.signed(cursor, self.divisor))]
                 signs &= {DOTTED}
+            elif node.is_("operator", "mod"):
+                cursor.take()
+                factors = [numerals.residue(_joined(factors, signs), self.factor(cursor))]
             elif node.is_("operator", *BY_SIGN):
                 cursor.take()
                 right = self.product(cursor, lambda at: at.peek().kind == "operator")
@@ -109,24 +134,33 @@ class Reader:
         term = self.primary(cursor)
         while (node := cursor.peek()).is_("operator", "!", "%"):
             cursor.take()
-            term = apply("factorial", term) if node.text == "!" else make("div", term, number(100))
+            if node.text == "%":
+                term = make("div", term, number(100))
+            elif node.bare and cursor.peek().is_("operator", "!"):
+                term, node = numerals.double_factorial(term), cursor.take()
+            else:
+                term = apply("factorial", term)
             term = symbols.scripted(self, term, node)
         return term
 
     def primary(self, cursor: Cursor) -> Term:
         if (derivative := derivatives.read(self, cursor)) is not None:
             return derivative
-        node = cursor.take()
+        if (indicator := intervals.indicator(self, cursor)) is not None:
+            return indicator
+        node = joining.name(self, cursor)
+        if node.is_("big", "integral"):
+            measures.put_last(self, cursor)
         if node.kind == "big" or node.is_("word", *operators.OPTIMA, "lim"):
             return operators.read(self, node, cursor)
         if node.kind in ("symbol", "word"):
             return calls.read(self, node, cursor)
         if node.kind == "number":
-            return symbols.numeral(self, node, cursor)
+            return numerals.read(self, node, cursor)
         if node.kind in ("group", "matrix", "cases"):
             return brackets.read(self, brackets.applied_termwise(self, node, cursor))
         if node.kind not in ("frac", "binom", "root", "accent"):
-            raise Unreadable(f"`{node.text}` where a value belongs")
+            raise _out_of_place(node)
         parts = [self.expression(part.children) for part in node.children]
         if node.kind == "frac":
             term = make("div", *parts)

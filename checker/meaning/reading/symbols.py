@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from checker.context.usage import is_transpose
 from checker.meaning.reading import series
-from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
+from checker.meaning.reading.cursor import Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_bold, is_capital, letter, unbolded
 from checker.terms.term import INFINITY, MINUS_ONE, ONE, PI, Term, apply, make, number, symbol, walk
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
 _INDEX_LETTERS = frozenset([*"ijklmnt", "\\ell", "N"])
-_MAX_DIGITS = 300
 CONSTANT = make("constant")
 
 
@@ -24,18 +23,7 @@ def is_index(reader: "Reader", name: str) -> bool:
     return any(name in names for names in known)
 
 
-def numeral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
-    if len(node.text) > _MAX_DIGITS:
-        raise PastLimit(f"a number of more than {_MAX_DIGITS} digits")
-    if node.sub and node.text in ("0", "1"):
-        return _filled(reader, "ones" if node.text == "1" else "zeros", node)
-    if cursor.peek().kind == "dots" and "." in node.text:
-        cursor.take()
-    spelling = node.text if "." in node.text else str(int(node.text))
-    return scripted(reader, number(spelling), node)
-
-
-def _filled(reader: "Reader", op: str, node: Node) -> Term:
+def filled(reader: "Reader", op: str, node: Node) -> Term:
     """`I_n`, `1_n` or `0_{m \\times n}`."""
     parts = split(node.sub.children, "operator", "times") if node.sub else []
     sizes = [reader.expression(size) for part in parts for size in split(part, "separator")]
@@ -51,13 +39,13 @@ def read(reader: "Reader", node: Node) -> Term:
     if node.is_("word", "bits", "bit", "nats"):
         return ONE
     if plain in ("0", "1"):
-        return _filled(reader, "ones" if plain == "1" else "zeros", node)
+        return filled(reader, "ones" if plain == "1" else "zeros", node)
     if plain == "I" and not node.primes and _is_identity(reader, node):
-        return _filled(reader, "identity", node)
+        return filled(reader, "identity", node)
     if node.sub is None and not node.primes and name not in reader.bound and not _index_above(reader, node):
         if name == "\\pi" and reader.decide("pi", name not in reader.local.differentiated):
             return raised(reader, PI, node)
-        if name == "e" and reader.decide("euler", _is_euler(reader, node)):
+        if name == "e" and (node.upright or reader.decide("euler", _is_euler(reader, node))):
             return apply("exp", reader.expression(node.sup.children) if node.sup else ONE)
     term, pending = named(reader, node)
     is_delta = term.name == "\\delta" and len(term.args) == 2
@@ -74,7 +62,8 @@ def _is_identity(reader: "Reader", node: Node) -> bool:
 
 def _is_euler(reader: "Reader", node: Node) -> bool:
     if node.sup is None:
-        return not reader.facts.defines("e") and "\\pi" in reader.local.operands
+        is_free = not reader.facts.defines("e") and not reader.facts.traits.get(("e", 0))
+        return is_free and ("\\pi" in reader.local.operands or not reader.document.varies_e)
     is_variable = "e" in reader.local.unraised and outline(node.sup.children).isdigit()
     return not is_transpose(node.sup) and not is_variable
 
