@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from checker.syntax.tree import Node, descend, outline, rows_of, split
-from checker.terms.names import is_capital
+from checker.terms.names import is_capital, letter
 
 TRANSPOSES = ("T", "\\top", "\\intercal", "\\mathbf{T}", "\\dagger")
 DIFFERENTIALS = ("\\partial", "d", "\\nabla")
@@ -18,6 +18,8 @@ class Usage:
     operands: set[str] = field(default_factory=set)
     # Are applied to a lone symbol or a list, with the first such bracket.
     called: dict[str, Node] = field(default_factory=dict)
+    # Take an index in square brackets, as in `x[k]`.
+    sequences: set[str] = field(default_factory=set)
     # Are applied to a list with a conditioning bar.
     conditioned: set[str] = field(default_factory=set)
     # Count from a lower limit, or are upper limits.
@@ -53,6 +55,7 @@ def survey(sides: Iterable[Sequence[Node]]) -> Usage:
     previous: Sequence[Node] = ()
     for side in sides:
         usage.pairs_are_inner |= _defines_inner(previous, side) or _defines_inner(side, previous)
+        usage.varies_e |= outline(side[:2]) == "e" and "\\infty" not in outline(previous)
         previous = side
         usage.has_differential_side |= len(side) == 2 and side[0].is_("symbol", "d") and side[0].bare
         for row in rows_of(side):
@@ -108,26 +111,27 @@ def _defines_inner(pair: Sequence[Node], other: Sequence[Node]) -> bool:
         return False
     left, right = split(pair[0].children, "separator", ",")
     is_norm = other[0].is_("group", "\\|") and outline(other[0].children) == outline(left) == outline(right)
-    inside = {node.text for node in descend(other)}
-    return (
-        is_norm or other[0].kind == "big" and all(part and part[-1].text in inside for part in (left, right))
-    )
+    letters = {node.text for node in descend(other[1:]) if node.kind == "symbol"} - {"d"}
+    has_both = all(len(part) == 1 and letter(part[0].text) in map(letter, letters) for part in (left, right))
+    return is_norm or other[0].is_("big", "integral") and has_both and len(letters) < 5
 
 
 def _note_row(usage: Usage, row: Sequence[Node], is_side: bool) -> None:
     for at, node in enumerate(row):
         if node.kind == "dots":
             _note_last_member(usage, row[:at], row[at + 1 : at + 6])
+        elif node.kind == "matrix":
+            cells = [part for line in node.children for cell in line.children for part in cell.children]
+            for dots in (n for n, part in enumerate(cells) if part.kind == "dots"):
+                _note_last_member(usage, cells[:dots], cells[dots + 1 : dots + 6])
         elif node.kind == "number":
             usage.decimal_commas |= _shows_decimal_comma(row[at : at + 4], is_side)
         elif node.is_("group", "|"):
             usage.pairs_are_inner |= _is_pair(node.children) and _has_no_number(node)
         elif node.is_("big", "integral") and [part.text == "d" for part in row[at + 1 : at + 4]] == [0, 1, 0]:
             usage.integrated.add((outline(row[at + 1 : at + 2]), outline(row[at + 3 : at + 4])))
-    letters = {node.text for node in row if node.kind == "symbol" and node.sub is None}
-    usage.varies_e |= (
-        any(node.text == "e" and node.sup is None for node in row) and len(letters & set("bcdf")) > 0
-    )
+    if any(node.is_("symbol", "e") and node.sup is None for node in row):
+        usage.varies_e |= any(node.is_("symbol", *"bcdf") or node.kind == "separator" for node in row)
 
 
 def _shows_decimal_comma(nodes: Sequence[Node], is_side: bool) -> bool:
@@ -192,6 +196,9 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
         if above and above[0].is_("symbol", "l", "L", "\\ell", "k", "t", "i"):
             usage.layers |= {above[0].text, "L"} if above[0].text in ("l", "\\ell") else {above[0].text}
     if after and after.is_("group", "(", "[") and not is_transpose(node.sup):
+        usage.varies_e |= node.kind == "symbol" and outline(after.children) == "e"
+        if after.text == "[" and len(after.children) == 1 and after.children[0].is_("symbol", *"ijkmnt"):
+            usage.sequences.add(name)
         if after.text == "(" and is_simple_argument(after):
             usage.called.setdefault(name, after)
             if any(inner.is_("separator", "|") for inner in after.children):

@@ -88,7 +88,10 @@ class _Parser:
                 parts = [_group(pair_bars(nodes), lexeme), _group(self.row(depth + 1), lexeme)]
                 return [Node(commands.INFIX_FRACTIONS[text], "", parts[0].start, parts[1].end, parts)]
             else:
-                _append(nodes, self.scripted(self.atom(depth), depth))
+                after_gap = self.at > 0 and self.lexemes[self.at - 1].kind == "gap"
+                node = self.scripted(self.atom(depth), depth)
+                node.spaced = commands.WIDE_SPACE if after_gap else lexeme.spaced
+                _append(nodes, node)
         return pair_bars(nodes)
 
     def ends_cell(self) -> bool:
@@ -249,15 +252,7 @@ def _is_digit_group(digits: str, ahead: str) -> bool:
 
 
 def _leaf(kind: str, text: str, lexeme: Lexeme) -> Node:
-    return Node(
-        kind,
-        text,
-        lexeme.start,
-        lexeme.end,
-        expanded=lexeme.expanded,
-        upright=lexeme.upright,
-        spaced=lexeme.spaced,
-    )
+    return Node(kind, text, lexeme.start, lexeme.end, expanded=lexeme.expanded, upright=lexeme.upright)
 
 
 def _spanning(kind: str, text: str, first: Lexeme, parts: list[Node]) -> Node:

@@ -2,19 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument
 from checker.meaning.reading import numerals, probability, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
-from checker.syntax.tree import Node, outline, split
+from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital
 from checker.terms.term import TRUE, Term, apply, make, mul, sub, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
-_IF = ("if", "If", "for", "when", "where", "otherwise", "else", "se", "si", "para", "pour", "falls", "wenn", "für", "если", "при", "当", "若")
+_IF = (
+    "if",
+    "If",
+    "for",
+    "when",
+    "where",
+    "otherwise",
+    "else",
+    "se",
+    "si",
+    "para",
+    "pour",
+    "falls",
+    "wenn",
+    "für",
+    "если",
+    "при",
+    "当",
+    "若",
+)
 _ROUNDING = {"\\lfloor": "floor", "\\lceil": "ceil"}
 
 
@@ -50,18 +70,34 @@ def read(reader: "Reader", node: Node) -> Term:
         term = make("inner" if is_inner else "tuple", *items)
     elif node.text == "[" and node.sub and node.sup and outline(node.sup.children) not in ("2", "T", "\\top"):
         return evaluated(reader, reader.expression(inner), node)
-    elif node.text != "{" and _is_spaced_list(inner):
-        term = make("row", *series.list_of([_item(reader, [part]) for part in inner]))
+    elif node.text != "{" and (entries := _spaced_entries(reader, inner, node.text == "[")):
+        term = make("row", *series.list_of([_item(reader, entry) for entry in entries]))
     else:
         term = reader.expression(inner)
     return symbols.scripted(reader, term, node)
 
 
-def _is_spaced_list(nodes: Sequence[Node]) -> bool:
-    """`(u_1 \\; u_2 \\dots u_n)`, a matrix by its columns."""
+def _spaced_entries(reader: "Reader", nodes: Sequence[Node], is_square: bool) -> list[Sequence[Node]]:
+    """The entries of `[a \\quad b]`, or of `(u_1 u_2 \\dots u_n)`, a matrix by its columns."""
     vectors = [node for node in nodes if node.kind == "symbol" and node.sub and node.sup is None]
     bold = all("mathbf" in node.text and not is_capital(node.text) for node in vectors)
-    return len(vectors) > 1 and bold and all(node in vectors or node.kind == "dots" for node in nodes)
+    if len(vectors) > 1 and bold and all(node in vectors or node.kind == "dots" for node in nodes):
+        return [[node] for node in nodes]
+    widest = max((node.spaced for node in nodes[1:]), default=0)
+    if widest < 5 or any(node.kind in ("separator", "big", "word") for node in nodes):
+        return []
+    cuts = [
+        at
+        for at in range(1, len(nodes))
+        if nodes[at].spaced >= 5 or "dots" in (nodes[at].kind, nodes[at - 1].kind)
+    ]
+    entries = [nodes[start:stop] for start, stop in pairwise([0, *cuts, len(nodes)])]
+    if any(entry[-1].kind == "operator" or entry[0].is_("operator", "+", "*", "times") for entry in entries):
+        return []
+    is_difference = len(entries) == 2 and entries[1][0].kind == "operator"
+    is_family = len({entry[0].text for entry in entries if entry[0].kind == "symbol"}) < 2 < len(entries)
+    likely = (is_square or widest > 10 or is_family) and not is_difference
+    return entries if likely and reader.decide("spaced-list", True) else []
 
 
 def _item(reader: "Reader", nodes: Sequence[Node]) -> Term:
@@ -94,6 +130,7 @@ def _matrix(reader: "Reader", rows: Sequence[Node]) -> Term:
         if all(len(cell) == 1 and cell[0].kind == "dots" for cell in cells):
             lines.append(series.DOTS)
         else:
+            cells = len(cells) == 1 and _spaced_entries(reader, cells[0], True) or cells
             items = listed(reader, cells[0]) if len(cells) == 1 else [_item(reader, cell) for cell in cells]
             lines.append(make("row", *series.list_of(items)))
     return lines[0] if len(lines) == 1 else make("column", *series.list_of(lines))
@@ -112,7 +149,7 @@ def _cases(reader: "Reader", rows: Sequence[Node]) -> Term:
         test = _trimmed(test[1:]) if test and test[0].is_("word", *_IF) else test
         if row is rows[-1] and all(node.kind == "word" for node in test):
             condition = TRUE
-        elif not any(node.kind == "relation" for node in test):
+        elif not any(node.kind == "relation" for node in test) or any(map(_is_prose, descend(test))):
             raise Unreadable("a case given in words")
         else:
             options = [
@@ -126,6 +163,10 @@ def _cases(reader: "Reader", rows: Sequence[Node]) -> Term:
             condition = make("or", *tests) if tests[1:] else tests[0]
         branches += [reader.expression(nodes[:cut]), condition]
     return make("cases", *branches)
+
+
+def _is_prose(node: Node) -> bool:
+    return node.kind == "word" and (" " in node.text or node.text in ("is", "not", "odd", "even"))
 
 
 def _trimmed(nodes: Sequence[Node]) -> Sequence[Node]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import brackets, derivatives, distributions, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
-from checker.meaning.reading.joining import is_applied_only
+from checker.meaning.reading.joining import is_applied_only, is_sequence_index
 from checker.meaning.reading.orders import ORDERS, is_order
 from checker.operators import BY_WORD
 from checker.syntax.tree import Node, descend, outline, split
@@ -65,6 +65,8 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
         or is_order(node, group, reader.facts)
         or any(part.is_("separator", "|", ";", "\\|") for part in group.children)
     ):
+        return True
+    if is_sequence_index(reader, node, group):
         return True
     is_operand = name in local.operands
     if group.text != "(":

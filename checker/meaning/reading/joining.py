@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from checker.context.usage import is_increment
 from checker.meaning.reading.cursor import Cursor
-from checker.syntax.tree import Node
-from checker.terms.names import letter
+from checker.syntax.tree import Node, descend
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -56,6 +55,19 @@ def is_applied_only(reader: "Reader", node: Node) -> bool:
     is_quantity = (
         name in reader.document.operands or name in reader.local.operands or reader.facts.defines(name)
     )
-    if is_quantity or node.sup or letter(name) not in _FUNCTION_LETTERS or (name, 0) in reader.facts.shapes:
+    if is_quantity or node.sup or name not in _FUNCTION_LETTERS or (name, 0) in reader.facts.shapes:
         return False
     return reader.decide(f"call {name}", True)
+
+
+def is_sequence_index(reader: "Reader", node: Node, group: Node) -> bool:
+    """`x[0]` or `x[k - 1]`."""
+    inner = list(descend(group.children))
+    is_index = all(part.kind in ("symbol", "number") or part.is_("operator", "+", "-") for part in inner)
+    if group.text != "[" or node.kind != "symbol" or not is_index or len(inner) > 7:
+        return False
+    if node.text in reader.document.sequences or len(inner) == 1 and inner[0].text.isdecimal():
+        return True
+    return inner[0].is_("symbol", *"ijkmnt") and reader.decide(
+        f"call {node.text}", node.text not in reader.local.operands
+    )

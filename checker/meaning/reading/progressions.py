@@ -12,7 +12,7 @@ from checker.terms.term import ONE, Term, add, find, integer, make, mul, neg, nu
 Affine = dict[Term, int]
 Path = tuple[int, ...]
 
-_COUNTING_LETTERS = frozenset([*"ijklmnpqrdNMKT", "\\ell"])
+_COUNTING_LETTERS = frozenset([*"ijklmnpqrdCDKLMNT", "\\ell"])
 _MAX_RULES = 250
 _MAX_SLOTS = 24
 
@@ -66,7 +66,7 @@ def slots_of(term: Term, path: Path = (), role: str = "factor") -> list[Slot]:
     is_size = role == "index" and all(atom.op == "symbol" and atom.name in "nNm" for atom in atoms)
     if is_plain and (counts or role != "factor") or is_rounded or is_size:
         return [Slot(path, term, role)]
-    indexed = term.op in ("symbol", "cell", "range", "call")
+    indexed = term.op in ("symbol", "cell", "range", "call", "entry", "takes")
     roles = (
         ["factor", "exponent"] if term.op == "power" else ["index" if indexed else "factor"] * len(term.args)
     )
