@@ -29,7 +29,7 @@ class Side:
         lexemes = scan(self.formula.retokenize(text, self.start)).lexemes
         # Remarks between the rows of a side are no part of it.
         kept = [lexeme for lexeme in lexemes if lexeme.kind != "text" or lexeme.text in words]
-        return Side(self.formula, kept, (text, self.start))
+        return Side(self.formula, kept, (text, self.start), self.unread)
 
     @property
     def start(self) -> int:

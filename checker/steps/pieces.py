@@ -81,10 +81,10 @@ def pieces_of(row: list[Lexeme], depth: int, is_first: bool) -> tuple[list[Piece
             piece.words, words_used = " ".join(text.text for text in texts[words_used:]), len(texts)
             if sum(text.text.count("(") - text.text.count(")") for text in texts) > 0:
                 piece.breaks.add("remark")
-        pending = set()
         if lexeme.kind == "relation" and depth == 0:
             piece.relations.append(len(piece.lexemes))
-        piece.lexemes.append(lexeme)
+        piece.lexemes.append(lexeme._replace(spaced=commands.WIDE_SPACE) if "gap" in pending else lexeme)
+        pending = set()
         depth = max(0, depth + depth_change(lexeme))
         tables += (lexeme.kind == "begin") - (lexeme.kind == "end")
     pieces.append(Piece(breaks=pending))

@@ -195,7 +195,8 @@ class _Parser:
         node = _leaf("number", first.text, first)
         while True:
             ahead = "".join(lexeme.text for lexeme in self.lexemes[self.at : self.at + 4])
-            if ahead and self.lexemes[self.at].spaced > 0 and not _is_digit_group(node.text, ahead):
+            space = self.lexemes[self.at].spaced if ahead else 0
+            if space >= commands.WIDE_SPACE or space > 0 and not _is_digit_group(node.text, ahead):
                 return node
             if ahead[:1].isdecimal() or ahead[:1] == "." and _DECIMALS.match(ahead):
                 node.text += ahead[0]

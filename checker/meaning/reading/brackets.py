@@ -15,26 +15,7 @@ from checker.terms.term import TRUE, Term, apply, make, mul, sub, symbol
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
-_IF = (
-    "if",
-    "If",
-    "for",
-    "when",
-    "where",
-    "otherwise",
-    "else",
-    "se",
-    "si",
-    "para",
-    "pour",
-    "falls",
-    "wenn",
-    "für",
-    "если",
-    "при",
-    "当",
-    "若",
-)
+_IF = "if If for when where otherwise else se si para pour falls wenn für если при 当 若".split()  # noqa: SIM905
 _ROUNDING = {"\\lfloor": "floor", "\\lceil": "ceil"}
 
 

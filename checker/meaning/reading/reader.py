@@ -182,6 +182,16 @@ def _joined(factors: list[Term], signs: set[str]) -> Term:
     return make("mul", *product.args, tags=frozenset({DOTTED} if series.DOTS in factors else signs))
 
 
+def _out_of_place(node: Node) -> Unreadable:
+    if node.text in _SIGNS:
+        return Unreadable(_SIGNS[node.text])
+    if node.kind == "operator":
+        return Unreadable("a multiplication or division sign with nothing before it")
+    if node.kind == "dots":
+        return Unreadable(series.UNCLEAR)
+    return Unreadable("an equation or a condition inside an expression")
+
+
 def ends_run(cursor: Cursor) -> bool:
     """Whether a run of plain juxtaposed factors stops here."""
     node = cursor.peek()

@@ -33,7 +33,7 @@ from checker.terms.term import (
 )
 
 DOTS = make("dots")
-_UNCLEAR = "dots whose pattern is not clear; write the general term"
+UNCLEAR = "dots whose pattern is not clear; write the general term"
 
 
 def sum_of(terms: Sequence[Term], decide: Callable[[str, bool], bool]) -> Term:
@@ -123,7 +123,7 @@ def _filled(terms: Sequence[Term], op: str) -> list[Term]:
             return [*head, *_filled(rest, op)]
     if op == "product" and before and stop == 1 and (growing := _growing(before, after[0])):
         return growing
-    raise Unreadable(_UNCLEAR)
+    raise Unreadable(UNCLEAR)
 
 
 @lru_cache(maxsize=512)
