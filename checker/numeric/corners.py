@@ -59,6 +59,7 @@ class _Search:
         self.is_bound, self.is_strict = claim.relation != "=", claim.relation in ("<", ">")
         self.is_costly = not self.ops.isdisjoint(_INFINITE)
         self.branching = {name for switch in switches(claim.left, claim.right) for name in switch.free}
+        self.zeros: dict[Axis, list[Value]] = {}
         partial = [part.args[0] for part in self.parts if _is_partial(part)]
         self.partial = {name for argument in partial for name in argument.free}
 
@@ -136,6 +137,11 @@ class _Search:
         return "this line has no value" if finite == [True, False] and not alone and self.partial else ""
 
     def at(self, axis: Axis, value: Value, alone: bool = False, stated: bool = False) -> Iterator[Breach]:
+        if not alone and any(abs(value - zero) < 1e-30 for zero in self.zeros.get(axis, ())):
+            return iter(())
+        if not alone and not axis.range.whole and not self.ops.isdisjoint(_SLOPES):
+            # A round number may be a kink that no breakpoint names.
+            value = (value * (1 + 2.0**-40)).mid()
         where = f"`{axis.name} = {text(value)}`"
         negative = bool(value < 0) and not axis.range.ends
         return self.tried(axis.moved(self.base, value), where, negative=negative, alone=alone, stated=stated)
@@ -147,9 +153,13 @@ class _Search:
             return
         # A central difference has a value at a kink, where a derivative has none.
         at_points = self.is_bound or is_stated(axis.tags) and self.ops.isdisjoint(_SLOPES)
-        zeros = [] if self.is_costly else axis.zeros(self.base, tests, self.budget)
+        zeros = self.zeros[axis] = [] if self.is_costly else axis.zeros(self.base, tests, self.budget)
         for zero in zeros:
-            for value in (zero.floor() + 1, zero.ceil() - 1, zero - _NEARBY, zero + _NEARBY):
+            for value in (
+                *((zero + step).mid().floor() for step in (1.5, -0.5)),
+                zero - _NEARBY,
+                zero + _NEARBY,
+            ):
                 yield from self.at(axis, value.mid()) if is_within(value, allowed) else ()
         exact = dict.fromkeys([Fraction(0), *allowed.ends, Fraction(1), Fraction(-1)])
         points = [*(ball(value) for value in exact if value in allowed), *(z + arb(0, 1e-90) for z in zeros)]

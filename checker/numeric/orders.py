@@ -35,8 +35,11 @@ def same_order(probe: Probe) -> Seen:
 def witness(probe: Probe) -> tuple[Instance, Value, Value]:
     """For a claim that fails: a round point near the limit, the gap there, and the size of the remainder."""
     ladder = next(ladder for ladder in _ladders(probe) if not ladder.holds())
-    ladder.base, ladder.stagger, ladder.terms_seen, rung = 10, 0, 0, 2 if ladder.is_short else 3
-    gap, _, allowed = ladder.measure(rung, 0, probe.budget)
+    ladder.base, ladder.stagger, ladder.terms_seen = 10, 0, 0
+    for rung in (2,) if ladder.is_short else (3, 4, 5, 6):
+        gap, _, allowed = ladder.measure(rung, 0, probe.budget)
+        if gap > 100 * allowed or ladder.kinds != {""}:
+            break
     sizes = (allowed, gap) if ladder.kinds == {"Omega"} else (gap, allowed)
     return ladder.point(rung, 0, probe.budget).instance, *sizes
 
