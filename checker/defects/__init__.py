@@ -18,6 +18,7 @@ from checker.defects import (
     shares,
     siblings,
     strangers,
+    strays,
 )
 from checker.defects.census import Census
 from checker.defects.copies import Copies
@@ -44,6 +45,7 @@ _SEARCHES = (
     families.search,
     siblings.search,
     strangers.search,
+    strays.search,
 )
 
 

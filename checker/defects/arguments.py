@@ -68,7 +68,7 @@ def _unused(entry: Entry, left: Side, right: Side, census: Census) -> Iterator[F
             or any(core_of(g) == core_of(variable) for g in entry.glyphs[right])
         ):
             continue
-        usual = [use for use in strangers if not use.node.sub and census.arguments[function.text][use.name]]
+        usual = [use for use in strangers if not use.node.sub and census.arguments[function.text, use.name]]
         if usual and len(entry.glyphs[right]) > 1 and len(variable.text) == len(usual[0].name) == 1:
             message = (
                 f"the left side is a function of {entry.quote(variable)}, the right side of `{usual[0].name}`"

@@ -1,6 +1,6 @@
 """How the notes have used each symbol, up to the end of the section in hand."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -39,10 +39,8 @@ class Census:
     names: Counter[str] = field(default_factory=Counter)
     # Each symbol with its scripts as they are written.
     spellings: Counter[str] = field(default_factory=Counter)
-    # Stand anywhere but in the limits of a sum.
-    unlimited: set[str] = field(default_factory=set)
-    # The letters that stand alone as each function's first argument.
-    arguments: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    # How often each function has each letter in its bracket.
+    arguments: Counter[tuple[str, str]] = field(default_factory=Counter)
     # The uses of each form in the section in hand.
     local: dict[Form, list[tuple[Entry, Use]]] = field(default_factory=dict)
     # How often the section in hand gives each letter each index.
@@ -56,7 +54,6 @@ class Census:
                     # Nothing is known of a letter that was not read, but that it is there.
                     unread = [glyph.text for glyph in entry.glyphs[side] if glyph.kind == "letter"]
                     self.names.update(unread)
-                    self.unlimited.update(unread)
                 for use in scopes.uses:
                     self._add(entry, use)
 
@@ -67,11 +64,9 @@ class Census:
         self.local.setdefault(form, []).append((entry, use))
         if not node.bare:
             self.spellings[outline([node])] += 1
-        if use.role != "limit":
-            self.unlimited.add(node.text)
-        for argument in arguments_of(use.bracket) if use.bracket else ():
-            if len(argument) == 1 and argument[0].kind == "symbol" and argument[0].bare:
-                self.arguments[node.text][argument[0].text] += 1
+        for argument in use.bracket.children if use.bracket else ():
+            if argument.kind == "symbol" and argument.bare:
+                self.arguments[node.text, argument.text] += 1
         if use.role == "index" and use.host:
             self.indices[use.host.text, use.name] += 1
 

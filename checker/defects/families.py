@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from checker.defects.census import INDEXED, Census, Form, form_of
 from checker.defects.entries import Entry, Found, Stretch
 from checker.defects.model import Strength
-from checker.defects.scopes import Use
-from checker.syntax.tree import Node, outline
+from checker.defects.scopes import COUNTERS, Use
+from checker.steps.model import Statement
+from checker.syntax.tree import Node, descend, outline
 from checker.terms.names import is_bold, letter
 
 _USUAL = 3
+_NEAR = 3
 
 
 def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
@@ -27,6 +29,8 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
             for use in uses:
                 if use.node in named:
                     continue
+                if use.binders and form_of(use.node)[1:] == ("", ""):
+                    yield from _bare_in_a_sum(entry, statement, use, census)
                 if use.node.sup:
                     yield from _raised_index(entry, use, uses, census)
                 if census.forms[form_of(use.node)] == 1:
@@ -60,6 +64,28 @@ def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> 
     other_entry, other = (entry, near[0]) if near else family[0]
     message = f"{entry.quote(node)} has an index everywhere else, as in {other_entry.quote(other.node)}"
     yield entry.defect("lost-index", node, strength, message)
+
+
+def _bare_in_a_sum(entry: Entry, statement: Statement, use: Use, census: Census) -> Iterator[Found]:
+    """A letter without the index of its sum, when it has that index in every other sum."""
+    node = use.node
+    for binder in use.binders if use.role == "value" and not use.bracket else ():
+        index = outline(binder.variables)
+        indexed = census.indices[node.text, index]
+        if binder.kind not in ("sum", "product") or index not in COUNTERS or indexed < 2:
+            continue
+        term = list(descend(binder.term))
+        # In `(A x)_i` the bracket bears the index.
+        if node not in term or any(one.sub and node in descend(one.children) for one in term):
+            continue
+        bare = [other for _, other in census.local[Form(node.text)] if other is not use]
+        on_left = entry.scopes[statement.sides[0]].uses
+        if any(other in on_left or any(one.kind == binder.kind for one in other.binders) for other in bare):
+            continue
+        if indexed >= 2 * len(bare) or all(one.text != node.text or one is node for one in term):
+            message = f"{entry.quote(node)} lacks the index `{index}` that it has in every other sum"
+            yield entry.defect("lost-index", node, "likely", message)
+            return
 
 
 def _raised_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
@@ -98,8 +124,12 @@ def _lone_twin(entry: Entry, use: Use, twins: Sequence[Form], census: Census) ->
         return
     for twin in twins:
         others = census.local[twin]
-        is_usual = len(others) >= _USUAL and any(other.role == use.role for _, other in others)
-        if twin != form and twin[1:] == form[1:] and is_usual:
+        is_near = any(
+            other.role == use.role and abs(at.number - entry.number) <= _NEAR for at, other in others
+        )
+        # A capital and its small letter are two things, but for two names of a size.
+        is_alike = letter(twin.name) == letter(form.name) or twin.name in ("n", "N", "m", "M")
+        if twin != form and twin[1:] == form[1:] and len(others) >= _USUAL and is_near and is_alike:
             usual = others[0][0].quote(_core(others[0][1].node))
             message = f"{entry.quote(_core(node))} occurs nowhere else, while {usual} is usual"
             yield entry.defect("lone-symbol", node, "possible", message)

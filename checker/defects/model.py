@@ -41,11 +41,12 @@ KINDS = {
     "unlike-share": "symbol",
     "odd-limit": "limit",
     "odd-mean": "limit",
-    # families, strangers
+    # families, strangers, strays
     "lost-index": "index",
     "raised-index": "index",
     "lone-symbol": "symbol",
     "stranger": "symbol",
+    "stray-letter": "index",
     # siblings, copies
     "half-substituted": "index",
     "repeated-name": "index",

@@ -22,6 +22,7 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
                     yield from _out_of_step(entry, series, run)
                 if series.sort == "sum":
                     yield from _run_together(entry, items)
+                    yield from _half_counted(entry, items)
                     yield from _broken_alternation(entry, series)
 
 
@@ -134,6 +135,20 @@ def _odd_slot(column: Sequence[Slot], leader: Sequence[Slot]) -> Slot | None:
         if times == len(values) - 1:
             return next(slot for slot, value in zip(column, values, strict=True) if value != usual)
     return None
+
+
+def _half_counted(entry: Entry, terms: Sequence[Item]) -> Iterator[Found]:
+    """`p_1 V_1 - p_2 V_1`: the only two such terms, of which one has its two numbers alike."""
+    for one, other in pairwise(terms):
+        slots = [[slot for slot in term.slots if slot.mark == "_"] for term in (one, other)]
+        numbers = [[slot.number for slot in pair] for pair in slots]
+        if one.skeleton != other.skeleton or len(slots[0]) != 2 or None in numbers[0] + numbers[1]:
+            continue
+        is_only = sum(term.skeleton == one.skeleton for term in terms) == 2
+        is_odd = sorted(Counter(numbers[0] + numbers[1]).values()) == [1, 3]
+        if is_only and is_odd and slots[0][0].host.text != slots[0][1].host.text:
+            odd = one if numbers[0][0] != numbers[0][1] else other
+            yield _broken(entry, odd, "mixes two indices, where the term beside it has one")
 
 
 def _run_together(entry: Entry, terms: Sequence[Item]) -> Iterator[Found]:

@@ -48,6 +48,8 @@ def _half_substituted(first: _Row, second: _Row) -> Iterator[Found]:
     changed = [(a, b) for a, b in pairs if a.text != b.text]
     if not changed or any({a.kind, b.kind} - {"letter", "number"} for a, b in changed):
         return
+    if len(changed) == 1 and changed[0][1] in second.left:
+        yield from _unadapted(first, second, *changed[0])
     changes = dict.fromkeys((a.text, b.text) for a, b in changed)
     for source, target in changes:
         moved = [(a, b) for a, b in changed if (a.text, b.text) == (source, target)]
@@ -72,6 +74,22 @@ def _half_substituted(first: _Row, second: _Row) -> Iterator[Found]:
                 edits = row.entry.replacing(kept[0], row.entry.text(moved[0][index]))
                 code = "index" if kept[0].script else "symbol"
                 yield row.entry.defect("half-substituted", kept[0], "likely", message, edits, related, code)
+
+
+def _unadapted(first: _Row, second: _Row, old: Glyph, new: Glyph) -> Iterator[Found]:
+    """The left side moved on from `u_1` to `u_2`, but the right side is still that of `u_1`."""
+    indices = [glyph.text for glyph in second.right if glyph.script == "_"]
+    if old.script != "_" or old.kind != new.kind or len(indices) < 2 or new.text in indices:
+        return
+    before = str(int(old.text) - 1) if old.text.isdecimal() else old.text
+    if set(indices) in ({old.text}, {before}):
+        related = (first.entry.related(stretch(first.left + first.right), "its sibling"),)
+        message = (
+            f"the left side has `{new.text}` for the `{old.text}` before it, but the right side is unchanged"
+        )
+        yield second.entry.defect(
+            "half-substituted", stretch(second.right), "likely", message, related=related
+        )
 
 
 def _repeated_name(rows: Sequence[_Row], census: Census) -> Iterator[Found]:
