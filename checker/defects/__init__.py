@@ -29,6 +29,8 @@ from checker.steps.model import Statement
 
 __all__ = ["KINDS", "STRENGTHS", "Defect", "Strength", "find_defects"]
 
+# A statement of more lexemes is passed over, since its parts are compared in pairs.
+_LARGEST = 2000
 # Where two defects of one strength overlap, that of the earlier search is kept.
 _SEARCHES = (
     punctuation.search,
@@ -55,7 +57,10 @@ def find_defects(formulas: Sequence[tuple[Formula, Sequence[Statement], int]]) -
     A formula's defects come strongest first and do not overlap. A formula that has none is left out.
     They depend on nothing after the end of its section.
     """
-    entries = [Entry(*formula, number) for number, formula in enumerate(formulas)]
+    entries = [
+        Entry(formula, [one for one in statements if _size(one) <= _LARGEST], section, number)
+        for number, (formula, statements, section) in enumerate(formulas)
+    ]
     found: dict[Formula, list[Defect]] = {}
     census, copies = Census(), Copies()
     for _, members in groupby(entries, lambda entry: entry.section):
@@ -65,6 +70,10 @@ def find_defects(formulas: Sequence[tuple[Formula, Sequence[Statement], int]]) -
             for entry, defect in search(section, census):
                 found.setdefault(entry.formula, []).append(defect)
     return {formula: _strongest(defects) for formula, defects in found.items()}
+
+
+def _size(statement: Statement) -> int:
+    return sum(len(side.lexemes) for side in statement.sides)
 
 
 def _strongest(defects: list[Defect]) -> list[Defect]:

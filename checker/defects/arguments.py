@@ -19,68 +19,55 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
     for entry in section:
         for statement, side in entry.equalities():
             left = statement.sides[0]
-            is_call = (
-                len(left.nodes) == 2 and left.nodes[0].kind == "symbol" and left.nodes[1].kind == "group"
-            )
-            if is_call and side is statement.sides[1] and not entry.scopes[left].has_dots:
-                yield from _unused(entry, left, side, census)
+            if side is statement.sides[1]:
+                for variable in _variables(entry, left, side):
+                    yield from _unused(entry, left, side, variable, census)
             yield from _lost_condition(entry, left, side)
 
 
-def _unused(entry: Entry, left: Side, right: Side, census: Census) -> Iterator[Found]:
+def _variables(entry: Entry, left: Side, right: Side) -> list[Node]:
+    """The small letters in `f(x, y)`, if that is the left side and the right side defines it."""
+    if len(left.nodes) != 2 or left.nodes[0].kind != "symbol" or not left.nodes[1].is_("group", "(", "["):
+        return []
+    function = left.nodes[0].text
+    for use in entry.scopes[right].uses:
+        if use.node.text in _TRANSFORMS or use.node.text == function and use.bracket:
+            return []
+    if function in _AVERAGES or entry.scopes[left].has_dots:
+        return []
+    alone = [argument[0] for argument in arguments_of(left.nodes[1]) if len(argument) == 1]
+    return [node for node in alone if node.kind == "symbol" and not node.sup and not is_capital(node.text)]
+
+
+def _unused(entry: Entry, left: Side, right: Side, variable: Node, census: Census) -> Iterator[Found]:
     """`f(z) = x^2`, when `x` is an argument of `f` elsewhere and `z` is nowhere on the right."""
-    function, uses = left.nodes[0], entry.scopes[right].uses
-    if function.text in _AVERAGES or any(use.node.text in (function.text, *_TRANSFORMS) for use in uses):
+    on_left = {use.name for use in entry.scopes[left].uses if use.node.sub is None}
+    uses = entry.scopes[right].uses
+    strangers = [use for use in uses if use.is_free and use.node.sub is None and use.name not in on_left]
+    start = f"the left side is a function of {entry.quote(variable)}"
+    if variable.sub:
+        index = outline(variable.sub.children)
+        is_there = any(
+            use.name == index and use.host and core_of(use.host) == core_of(variable) for use in uses
+        )
+        bare = next((use for use in strangers if use.name == variable.text), None)
+        if bare and index in COUNTERS and not is_there:
+            message = f"{start}, the right side of {entry.quote(bare.node)}"
+            yield entry.defect("unused-argument", bare.node, "likely", message, code="index")
         return
-    on_left = {outline([use.node]) for use in entry.scopes[left].uses}
-    strangers = [use for use in uses if use.is_free and use.role != "limit" and not use.bracket]
-    strangers = [use for use in strangers if outline([_unraised(use.node)]) not in on_left]
-    for at, argument in enumerate(arguments_of(left.nodes[1])):
-        if (
-            len(argument) != 1
-            or argument[0].kind != "symbol"
-            or argument[0].sup
-            or is_capital(argument[0].text)
-        ):
-            continue
-        variable = argument[0]
-        kin = [use for use in uses if core_of(use.node) == core_of(variable)]
-        if variable.sub:
-            bare = [
-                use for use in kin if use.node.text == variable.text and use.node.sub is None and use.is_free
-            ]
-            is_there = any(
-                use.node.sub and outline(use.node.sub.children) == outline(variable.sub.children)
-                for use in kin
-            )
-            if (
-                bare
-                and not is_there
-                and outline(variable.sub.children) in COUNTERS
-                and variable.text not in on_left
-            ):
-                message = f"the left side has {entry.quote(variable)}, the right side `{variable.text}`"
-                yield entry.defect("unused-argument", bare[0].node, "likely", message, code="index")
-            continue
-        if (
-            kin
-            or entry.mentions(right, variable.text)
-            or any(core_of(g) == core_of(variable) for g in entry.glyphs[right])
-        ):
-            continue
-        usual = [use for use in strangers if not use.node.sub and census.arguments[function.text, use.name]]
-        if usual and len(entry.glyphs[right]) > 1 and len(variable.text) == len(usual[0].name) == 1:
-            message = (
-                f"the left side is a function of {entry.quote(variable)}, the right side of `{usual[0].name}`"
-            )
-            yield entry.defect("unused-argument", usual[0].node, "likely", message)
-        elif not at and any(node.kind == "cases" for node in right.nodes):
-            message = f"none of the cases depends on {entry.quote(variable)}"
-            yield entry.defect("unused-argument", variable, "likely", message)
-
-
-def _unraised(node: Node) -> Node:
-    return Node(node.kind, node.text, node.start, node.end, sub=node.sub, primes=node.primes)
+    if any(core_of(glyph) == core_of(variable) for glyph in entry.glyphs[right]):
+        return
+    if entry.mentions(right, variable.text):
+        return
+    values = [use for use in strangers if use.role in ("value", "power") and not use.bracket]
+    usual = [use for use in values if len(use.name) == 1 and census.arguments[left.nodes[0].text, use.name]]
+    cases = [node for node in right.nodes if node.kind == "cases"]
+    if usual and len(entry.glyphs[right]) > 3 and len(variable.text) == 1:
+        yield entry.defect(
+            "unused-argument", usual[0].node, "likely", f"{start}, the right side of `{usual[0].name}`"
+        )
+    elif cases and variable is left.nodes[1].children[0]:
+        yield entry.defect("unused-argument", cases[0], "likely", f"{start}, but none of these cases is")
 
 
 def _conditions(entry: Entry, side: Side) -> tuple[set[Node], set[Node]]:

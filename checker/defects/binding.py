@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from checker.defects.census import Census
-from checker.defects.entries import Entry, Found
+from checker.defects.entries import Entry, Found, Stretch
 from checker.defects.model import Strength
 from checker.defects.scopes import COUNTERS, Binder, Use, core_of, name_of
 from checker.steps.model import Side, Statement
 from checker.syntax.tree import Node, descend, outline
-from checker.terms.names import is_capital, unbolded
+from checker.terms.names import is_capital, letter, unbolded
 
 _SERIES = ("sum", "product")
 
@@ -19,7 +19,7 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
             for side in statement.sides:
                 for binder in entry.scopes[side].binders:
                     if binder.kind in (*_SERIES, "limit", "extremum"):
-                        yield from _unused(entry, statement, side, binder, census)
+                        yield from _unused(entry, statement, binder, census)
                     if binder.kind in _SERIES:
                         yield from _bound_twice(entry, binder)
                 if entry.scopes[side].binders:
@@ -28,51 +28,66 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
             yield from _idle_range(entry)
 
 
-def _unused(
-    entry: Entry, statement: Statement, side: Side, binder: Binder, census: Census
-) -> Iterator[Found]:
+def _unused(entry: Entry, statement: Statement, binder: Binder, census: Census) -> Iterator[Found]:
     if len(binder.variables) != 1 or not binder.variables[0].bare:
         return
     (variable,) = binder.variables
     name = name_of(variable)
     if any(node.kind == "symbol" and core_of(node) == core_of(variable) for node in descend(binder.body)):
         return
-    others = (use for other in statement.sides if other is not side for use in entry.scopes[other].uses)
-    outside = {use.name for use in others if use.is_free and use.role != "limit"}
+    inside = set(binder.uses)
+    outside = {use.name for use in entry.uses(statement) if use not in inside and use.role == "index"}
     free = [use for use in binder.uses if use.is_free and use.name not in outside]
-    strangers = {use.name for use in free if use.role == "index" and use.name in COUNTERS}
-    fault = "which is nowhere in what follows it"
-    strength: Strength = "possible"
-    if len(strangers) == 1 and name in COUNTERS:
-        fault = f"but its terms have the index `{min(strangers)}`"
-        strength = "certain" if binder.kind in _SERIES else "likely"
-    elif binder.kind == "limit":
-        strength = "likely" if any(use.bracket for use in binder.uses) else strength
-    elif any(use.node.sub is None and census.is_indexed_by(use.node.text, name) for use in free):
-        strength = "likely"
-    message = f"the {binder.kind} is taken over `{name}`, {fault}"
-    if strength != "possible" or strangers:
-        yield entry.defect("unused-variable", binder.node, strength, message)
+    strangers = [use for use in free if use.role == "index" and use.name in COUNTERS]
+    start = f"the {binder.kind} is taken over `{name}`"
+    if len({use.name for use in strangers}) == 1 and name in COUNTERS:
+        yield _over_another_index(entry, binder, strangers, start)
+        return
+    is_call = binder.kind == "limit" and any(use.bracket for use in binder.uses)
+    is_bare = any(use.node.sub is None and census.is_indexed_by(use.node.text, name) for use in free)
+    if is_call or is_bare or strangers:
+        strength: Strength = "likely" if is_call or is_bare else "possible"
+        yield entry.defect(
+            "unused-variable", binder.node, strength, f"{start}, which is nowhere in its terms"
+        )
+
+
+def _over_another_index(entry: Entry, binder: Binder, strangers: Sequence[Use], start: str) -> Found:
+    name, stranger = name_of(binder.variables[0]), strangers[0].name
+    # The `n` of `\bar{X}_n` or `I_n` is a size. A word, or a row that was read apart, may hold the variable.
+    hosts = [use.host.text for use in strangers if use.host and use.host.kind == "symbol"]
+    is_family = any(unbolded(host) == letter(host) and letter(host) not in "IJ10" for host in hosts)
+    written = sum(use.name == name for scopes in entry.scopes.values() for use in scopes.uses)
+    is_read = entry.count(name) == written and not any(
+        node.kind == "word" and " " in node.text for node in binder.body
+    )
+    strength: Strength = "certain" if binder.kind in _SERIES and is_family and is_read else "likely"
+    is_limit = binder.node.sup is not None and outline(binder.node.sup.children) == stranger
+    edits = entry.replacing(strangers[0].node, name) if is_limit and is_family and len(strangers) == 1 else ()
+    message = f"{start}, but its terms have the index `{stranger}`"
+    return entry.defect("unused-variable", binder.node, strength, message, edits)
 
 
 def _bound_twice(entry: Entry, binder: Binder) -> Iterator[Found]:
+    name = outline(binder.variables)
     if len(binder.variables) != 1:
         return
-    name = outline(binder.variables)
     above = binder.node.sup.children if binder.node.sup else ()
     if outline(above) == name and not any(outer.binds(above[0]) for outer in binder.outer):
         message = f"`{name}` is both the variable of this {binder.kind} and its upper limit"
         yield entry.defect("bound-twice", binder.node, "likely", message, code="limit")
-    for outer in binder.outer:
-        if outer.kind not in _SERIES or outline(outer.variables) != name or binder.node not in outer.term:
-            continue
-        at = outer.body.index(binder.node)
-        between = entry.formula.source.text[outer.body[at - 1].end : binder.node.start] if at else ""
-        message = f"`{name}` is already the variable of the {outer.kind} before this one"
-        if all(node.kind == "big" for node in outer.body[:at]):
-            yield entry.defect("bound-twice", binder.node, "certain", message)
-        elif "\\\\" in between and outer.body[at - 1].kind != "operator" and binder.kind == "sum":
-            message += ", so a sign may be missing between the two rows"
+    outer = next((one for one in reversed(binder.outer) if outline(one.variables) == name), None)
+    if outer is None or outer.kind not in _SERIES or binder.node not in outer.term:
+        return
+    before = outer.body[: outer.body.index(binder.node)]
+    message = f"`{name}` is already the variable of the {outer.kind} before this one"
+    if all(node.kind == "big" for node in before):
+        # `\sum_i \sum_{i \in N_j}` may be meant as a sum over `j`.
+        is_condition = binder.node.sub and any(one.is_("relation", "in") for one in binder.node.sub.children)
+        yield entry.defect("bound-twice", binder.node, "likely" if is_condition else "certain", message)
+    elif before[-1].kind != "operator" and "\\\\" in entry.text(Stretch(before[-1].end, binder.node.start)):
+        message += ", so a sign may be missing between the two rows"
+        if binder.kind == "sum":
             yield entry.defect("bound-twice", binder.node, "likely", message)
 
 
@@ -91,6 +106,8 @@ def _binds_for_good(binder: Binder, variable: Node) -> bool:
 def _escaped(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
     if len(statement.sides) < 2 or not all(other.nodes for other in statement.sides):
         return
+    if any(node.kind == "cases" for node in side.nodes):
+        return
     scopes = entry.scopes[side]
     bound = {_key(one): b for b in scopes.binders for one in b.variables if _binds_for_good(b, one)}
     # These may bind what stands before them, as in `f(x)|_{x=a}`.
@@ -101,6 +118,8 @@ def _escaped(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
     for use in scopes.uses:
         key = _key(use.node)
         if key not in bound or key in trailing or use.role == "limit" or not use.is_free:
+            continue
+        if use.host and use.host.is_("symbol", "\\partial", "\\nabla"):
             continue
         if any(_key(one) == key for binder in use.binders for one in binder.variables):
             continue

@@ -45,9 +45,11 @@ class Census:
     local: dict[Form, list[tuple[Entry, Use]]] = field(default_factory=dict)
     # How often the section in hand gives each letter each index.
     indices: Counter[tuple[str, str]] = field(default_factory=Counter)
+    # How often it has each letter with no index inside a sum or a product.
+    summed: Counter[str] = field(default_factory=Counter)
 
     def add(self, section: Sequence[Entry]) -> None:
-        self.local, self.indices = {}, Counter()
+        self.local, self.indices, self.summed = {}, Counter(), Counter()
         for entry in section:
             for side, scopes in entry.scopes.items():
                 if not side.nodes:
@@ -67,6 +69,8 @@ class Census:
         for argument in use.bracket.children if use.bracket else ():
             if argument.kind == "symbol" and argument.bare:
                 self.arguments[node.text, argument.text] += 1
+        if form == Form(node.text) and any(binder.kind in ("sum", "product") for binder in use.binders):
+            self.summed[node.text] += 1
         if use.role == "index" and use.host:
             self.indices[use.host.text, use.name] += 1
 

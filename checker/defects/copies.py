@@ -16,6 +16,7 @@ from checker.steps.model import Side, Statement
 _SHARED = 9
 # Only the latest equations with one left side are compared, so that the work is linear.
 _KEPT = 24
+# Copies stand more than this many formulas apart.
 _APART = 3
 
 Texts = tuple[str, ...]
@@ -83,7 +84,7 @@ class Copies:
         is_apart = abs(line.entry.number - other.entry.number) > _APART
         letters = sum(glyph.kind == "letter" for glyph in line.glyphs)
         is_confirmed = theirs > mine or len(other.statement.links) > 1 and len(line.statement.links) == 1
-        is_long = letters >= (3 if is_confirmed else 6)
+        is_long = letters >= (3 if is_confirmed or clash.code in ("exponent", "inverse") else 6)
         is_recast = any(
             glyph.kind == "accent" or glyph.kind == "mark" and glyph.text == "_"
             for glyph in clash.mine + clash.theirs
@@ -117,14 +118,8 @@ def _clash(line: _Line, other: _Line) -> _Clash | None:
 def _defect(clash: _Clash, strength: Strength) -> Found:
     entry, other = clash.line.entry, clash.other
     part = stretch(clash.mine or [clash.line.glyphs[max(clash.at - 1, 0)]])
-    line = other.entry.formula.source.place(other.side.start).line
-    theirs = other.entry.quote(stretch(clash.theirs)) if clash.theirs else ""
-    if not clash.theirs:
-        difference = f"has no {entry.quote(part)}"
-    else:
-        difference = (
-            f"has {theirs} for this {entry.quote(part)}" if clash.mine else f"has {theirs} beside this"
-        )
-    message = f"the same equation on line {line} {difference}"
-    related = (other.entry.related(stretch(other.glyphs), "the other copy"),)
+    theirs = other.entry.quote(stretch(clash.theirs)) if clash.theirs else f"no {entry.quote(part)}"
+    where = "here" if not clash.theirs else f"for this {entry.quote(part)}" if clash.mine else "beside this"
+    message = f"another copy of this equation has {theirs} {where}"
+    related = (other.entry.related(stretch(other.side.lexemes), "the other copy"),)
     return entry.defect("disagreeing-copy", part, strength, message, related=related, code=clash.code)

@@ -42,7 +42,11 @@ def _strays(entry: Entry, statement: Statement) -> Iterator[Found]:
         ]
         if whole:
             part = stretch([mark, variable])
-            yield entry.defect("stray-differential", part, "likely", f"{entry.quote(part)} has no integral")
+            # With no sum or limit before it, the integral sign may be what is missing.
+            edits = entry.replacing(part, "") if entry.scopes[side].binders else ()
+            yield entry.defect(
+                "stray-differential", part, "likely", f"{entry.quote(part)} has no integral", edits
+            )
 
 
 def _of_another_variable(entry: Entry, statement: Statement, integral: Binder) -> Iterator[Found]:

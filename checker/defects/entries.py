@@ -1,5 +1,6 @@
 """One formula as the searches see it, with what they share computed once."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,12 +79,15 @@ class Entry:
         """Whether a text in a side, such as the condition of a case, holds a letter."""
         return any(token.text == letter for lexeme in side.lexemes for token in _maths(lexeme))
 
+    @cached_property
+    def _written(self) -> Counter[str]:
+        return Counter(token.text for lexeme in self.lexemes for token in _maths(lexeme)) + Counter(
+            lexeme.text for lexeme in self.lexemes
+        )
+
     def count(self, letter: str) -> int:
         """How often a letter is written, in a condition such as "for all i" too."""
-        return sum(
-            lexeme.text == letter or sum(token.text == letter for token in _maths(lexeme))
-            for lexeme in self.lexemes
-        )
+        return self._written[letter]
 
     def text(self, part: Part) -> str:
         return self.formula.source.text[part.start : part.end]

@@ -27,7 +27,7 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
             named = {side.nodes[0] for side in statement.sides if len(side.nodes) == 1}
             named |= {side.nodes[0] for side in statement.sides[:1] if len(side.nodes) == 2}
             for use in uses:
-                if use.node in named:
+                if use.node in named or use.node.text == "\\pi" and use.node.bare:
                     continue
                 if use.binders and form_of(use.node)[1:] == ("", ""):
                     yield from _bare_in_a_sum(entry, statement, use, census)
@@ -42,13 +42,7 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
 def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
     """A bare letter among indexed ones is their vector, unless it stands where they do."""
     node = use.node
-    if (
-        node.sub
-        or node.sup
-        and form_of(node).above
-        or use.role not in ("value", "power")
-        or not use.is_operand
-    ):
+    if form_of(node) != Form(node.text) or use.role not in ("value", "power") or not use.is_operand:
         return
     family = [
         pair
@@ -69,7 +63,9 @@ def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> 
 def _bare_in_a_sum(entry: Entry, statement: Statement, use: Use, census: Census) -> Iterator[Found]:
     """A letter without the index of its sum, when it has that index in every other sum."""
     node = use.node
-    for binder in use.binders if use.role == "value" and not use.bracket else ():
+    if use.role != "value" or use.bracket or census.summed[node.text] != 1:
+        return
+    for binder in use.binders:
         index = outline(binder.variables)
         indexed = census.indices[node.text, index]
         if binder.kind not in ("sum", "product") or index not in COUNTERS or indexed < 2:
@@ -79,8 +75,7 @@ def _bare_in_a_sum(entry: Entry, statement: Statement, use: Use, census: Census)
         if node not in term or any(one.sub and node in descend(one.children) for one in term):
             continue
         bare = [other for _, other in census.local[Form(node.text)] if other is not use]
-        on_left = entry.scopes[statement.sides[0]].uses
-        if any(other in on_left or any(one.kind == binder.kind for one in other.binders) for other in bare):
+        if set(bare) & set(entry.scopes[statement.sides[0]].uses):
             continue
         if indexed >= 2 * len(bare) or all(one.text != node.text or one is node for one in term):
             message = f"{entry.quote(node)} lacks the index `{index}` that it has in every other sum"
@@ -90,18 +85,17 @@ def _bare_in_a_sum(entry: Entry, statement: Statement, use: Use, census: Census)
 
 def _raised_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
     node = use.node
-    if node.sub or not node.sup or census.forms[form_of(node)] > 2 or census.spellings[outline([node])] > 1:
+    index = outline(node.sup.children) if node.sup else ""
+    if node.sub or index not in COUNTERS or census.spellings[outline([node])] > 1:
         return
-    index = outline(node.sup.children)
-    lowered = (
-        other.node
-        for other in uses
-        if other.node.text == node.text and other.node.sub and outline(other.node.sub.children) == index
-    )
-    if not index.isdecimal() and (twin := next(lowered, None)):
+    others = [other.node for other in uses if other.node.text == node.text and other is not use]
+    twins = [other for other in others if other.sub and outline(other.sub.children) == index]
+    if twins and all(other.sub for other in others):
         mark = Stretch(node.core_end, node.core_end + 1, node.expanded)
         edits = entry.replacing(mark, "_") if entry.text(mark) == "^" else ()
-        message = f"the index of {entry.quote(node)} stands below everywhere else, as in {entry.quote(twin)}"
+        message = (
+            f"the index of {entry.quote(node)} stands below everywhere else, as in {entry.quote(twins[0])}"
+        )
         yield entry.defect("raised-index", node, "likely", message, edits)
 
 

@@ -84,6 +84,10 @@ def _changed_letters(entry: Entry, earlier: Item, first: Item, last: Item) -> It
     """The item after the dots has lost, gained or changed a letter of the two before them."""
     old, new = _letters(first), _letters(last)
     lost, gained = set(old) - set(new), set(new) - set(old)
+    gained -= {
+        node.text
+        for node in descend(part for one in descend(last.nodes) for part in (one.sub, one.sup) if part)
+    }
     indices = {name for slot in last.slots for name, _ in slot.value}
     gained -= {*indices, "\\partial", "d"}
     if not first.slots or not last.slots or not set(old) & set(new) and not gained:

@@ -9,11 +9,14 @@ from checker.defects.entries import Entry, Found, stretch
 from checker.defects.model import Strength
 from checker.steps.model import Side, Statement
 from checker.syntax.lexemes import Lexeme
+from checker.syntax.parser import ParseError
 
 _SIGNS = ("+", "-")
 _BINARY = (*_SIGNS, "\\cdot", "\\times", "/")
 # `+=` is an update, and `->` an arrow.
 _JOINED = re.compile(r"(?:\\!|[{}&])*[=>]|(?:\s|\\!)*\\!\s*=")
+# A gap or a phantom after a sign is a blank to fill in.
+_NOTHING = re.compile(r"(?:\s|&|\\nonumber|\\notag)*(?:\\\\|[=<>]|\\(?:[lg]eq?|approx|overset|stackrel)\b)")
 _OPENERS = ("(", "[", "\\{")
 _CLOSERS = (")", "]", "\\}")
 _DIRECTIONS = {"<": -1, "<=": -1, ">": 1, ">=": 1}
@@ -25,7 +28,7 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
             yield from _clashing_relations(entry, statement)
             for side, following in pairwise(statement.sides):
                 if following.lexemes:
-                    yield from _ends_in_operator(entry, side)
+                    yield from _ends_in_operator(entry, side, side is statement.sides[0])
                     yield from _empty_sum(entry, side)
             for side in statement.sides:
                 yield from _misplaced_operators(entry, side.lexemes)
@@ -40,10 +43,14 @@ def _is_operand(lexeme: Lexeme) -> bool:
     return lexeme.text[-1:].isalnum() and lexeme.text not in _BINARY or lexeme.text in (*_CLOSERS, "}")
 
 
-def _ends_in_operator(entry: Entry, side: Side) -> Iterator[Found]:
-    if len(side.lexemes) > 1 and side.lexemes[-1].text in _SIGNS and _is_operand(side.lexemes[-2]):
-        last = side.lexemes[-1]
-        if not last.expanded and not _JOINED.match(entry.formula.source.text, last.end):
+def _ends_in_operator(entry: Entry, side: Side, is_first: bool) -> Iterator[Found]:
+    # A name may end in a sign, as the likelihood ratio `LR+` does.
+    if len(side.lexemes) < (6 if is_first else 2):
+        return
+    last = side.lexemes[-1]
+    if last.text in _SIGNS and _is_operand(side.lexemes[-2]) and not last.expanded:
+        source = entry.formula.source.text
+        if _NOTHING.match(source, last.end) and not _JOINED.match(source, last.end):
             message = f"nothing follows this `{last.text}`, so a term is missing or the sign is left over"
             yield entry.defect("dangling-operator", last, "certain", message)
 
@@ -64,7 +71,8 @@ def _misplaced_operators(entry: Entry, lexemes: Sequence[Lexeme]) -> Iterator[Fo
                 continue
             both = stretch([sign, after])
             message = f"{entry.quote(both)} has no term between its two operators"
-            yield entry.defect("doubled-operator", both, "likely", message)
+            edits = entry.replacing(both, "+") if sign.text == after.text else ()
+            yield entry.defect("doubled-operator", both, "likely", message, edits)
 
 
 def _empty_sum(entry: Entry, side: Side) -> Iterator[Found]:
@@ -109,16 +117,20 @@ def _unbalanced(entry: Entry) -> Iterator[Found]:
     sides = [side for statement in entry.statements if statement.links for side in statement.sides]
     for bracket in [*opened, *strays]:
         side = next((side for side in sides if bracket in side.lexemes), None)
-        # A brace may gather cases, and `]0, 1[` is an interval.
+        # A brace may gather cases, and `]0, 1[` and `\langle 0, 1)` are intervals.
         if side is None or bracket.text in ("\\{", "\\}") or opened and strays:
             continue
+        texts = [lexeme.text for lexeme in side.lexemes]
+        if "," in texts and texts.count("\\langle") != texts.count("\\rangle"):
+            continue
         at = side.lexemes.index(bracket)
-        before = [lexeme.text for lexeme in side.lexemes[:at]]
         # In `a)` it labels an item, and at the end of an inline formula it closes a remark.
         is_last = at == len(side.lexemes) - 1
-        if strays and (len(before) < 2 or set(before) <= set("iv") or is_last and not entry.formula.display):
+        if strays and (at < 2 or set(texts[:at]) <= set("iv") or is_last and not entry.formula.display):
             continue
         is_sure = entry.formula.display and bracket.text in "()" and not is_last and not bracket.expanded
+        # A macro that is not known may be the other bracket.
+        is_sure &= not (isinstance(side.parsed, ParseError) and side.parsed.code == "unknown-command")
         strength: Strength = "certain" if is_sure and entry.text(bracket) == bracket.text else "likely"
         what = "is never closed" if opened else "closes nothing"
         yield entry.defect("unbalanced-bracket", bracket, strength, f"this `{bracket.text}` {what}")

@@ -201,10 +201,10 @@ def _variables(below: Sequence[Node]) -> list[Node]:
     for part in split(below, "separator") if not any(node.is_("operator", "times") for node in below) else ():
         pieces = split(part, "relation")
         signs = [node.text for node in part if node.kind == "relation"]
-        if signs and signs[0] in ("<", "<="):
+        if signs and signs[0] in ("<", "<=", ">", ">="):
             pieces = pieces[1:-1] if len(pieces) > 2 else pieces
         elif signs != ["!="]:
             pieces = pieces[:1]
         for node in (node for piece in pieces for node in piece):
             found += [one for one in (node.children or [node]) if one.kind == "symbol"]
-    return found
+    return [node for node in found if node.text not in _NO_VARIABLES]

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from checker.defects.census import Census
-from checker.defects.entries import Entry, Found, stretch
+from checker.defects.entries import Entry, Found, Stretch, stretch
 from checker.defects.glyphs import Glyph
 from checker.defects.series import item_of
 from checker.steps.model import Statement
@@ -20,6 +20,10 @@ class _Row(NamedTuple):
     # The left side, and the first right side.
     left: list[Glyph]
     right: list[Glyph]
+
+
+def _whole(row: _Row) -> Stretch:
+    return stretch([lexeme for side in row.statement.sides[:2] for lexeme in side.lexemes])
 
 
 def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
@@ -70,7 +74,7 @@ def _half_substituted(first: _Row, second: _Row) -> Iterator[Found]:
                     continue
                 other = first if index else second
                 message = f"the equation beside this one has `{stale}` where this has `{fresh}`, except here"
-                related = (other.entry.related(stretch(other.left + other.right), "its sibling"),)
+                related = (other.entry.related(_whole(other), "its sibling"),)
                 edits = row.entry.replacing(kept[0], row.entry.text(moved[0][index]))
                 code = "index" if kept[0].script else "symbol"
                 yield row.entry.defect("half-substituted", kept[0], "likely", message, edits, related, code)
@@ -83,7 +87,7 @@ def _unadapted(first: _Row, second: _Row, old: Glyph, new: Glyph) -> Iterator[Fo
         return
     before = str(int(old.text) - 1) if old.text.isdecimal() else old.text
     if set(indices) in ({old.text}, {before}):
-        related = (first.entry.related(stretch(first.left + first.right), "its sibling"),)
+        related = (first.entry.related(_whole(first), "its sibling"),)
         message = (
             f"the left side has `{new.text}` for the `{old.text}` before it, but the right side is unchanged"
         )

@@ -41,14 +41,15 @@ def _stranger(entry: Entry, statement: Statement, side: Side, census: Census) ->
     if len({use.name for use in new}) != 1 or not left and at == 1:
         return
     stranger = new[0]
-    replaced = [use for use in left if use.name in COUNTERS] if _counts(stranger) else []
-    is_carried = any(_counts(use) and use.name != stranger.name for use in previous)
-    if at > 1 or replaced:
-        strength: Strength = (
-            "likely"
-            if _counts(stranger) and (replaced or is_carried and stranger.role != "limit")
-            else "possible"
-        )
-        message = f"{entry.quote(stranger.node)} comes from nowhere: no formula before this one has it"
+    # It counts, where the side before counts with another letter.
+    is_counter = _counts(stranger) and (
+        any(use.name in COUNTERS for use in left)
+        or at > 1
+        and stranger.role != "limit"
+        and any(use.name in COUNTERS and use.name != stranger.name for use in uses)
+    )
+    if at > 1 or is_counter:
+        strength: Strength = "likely" if is_counter else "possible"
+        message = f"{entry.quote(stranger.node)} comes from nowhere: no other formula has it"
         code = "symbol" if stranger.role == "value" else "index"
         yield entry.defect("stranger", stranger.node, strength, message, code=code)
