@@ -87,7 +87,7 @@ class Randomness:
         if not any(map(is_about_chance, terms)):
             return list(terms)
         terms = customs.sampled(terms, self.laws)
-        strictly = any("cases" in term.ops for term in terms)
+        strictly = self.tells_cases_apart(terms)
         if any(map(_averages, walk(*terms))):
             terms = [rewrite(term, estimator) for term in terms]
             self.random = self.classify(terms, [part for part in walk(*terms) if _averages(part)])
@@ -98,6 +98,19 @@ class Randomness:
             # A weight that was just put in may turn out to be a named density.
             settled = [rewrite(term, self.against_density) for term in new] if new != settled else settled
         return on_supports(settled, strictly)
+
+    def tells_cases_apart(self, terms: Sequence[Term]) -> bool:
+        """Whether a point may lie outside a support: there are cases, or the text says where it lies."""
+        ends = {part for term in find("density", *terms) for part in find("symbol", *term.args[2:])}
+        ends |= {part for law in self.facts.laws.values() if law.family for part in find("symbol", law.family)}
+        points = set(find("symbol", *terms)) - ends
+        tests = [set(test.args) for test, _ in self.facts.restrictions]
+        highs = [self.facts.bounds[key_of(point)][1] for point in points if key_of(point) in self.facts.bounds]
+        return (
+            any("cases" in term.ops for term in terms)
+            or any(sides & ends and sides & points for sides in tests)
+            or any(high is not None and high <= 0 for high in highs)
+        )
 
     def against_density(self, term: Term) -> Term | None:
         if not (term.op == "sum" and term.tags == AVERAGE or term.op == "integral" and self.plan.models):

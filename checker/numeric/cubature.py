@@ -44,10 +44,12 @@ def is_over_noise(expect: Term) -> bool:
 def noise(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
     cell, *cumulants = term.args
     place = (cell.name, tuple(evaluator.count(index, frame) for index in cell.args[1:]))
-    point = frame.worlds[term.name]
+    point, rows = frame.worlds[term.name], evaluator.axis(cell.args[0].args[0], frame)
     assert isinstance(point, _Point)
     if place not in point.coordinates:
         variance, *higher = (evaluator.value(part, frame) for part in cumulants)
+        if as_matrix(variance).nrows() != rows:
+            raise Unusable
         order, degree = (int(tag.split(":")[1]) for tag in sorted(term.tags, reverse=True))
         point.coordinates[place] = [
             _Coordinate(place, direction, [size, *higher], order, degree)
@@ -55,7 +57,6 @@ def noise(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         ]
     if place in point.offsets:
         return point.offsets[place]
-    rows = evaluator.axis(cell.args[0].args[0], frame)
     return array(rows, 1, [arb(0)] * rows)
 
 

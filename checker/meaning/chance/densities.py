@@ -17,6 +17,7 @@ from checker.terms.term import (
     ONE,
     TRUE,
     TWO,
+    ZERO,
     Term,
     add,
     apply,
@@ -38,43 +39,37 @@ def factors_of(term: Term) -> list[Term]:
     return [factor for arg in term.args for factor in factors_of(arg)] if term.op == "mul" else [term]
 
 
+def _own_support(total: Term) -> Term | None:
+    """The factor of a sum or an integral that is a density of its variable, if its support is known."""
+    own = (f for f in factors_of(total.args[2]) if f.op == "density" and f.args[0] is total.args[0] and f.args[2:])
+    return next(own, None)
+
+
 def on_supports(terms: Sequence[Term], strictly: bool) -> list[Term]:
     """A sum or an integral runs over the support of its density. Elsewhere a point is taken to lie in it."""
+    if not any("density" in term.ops for term in terms):
+        return list(terms)
+    unlimited = [t for t in (*find("sum", *terms), *find("integral", *terms)) if t.args[1] is NOTHING]
+    supports = {total.args[0]: own.args[2] for total in unlimited if (own := _own_support(total))}
 
-    def visit(root: Term, bound: frozenset[str]) -> Term:
+    def visit(root: Term, moving: frozenset[str]) -> Term:
         def rule(term: Term) -> Term | None:
-            if "density" not in term.ops:
-                return term
-            if (
-                term.op == "density"
-                and term.args[2:]
-                and term.args[2].op == "interval"
-                and term.args[2] is not LINE
-            ):
+            if term.op == "density" and term.args[2:] and term.args[2].op == "interval":
                 point, formula, support = term.args
-                if strictly or not point.free or not bound.isdisjoint(point.free):
-                    return make("cases", formula, _inside(point, support), make("number", name="0"), TRUE)
+                if support is not LINE and (strictly or not point.free or not moving.isdisjoint(point.free)):
+                    return make("cases", formula, _inside(point, support), ZERO, TRUE)
             if term.op not in ("sum", "integral"):
                 return None
-            variable, domain, body = term.args
-            own = next(
-                (f for f in factors_of(body) if f.op == "density" and f.args[0] is variable and f.args[2:]),
-                None,
-            )
-            if own is None or own.args[2].op == "values" and domain is not NOTHING:
-                return term.with_args(
-                    [
-                        variable,
-                        domain,
-                        visit(body, bound | {variable.name} if term.op == "integral" else bound),
-                    ]
-                )
-            support = own.args[2]
-            body = visit(rewrite(body, {own: own.args[1]}.get), bound)
-            if domain is NOTHING:
+            (variable, domain, body), own = term.args, _own_support(term)
+            if own:
+                body = rewrite(body, {own: own.args[1]}.get)
+            body = visit(body, moving | {variable.name} if term.op == "integral" and not own else moving)
+            support = own.args[2] if own else None if "probability" in body.ops else supports.get(variable)
+            if support and domain is NOTHING:
                 return make("integral" if support.op == "interval" else "sum", variable, support, body)
-            if domain.op == support.op == "interval":
-                domain = domain.with_args(events.clamped(end, support, strictly) for end in domain.args)
+            if own and support and domain.op == support.op == "interval":
+                is_beyond = domain.args[0] is support.args[1] or domain.args[1] is support.args[0]
+                domain = domain.with_args(events.clamped(end, support, strictly or is_beyond) for end in domain.args)
             return term.with_args([variable, domain, body])
 
         return rewrite(root, rule)

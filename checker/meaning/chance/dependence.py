@@ -40,6 +40,7 @@ class Dependence:
         self.pairs: dict[frozenset[str], Said] = {}
         # Each that is said to be independent, whether or not the text says of what.
         self.singles: dict[str, Said] = {}
+        self.indices: dict[str, int] = {}
         self.identical: dict[str, Origin] = {}
         for (name, indices), traits in facts.traits.items():
             if "identical" in traits:
@@ -48,7 +49,7 @@ class Dependence:
                 said = _STRENGTHS[word], traits[word]
                 if indices:
                     self.pairs[frozenset({cell_name(name)})] = said
-                self.singles[cell_name(name)] = said
+                self.singles[cell_name(name)], self.indices[cell_name(name)] = said, indices
         placed: set[str] = set()
         for statement, origin in facts.independences:
             for one, other, strength in _pairs(statement):
@@ -65,7 +66,8 @@ class Dependence:
         """Two samples are independent of each other if each is drawn from a law of its own."""
         families = [frozenset({name}) in self.pairs for name in (one, other)]
         drawn = {cell_name(law.variable.name) for law in self.facts.laws.values()}
-        return not any(families) or {one, other} <= drawn
+        can_pair = self.indices[one] == self.indices[other]
+        return not any(families) or {one, other} <= drawn or all(families) and not can_pair
 
     def said(self, one: str, other: str) -> Said:
         if self.supposed:

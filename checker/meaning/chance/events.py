@@ -67,6 +67,8 @@ def clamped(point: Term, support: Term, strictly: bool) -> Term:
     """Notes take a point that they name to lie in the support, unless they tell cases apart."""
     low, high = support.args
     is_named = point.op == "symbol" or point.free and point.ops <= _PLAIN and "infinity" in high.ops
+    if point in support.args:
+        return point
     if "infinity" in point.ops:
         return high if point is INFINITY else low
     if point.free and not strictly and (is_named or support.op == "range"):

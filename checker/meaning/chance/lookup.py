@@ -89,7 +89,9 @@ class Laws:
             return None
         if len(use.args) != len(law.variable.args):
             is_sample = not law.variable.args and self.facts.has(key_of(use), "identical")
-            if not is_sample or self.is_vector(law):
+            # A figure that was worked out for `X` is about one example.
+            is_general = law.family or any(moment and moment.free for moment in (law.mean, law.variance))
+            if not is_sample or not is_general or self.is_vector(law):
                 return None
         elif law.variable.name != use.name and is_bold(use.name) and use.args:
             return None

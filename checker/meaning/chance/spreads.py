@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 from math import inf
 
 from checker.terms.term import Term, integer
@@ -75,12 +76,33 @@ class _Survey:
             result = result.plus(self.of(term))
         return result
 
+    def logarithm(self, term: Term) -> Spread:
+        """That of the term's logarithm, which is a polynomial for a normal density."""
+        op, args = term.op, term.args
+        if self.names.isdisjoint(term.free):
+            return Spread()
+        if op == "normal" and not self.of(args[2]).members:
+            return self.together(args[:2]).raised(2)
+        if op == "apply" and term.name == "exp":
+            return self.of(args[0])
+        if op in ("mul", "div"):
+            return reduce(Spread.plus, map(self.logarithm, args))
+        if op == "named" or op == "density" or op == "power" and not self.of(args[1]).members:
+            return self.logarithm(args[op == "density"])
+        if op == "product" and args[0].name not in self.names and not self.of(args[1]).members:
+            return self.logarithm(args[2]).over(args[0])
+        return self.of(term).raised(inf)
+
     def rule(self, term: Term) -> Spread:
         op, args = term.op, term.args
         if op == "symbol" and not self.together(args).members:
             return Spread(frozenset({(term.name, term)}), 1)
         if op == "named":
             return self.of(args[0])
+        if op == "apply" and term.name == "log":
+            return self.logarithm(args[0])
+        if op == "density":
+            return self.of(args[1])
         if op == "noise":
             # Its k-th cumulant stands for k factors of it.
             cumulants = (args[1].args[2], *args[2:])
