@@ -14,7 +14,7 @@ from checker.meaning.reading.families import BY_NAME, Domain
 from checker.meaning.reading.reader import Reader
 from checker.meaning.reading.subjects import subjects_of
 from checker.syntax.tree import Node, split
-from checker.terms.names import is_capital, is_internal
+from checker.terms.names import is_bold, is_capital, is_internal
 from checker.terms.substitution import substitute
 from checker.terms.term import TRUE, TWO, ZERO, Term, find, make, sub, symbol
 
@@ -55,7 +55,7 @@ def learn_moment(left: Term, right: Term, facts: Facts, origin: Origin) -> None:
     pair = [side.args[0] for side in body.args] if body.op == "outer" else []
     is_square = body.op == "power" and body.args[1] is TWO
     variables = pair or [body.args[0] if is_square else body]
-    conditions = _conditions(condition)
+    conditions = _conditions(condition, variables[0])
     if (
         conditions is None
         or any(v.op != "symbol" or v.name in right.free for v in variables)
@@ -77,14 +77,17 @@ def learn_moment(left: Term, right: Term, facts: Facts, origin: Origin) -> None:
         state_moments(variable, None, spread, facts, origin, given)
 
 
-def _conditions(event: Term) -> dict[Term, Term] | None:
+def _conditions(event: Term, subject: Term) -> dict[Term, Term] | None:
     """Each value that is conditioned on, with the variable that takes it. None if any is no plain name."""
     found = {}
     for item in event.args:
-        value = item.args[1] if item.op == "takes" else item
-        if value.op != "symbol" or probability.cell(value) is not item.args[0]:
+        if item.op != "takes" or item.tags or item.args[1].op != "symbol":
             return None
-        found[value] = value
+        target, value = item.args
+        name = value.name if probability.cell(value) is target else target.name[1:]
+        # In `Y \mid X = x`, the variables are the capitals.
+        is_value = is_capital(subject.name) and len(name) == 1
+        found[value] = symbol(name.upper() if is_value else name, *target.args)
     return found
 
 
@@ -101,23 +104,28 @@ def learn_law(reader: Reader, left: Sequence[Node], right: Sequence[Node], origi
     facts = reader.facts
     variables, *conditions = split(left, "separator", "|")
     subjects = subjects_of(reader, variables) or _stacked(reader, variables)
+    if not conditions and any(subject in find("symbol", *_parameters(reader, right)) for subject in subjects):
+        # The `k` of `x \mid z = k \sim N(m_k, 1)`, cut off at the equals sign.
+        return False
     for subject in subjects:
         facts.give(key_of(subject), "random", origin)
     event = probability.event(reader, conditions[0]) if conditions else TRUE
-    known = _conditions(event)
-    if not subjects or known is None:
+    known = _conditions(event, subjects[0]) if subjects else None
+    if known is None:
         return bool(subjects)
-    given = tuple(known)
-    instance, moments = distributions.law(reader, right), _moments(reader, right)
+    given = tuple(known.values())
+    written, moments = distributions.law(reader, right), _moments(reader, right)
+    instance = written and replace(written, written=tuple(substitute(one, known) for one in written.written))
+    moments = moments and [substitute(one, known) for one in moments]
     is_joint = len(subjects) > 1 and len(variables) == 1
     if instance and is_joint and _learn_blocks(subjects, instance, facts, origin, given):
         return True
     for subject in subjects:
         law = Law(subject, origin, given=given)
-        if instance and not is_joint:
+        if written and instance and not is_joint:
             law = replace(law, family=instance.term)
             _learn_domains(instance, facts, origin)
-            _name_density(subject, instance, event, facts, origin)
+            _name_density(subject, written, event, facts, origin)
             if not given and not subject.args:
                 _name_functions(subject, facts, origin)
         elif moments and not is_joint:
@@ -128,6 +136,11 @@ def learn_law(reader: Reader, left: Sequence[Node], right: Sequence[Node], origi
             law = replace(law, family=_unnamed(reader, right, subject))
         facts.laws[slot_of(subject, given)] = law
     return True
+
+
+def _parameters(reader: Reader, nodes: Sequence[Node]) -> tuple[Term, ...]:
+    instance = distributions.law(reader, nodes)
+    return instance.written if instance else ()
 
 
 def _stacked(reader: Reader, nodes: Sequence[Node]) -> tuple[Term, ...]:
@@ -200,6 +213,9 @@ def _learn_domains(instance: Instance, facts: Facts, origin: Origin) -> None:
 def _name_density(subject: Term, instance: Instance, given: Term, facts: Facts, origin: Origin) -> None:
     """Where the form is open, a density that the text goes on to write is what settles it."""
     if instance.is_open(facts) and instance.distribution.name != "normal":
+        return
+    if instance.distribution.name == "categorical" and not is_bold(subject.name):
+        # Its value may be an index, and no one-hot vector.
         return
     instance = instance.settled(facts, lambda doubt, default: default)
     conditions = find("symbol", given)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from checker.context.facts import Facts, Origin, Role, key_of
 from checker.meaning.chance import customs
 from checker.meaning.chance.averaging import Averaging, Unfold
+from checker.meaning.chance.decisions import one_step_ahead
 from checker.meaning.chance.densities import Densities, on_supports, under_normal
 from checker.meaning.chance.dependence import NOISES, Dependence
 from checker.meaning.chance.lookup import Laws
@@ -81,6 +82,8 @@ class Randomness:
 
     def settle(self, terms: Sequence[Term], unfold: Unfold) -> list[Term]:
         """`unfold` puts definitions in place, as it did for the terms."""
+        if self.plan.depth or self.plan.models:
+            terms = one_step_ahead(list(terms))
         if self.plan.models:
             spelled = customs.spelled_out(terms, self.laws)
             terms = unfold(spelled) if spelled != list(terms) else terms
@@ -102,10 +105,14 @@ class Randomness:
     def tells_cases_apart(self, terms: Sequence[Term]) -> bool:
         """Whether a point may lie outside a support: there are cases, or the text says where it lies."""
         ends = {part for term in find("density", *terms) for part in find("symbol", *term.args[2:])}
-        ends |= {part for law in self.facts.laws.values() if law.family for part in find("symbol", law.family)}
+        ends |= {
+            part for law in self.facts.laws.values() if law.family for part in find("symbol", law.family)
+        }
         points = set(find("symbol", *terms)) - ends
         tests = [set(test.args) for test, _ in self.facts.restrictions]
-        highs = [self.facts.bounds[key_of(point)][1] for point in points if key_of(point) in self.facts.bounds]
+        highs = [
+            self.facts.bounds[key_of(point)][1] for point in points if key_of(point) in self.facts.bounds
+        ]
         return (
             any("cases" in term.ops for term in terms)
             or any(sides & ends and sides & points for sides in tests)

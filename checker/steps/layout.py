@@ -118,7 +118,9 @@ class _Builder:
                 self.add_asides([piece.lexemes[1:-1]])
             return None
         statement = Statement([Side(self.formula)], connective=connective, row=self.row, words=piece.words)
-        statement.aside = bool(self.columns) and (not connective or "(" in piece.words) and self.is_aside(piece)
+        statement.aside = (
+            bool(self.columns) and (not connective or "(" in piece.words) and self.is_aside(piece)
+        )
         self.statements.append(statement)
         follows = (
             "->" in piece.breaks or linking(piece.words) is Linking.CONCLUDES and "or" not in piece.words

@@ -48,7 +48,8 @@ class Averaging:
         fixed = {item.args[0]: item.args[1] for item in given.args if item.op == "takes"}
         uses = uses_of(random, body)
         if body is not start and not cells and all(cell(use) in fixed for use in uses):
-            return replaced(body, random, lambda use: fixed[cell(use)])
+            names = body.free - start.free | random
+            return replaced(body, names, lambda use: fixed.get(cell(use)))
         if not cells and (whole := self.of_normals(body) if given is TRUE else self.conditioned(body, given)):
             return whole
         tests = [item for item in given.args if "takes" not in item.ops]

@@ -1,7 +1,9 @@
 """What notation about chance means where the text has not defined it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
 from checker.meaning.chance.densities import LINE, factors_of
 from checker.meaning.chance.dependence import cell_name
@@ -9,6 +11,7 @@ from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import covariance, replaced
 from checker.meaning.reading.probability import AVERAGE, cell, outcome_variables, weighted
 from checker.terms.names import is_capital, letter, stem, unbolded
+from checker.terms.substitution import substitute
 from checker.terms.term import (
     BINDERS,
     INFINITY,
@@ -20,6 +23,7 @@ from checker.terms.term import (
     add,
     apply,
     find,
+    integer,
     make,
     mul,
     rewrite,
@@ -67,7 +71,7 @@ _MOMENTS: dict[tuple[str, int], Callable[..., Term]] = {
 
 def spelled_out(terms: Sequence[Term], laws: Laws) -> list[Term]:
     result = list(terms)
-    for custom in (_labelled, _densities, _whole_samples, _tails):
+    for custom in (_labelled, _sample_means, _tables, _densities, _whole_samples, _tails):
         result = custom(result, laws)
     return result
 
@@ -109,6 +113,71 @@ def _labelled(terms: list[Term], laws: Laws) -> list[Term]:
         return moment(*variables) if averaged >= {variable.name for variable in variables} else None
 
     return [rewrite(term, rule) for term in terms]
+
+
+def _sample_means(terms: list[Term], laws: Laws) -> list[Term]:
+    """`\\bar X` is the mean of the `X_i` that the text calls a sample."""
+    facts, counter = laws.facts, symbol("#member")
+    sizes = [symbol(name) for name in "nN" if any(name in term.free for term in terms)] or [symbol("n")]
+
+    def rule(term: Term) -> Term | None:
+        name = term.name.removeprefix("\\bar{").removesuffix("}")
+        if (
+            term.op != "symbol"
+            or f"\\bar{{{name}}}" != term.name
+            or term.args[1:]
+            or facts.defines(term.name)
+        ):
+            return None
+        if not facts.has((name, 1), "identical") or not (term.args or len(sizes) == 1):
+            return None
+        (size,) = term.args or sizes
+        total = make("sum", counter, make("range", ONE, size), symbol(name, counter))
+        return make("named", make("div", total, size), *term.args, name=term.name)
+
+    is_random = any("expect" in term.ops or "probability" in term.ops for term in terms)
+    return [rewrite(term, rule) for term in terms] if is_random else terms
+
+
+def _tables(terms: list[Term], laws: Laws) -> list[Term]:
+    """The mean of a variable whose values are listed, each with its chance."""
+    tables: dict[Term, dict[Term, tuple[Term, Term]]] = {}
+    for known in laws.facts.definitions.get(("probability", "p"), ()):
+        outcome, *rest = known.head.args
+        item = outcome.args[0]
+        if rest == [TRUE] and len(outcome.args) == 1 and item.op == "takes" and not item.args[1].free:
+            tables.setdefault(item.args[0], {})[item.args[1]] = known.head, known.versions[-1].written
+    tables = {one: rows for one, rows in tables.items() if _adds_to_one([row[1] for row in rows.values()])}
+
+    def rule(term: Term) -> Term | None:
+        if term.op != "expect" or term.args[1:] != (TRUE,):
+            return None
+        body = rewrite(term.args[0], rule)
+        uses = [part for part in find("symbol", body) if is_capital(part.name)]
+        if len(uses) != 1 or "expect" in body.ops or cell(uses[0]) not in tables or laws.of(uses[0]):
+            return term.with_args([body, TRUE])
+        rows = tables[cell(uses[0])]
+        return add(*(mul(chance, substitute(body, {uses[0]: value})) for value, (chance, _) in rows.items()))
+
+    return [rewrite(term, rule) for term in terms] if tables else terms
+
+
+def _adds_to_one(chances: list[Term]) -> bool:
+    """Whether they do, as figures or as `p` and `1 - p`."""
+    parts: Counter[Term] = Counter()
+    total = Fraction(0)
+    pending = [(1, chance) for chance in chances]
+    while pending:
+        sign, term = pending.pop()
+        if term.op in ("add", "neg"):
+            pending += [(-sign if term.op == "neg" else sign, arg) for arg in term.args]
+        elif term.op == "number":
+            total += sign * Fraction(term.name)
+        elif term.op == "div" and all(integer(arg) for arg in term.args):
+            total += sign * Fraction(int(term.args[0].name), int(term.args[1].name))
+        else:
+            parts[term] += sign
+    return total == 1 and not any(parts.values())
 
 
 def _densities(terms: list[Term], laws: Laws) -> list[Term]:

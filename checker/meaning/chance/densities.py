@@ -1,7 +1,7 @@
 """Densities tied to their laws: where they are zero, and what they are after a change of variables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checker.context.facts import Origin
 from checker.meaning.chance import events
@@ -41,7 +41,11 @@ def factors_of(term: Term) -> list[Term]:
 
 def _own_support(total: Term) -> Term | None:
     """The factor of a sum or an integral that is a density of its variable, if its support is known."""
-    own = (f for f in factors_of(total.args[2]) if f.op == "density" and f.args[0] is total.args[0] and f.args[2:])
+    own = (
+        f
+        for f in factors_of(total.args[2])
+        if f.op == "density" and f.args[0] is total.args[0] and f.args[2:]
+    )
     return next(own, None)
 
 
@@ -64,12 +68,14 @@ def on_supports(terms: Sequence[Term], strictly: bool) -> list[Term]:
             if own:
                 body = rewrite(body, {own: own.args[1]}.get)
             body = visit(body, moving | {variable.name} if term.op == "integral" and not own else moving)
-            support = own.args[2] if own else None if "probability" in body.ops else supports.get(variable)
-            if support and domain is NOTHING:
-                return make("integral" if support.op == "interval" else "sum", variable, support, body)
-            if own and support and domain.op == support.op == "interval":
-                is_beyond = domain.args[0] is support.args[1] or domain.args[1] is support.args[0]
-                domain = domain.with_args(events.clamped(end, support, strictly or is_beyond) for end in domain.args)
+            span = own.args[2] if own else None if "probability" in body.ops else supports.get(variable)
+            if span and domain is NOTHING:
+                return make("integral" if span.op == "interval" else "sum", variable, span, body)
+            if own and span and domain.op == span.op == "interval":
+                is_beyond = domain.args[0] is span.args[1] or domain.args[1] is span.args[0]
+                domain = domain.with_args(
+                    events.clamped(end, span, strictly or is_beyond) for end in domain.args
+                )
             return term.with_args([variable, domain, body])
 
         return rewrite(root, rule)
@@ -140,8 +146,8 @@ class Densities:
             values = {
                 stated[one]: at for one, at in conditions.items() if stated[one] not in find("symbol", at)
             }
-            point = symbol("#point")
-            return substitute(law.instance.density_at(point), {**values, point: value})
+            written = tuple(substitute(one, values) for one in law.instance.written)
+            return replace(law.instance, written=written).density_at(value)
         return self.transformed(target, value) if given is TRUE and not law else None
 
     def transformed(self, target: Term, value: Term) -> Term | None:

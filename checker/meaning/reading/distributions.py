@@ -15,7 +15,7 @@ from checker.syntax.parser import parse
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import letter
 from checker.terms.substitution import substitute
-from checker.terms.term import Term, add, integer, make, number, symbol
+from checker.terms.term import PI, Term, add, integer, make, number, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -107,6 +107,8 @@ class Instance:
         return self.fill(density, x) if density else make("normal", x, *self.values)
 
     def density_at(self, x: Term) -> Term:
+        if self.distribution.name == "categorical" and (integer(x) or x.name in ("c", "j", "k", "l")):
+            return substitute(self.fill("a_k"), {symbol("k"): x})
         support, density = self.support, self.density_on_support(x)
         return make("density", x, density, support) if support and self.distribution.density else density
 
@@ -135,7 +137,9 @@ def _instance(spelling: str, values: list[Term]) -> Instance | None:
         count, fitted = len(known.parameters), values
         if spelling not in (*known.spellings, *known.loosely):
             continue
-        if not known.support and (len(values) > count or len(values) == count and values[-1].op == "each"):
+        if not known.support and values[-1:] == [PI]:
+            fitted = [*values[:-1], symbol("\\pi")]
+        elif not known.support and (len(values) > count or len(values) == count and values[-1].op == "each"):
             fitted = [*values[: count - 1], make("tuple", *values[count - 1 :])]
         if len(fitted) == count and all(value.op != "each" for value in fitted):
             return Instance(known, tuple(fitted))

@@ -137,7 +137,8 @@ def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
         parts["|"] += [Node("separator", ",", 0, 0), *parts.pop(";")][not parts["|"] :]
     elif parts[";"]:
         parameters += brackets.listed(reader, parts[";"])
-    outcome, given = event(reader, parts[""]), event(reader, parts["|"])
+    given = event(reader, parts["|"])
+    outcome = event(reader, parts[""], beside=given)
     if len(named) == len(outcome.args) == 1 and outcome.args[0].op == "takes":
         value = outcome.args[0].args[1]
         if value.op != "symbol" or stem(value.name) != stem(named[0].text):
@@ -153,12 +154,13 @@ def cell(variable: Term) -> Term:
     return make("cell", *variable.args, name=f"~{stem(variable.name.lstrip('#'))}")
 
 
-def event(reader: "Reader", nodes: Sequence[Node]) -> Term:
+def event(reader: "Reader", nodes: Sequence[Node], beside: Term = TRUE) -> Term:
+    """`x'` is another value of `X`, unless `x` has one here or `beside` it."""
     if not nodes:
         return TRUE
     pieces = [piece for part in brackets.comma_parts(nodes) for piece in split(part, "operator", "cap")]
     items = series.list_of([_outcome(reader, piece) for piece in pieces])
-    taken = [item.args[0] for item in items if item.op == "takes"]
+    taken = [item.args[0] for item in (*items, *beside.args) if item.op == "takes"]
 
     def unprimed(term: Term) -> Term | None:
         plain = make("cell", *term.args, name=term.name.replace("'", "")) if term.op == "cell" else None
@@ -241,7 +243,12 @@ def membership(reader: "Reader", value: Term, nodes: Sequence[Node]) -> Term:
     )
     if len(ends) == 2:
         low, high = map(reader.expression, ends)
-        return make("and", make("compare", low, value, name="<="), make("compare", value, high, name="<="))
+        signs = "<=" if nodes[0].text == "[" else "<", "<=" if nodes[0].closer == "]" else "<"
+        return make(
+            "and", make("compare", low, value, name=signs[0]), make("compare", value, high, name=signs[1])
+        )
+    if len(nodes) == 1 and nodes[0].is_("symbol", "\\mathbb{R}") and nodes[0].bare:
+        return make("compare", value, value, name="=")
     inner = calls.opaque(reader, "in", nodes)
     indices = [part for part in inner.args if symbols.is_index(reader, part.name)]
     return make("member", value, *indices, name=inner.name)
@@ -258,6 +265,10 @@ def _averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> 
         return make("expect", body, given)
     *drawn, law = split(below.children, "relation", "sim")
     weight = weight_of(reader, law, drawn[0] if drawn else ())
+    if weight and len(law) == 1 and not drawn and given is not TRUE:
+        # It names a whole model, and is kept so that two models are told apart.
+        label = symbol(f"#under {outline(law)}")
+        return make("expect", body, make("and", *given.args, make("takes", cell(label), label)))
     if weight is None or drawn and (given is not TRUE or not reader.decide("named-measure", True)):
         names, *conditions = split(drawn[0] if drawn else law, "separator", "|")
         if all(node.kind == "symbol" and node.bare for node in names):
@@ -375,6 +386,8 @@ def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | 
     if not divergence and (letter(node.text) not in ("H", "h", "I") or not node.bare):
         return None
     parts = split(inner, "separator", "\\|", ",")
+    if divergence and len(parts) == 2 and all(part and distributions.is_named(part[0]) for part in parts):
+        return _named_divergence(reader, parts)
     laws = [part for part in parts if part and letter(part[0].text) in ("p", "q", "P", "Q", "Pr")]
     if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
         if letter(node.text) == "I" or not reader.decide("information", True):
@@ -414,6 +427,16 @@ def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | 
         if others
         else entropy
     )
+
+
+def _named_divergence(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term | None:
+    first, last = (distributions.law(reader, part) for part in parts)
+    if first is None or last is None:
+        return None
+    *named, _ = split(parts[0][-1].children, "separator", "|", ";")
+    point = reader.expression(named[0]) if named and named[0][0].kind == "symbol" else symbol("#point")
+    weight, other = (law.settled(reader.facts, reader.decide).density_at(point) for law in (first, last))
+    return weighted(weight, calls.logarithm(reader, make("div", weight, other), None))
 
 
 def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:
