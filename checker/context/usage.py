@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from checker.context.algebra_usage import AlgebraUsage
 from checker.syntax.tree import Node, descend, outline, rows_of, split
 from checker.terms.names import is_capital, letter
 
@@ -39,6 +40,7 @@ class Usage:
     transposes_capitals: bool = False
     primes_transpose: bool = False
     has_differential_side: bool = False
+    algebra: AlgebraUsage = field(default_factory=AlgebraUsage)
     decimal_commas: bool = False
     # `e` has an index, a transpose or a value of its own, or stands among `d` and `f`.
     varies_e: bool = False
@@ -58,7 +60,8 @@ def survey(sides: Iterable[Sequence[Node]]) -> Usage:
         usage.varies_e |= outline(side[:2]) == "e" and "\\infty" not in outline(previous)
         previous = side
         usage.has_differential_side |= len(side) == 2 and side[0].is_("symbol", "d") and side[0].bare
-        for row in rows_of(side):
+        usage.algebra.note(rows := list(rows_of(side)))
+        for row in rows:
             if row is not side and len(row) == 1 and row[0].is_("symbol", "T"):
                 # A transpose is no use of a symbol T.
                 usage.has_capitals = True

@@ -10,7 +10,7 @@ from checker.operators import FOR_ARRAYS, SHAPES
 from checker.operators.derivatives import DERIVATIVE
 from checker.operators.shapes import MISFIT, C, M, R, S
 from checker.terms.names import is_bold, is_capital, is_internal, is_word, letter
-from checker.terms.term import BINDERS, EITHER_SIGN, MINUS_ONE, ZERO, Term, find, walk
+from checker.terms.term import BINDERS, EITHER_SIGN, MINUS_ONE, ZERO, Term, find, summands, walk
 
 Kinds = dict[Key, Kind]
 Costs = dict[Kind, float]
@@ -18,6 +18,8 @@ Group = Sequence[Term]
 
 # Past this size, the kinds of a step are only sought near those of its derivation.
 _LARGE = 250
+# The cost of a kind that the text denies.
+_NEVER = 1000.0
 _USUAL_VECTORS = frozenset([*"xywuvzbghre", "\\theta", "\\beta", "\\mu", "\\epsilon", "\\phi", "\\eta"])
 # By the number of subscripts.
 _BOLD_CAPITALS: list[Costs] = [
@@ -37,12 +39,19 @@ def infer(
     )
     evident = any(not FOR_ARRAYS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms)
     known = any(
-        is_bold(key[0]) or key in facts.shapes or firm and earlier.get(key, S) is not S for key in keys
+        is_bold(key[0])
+        or key in facts.shapes
+        or facts.has(key, "operator")
+        or firm
+        and earlier.get(key, S) is not S
+        for key in keys
     )
     if not evident and not known:
         return {}
     scalars = {key_of(part) for term in walk(*terms) for part in _counts(term)}
     priors = {key: _prior(key, key in scalars, evident, facts, earlier.get(key), firm) for key in keys}
+    for key in _dotted_vectors(terms):
+        priors[key] = priors[key] | {S: _NEVER}
     problem = (tuple(map(tuple, groups)), tuple((key, tuple(costs.items())) for key, costs in priors.items()))
     return dict(_least_strained(*problem, layout, firm))
 
@@ -79,6 +88,17 @@ def _least_strained(
     return min(results, key=lambda result: result[0])[1]
 
 
+def _dotted_vectors(terms: Sequence[Term]) -> Iterator[Key]:
+    """The bold symbols on both sides of a dot or a cross."""
+    for product in find("mul", *terms):
+        if product.tags:
+            bold = [arg for arg in product.args if any(map(is_bold, arg.free))]
+            parts = [part for arg in bold for part in summands(arg)] if bold[1:] else []
+            yield from (
+                key_of(part) for part in parts if part.op == "symbol" and is_bold(part.name) and not part.args
+            )
+
+
 def _paired(groups: Sequence[Group]) -> Iterator[Key]:
     """The symbols that are transposed, and those that stand just after one."""
     for part in walk(*(term for group in groups for term in group if "transpose" in term.ops)):
@@ -88,11 +108,28 @@ def _paired(groups: Sequence[Group]) -> Iterator[Key]:
             yield from (key_of(after) for before, after in pairwise(part.args) if before.op == "transpose")
 
 
-def may_be_scalars(terms: Sequence[Term]) -> bool:
-    """Whether nothing in the notation is for arrays only, and no matrix is multiplied."""
+def may_be_scalars(terms: Sequence[Term], kinds: Kinds, facts: Facts) -> bool:
+    """Whether the step would mean the same for each entry of its vectors: nothing in it mixes them."""
     if any(not FOR_ARRAYS.isdisjoint(term.ops) for term in terms) or _inverts_capital(terms):
         return False
-    factors = [arg for part in find("mul", *terms) for arg in part.args]
+    for key in (key for key, kind in kinds.items() if kind is M):
+        stated = facts.shapes.get(key)
+        if (
+            facts.has(key, "operator")
+            or stated
+            and stated.kind is M
+            and stated.origin.section == facts.section
+        ):
+            return False
+    arrays = {
+        key[0] for key, kind in kinds.items() if kind is not S and (is_bold(key[0]) or key in facts.shapes)
+    }
+    if any(not arrays.isdisjoint(part.free) for part in find("bars", *terms)):
+        return False
+    products = find("mul", *terms)
+    if any(part.tags and sum(not arrays.isdisjoint(arg.free) for arg in part.args) > 1 for part in products):
+        return False
+    factors = [arg for part in products for arg in part.args]
     return not any(is_capital(name) for part in factors if part.op == "symbol" for name in part.free)
 
 
@@ -111,6 +148,8 @@ def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | 
     name, indices = key
     if counts or name == EITHER_SIGN.name:
         return {S: 0, C: 50, R: 50, M: 50}
+    if facts.has(key, "operator") and not name.endswith("()"):
+        return {S: _NEVER, C: _NEVER, R: _NEVER, M: 0}
     if is_internal(name):
         return {S: 0, C: 0.01, R: 0.5, M: 0.02}
     capital = is_capital(name) and not is_word(name)
@@ -132,6 +171,8 @@ def _prior(key: Key, counts: bool, evident: bool, facts: Facts, earlier: Kind | 
         weight = 10 if shape.origin.section == facts.section else 2.2
         costs = {kind: 0 if kind is shape.kind else weight + cost for kind, cost in costs.items()}
         costs[R] = min(costs[R], 2) if shape.kind is C else costs[R]
+        if shape.kind is not S and shape.origin.section == facts.section:
+            costs[S] = _NEVER
     return costs
 
 

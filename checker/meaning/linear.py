@@ -63,6 +63,7 @@ class _Site:
         self.typer, self.dimensions = typer, typer.dimensions
         self.term, self.step, self.args, self.kinds = term, typer.terms, args, kinds
         self.axes = {"1": UNIT}
+        self.is_complex = bool(typer.complex)
 
     def axis(self, name: str) -> int:
         if name not in self.axes:
@@ -90,9 +91,6 @@ class _Site:
 
     def has(self, term: Term, trait: str) -> bool:
         return term.op in ("symbol", "named", "call") and self.typer.traits.has(key_of(term), trait)
-
-    def convention(self, name: str) -> str | None:
-        return getattr(self.typer.facts, "conventions", {}).get(name)
 
     def decide(self, doubt: str, default: bool) -> bool:
         return self.typer.decide(doubt, default)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
 from checker.meaning import conventions, kinds
+from checker.meaning.complex_parts import in_real_parts
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
 from checker.meaning.learning import head_of
 from checker.meaning.linear import agree, is_zero
@@ -15,7 +16,7 @@ from checker.meaning.typer import Typer
 from checker.meaning.unfolding import unfold
 from checker.terms.claim import Claim
 from checker.terms.names import is_capital, is_internal, stem
-from checker.terms.term import NOTHING, Term, find, make, walk
+from checker.terms.term import NOTHING, Term, find, make, mul, walk
 
 Equation = tuple[Term, Term]
 LAYOUT = Remark("layout", "a row vector turns into a column, or the reverse")
@@ -142,7 +143,7 @@ def _settled(
             question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True
         )
     except ShapeError:
-        if kinds.may_be_scalars(terms):
+        if kinds.may_be_scalars(terms, chosen, facts):
             # Notes often state a shape, and then work as if in one dimension.
             chosen = {}
         elif all(shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))):
@@ -206,7 +207,7 @@ def _typed(
         for part in (part, *part.args)
         if part.args
     }
-    return typer, claim, tuple(name for name in squared if name in inverted)
+    return typer, in_real_parts(claim, typer.complex), tuple(name for name in squared if name in inverted)
 
 
 def _oblong(typer: Typer, before: Sequence[Term]) -> list[str]:
@@ -226,6 +227,11 @@ def _equation(typer: Typer, left: Term, right: Term, loose: bool) -> Equation:
         left, right = left.args[2], right.args[2]
     if is_zero(left) and shape == SCALAR or is_zero(right) and other_shape == SCALAR:
         return one, other
+    if (shape == SCALAR) != (other_shape == SCALAR) and typer.has_operators and other.op != "each":
+        # Among operators, a number is that multiple of the identity.
+        unit = make("identity", typer.dimensions.term(side := max(shape + other_shape)))
+        agree(typer, max(shape, other_shape), (side, side), "the two sides")
+        return (mul(one, unit), other) if shape == SCALAR else (one, mul(other, unit))
     crossed = shape != SCALAR != other_shape and (
         shape[0] == other_shape[1] == UNIT or shape[1] == other_shape[0] == UNIT
     )

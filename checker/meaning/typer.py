@@ -6,6 +6,7 @@ from checker.context.facts import Facts, Origin, key_of
 from checker.findings import Remark
 from checker.meaning import binders, linear
 from checker.meaning.chance import cells
+from checker.meaning.complex_names import complex_names
 from checker.meaning.dimensions import SCALAR, Dimensions, ShapeError
 from checker.meaning.kinds import Kinds
 from checker.meaning.plan import Plan
@@ -32,6 +33,7 @@ class Typer:
     ) -> None:
         self.facts, self.plan, self.kinds, self.decide, self.stated = facts, plan, kinds, decide, stated
         self.terms = terms
+        self.complex = complex_names(terms, facts)
         self.dimensions = Dimensions()
         self.traits = Traits(terms, facts, plan)
         self.used: list[Origin] = self.traits.used
@@ -44,6 +46,10 @@ class Typer:
         self.symbols: dict[tuple[object, ...], Typed] = {}
         self.variables = Variables(self, terms)
         self.chance = cells.Cells(self)
+
+    @property
+    def has_operators(self) -> bool:
+        return any(self.facts.has(key, "operator") for key in self.kinds)
 
     def value(self, term: Term) -> Typed:
         typed = self.visit(term)

@@ -9,6 +9,7 @@ from checker.meaning.dimensions import SCALAR, UNIT, Shape, are_equal
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
+from checker.operators.spectra import ANY_RANK
 from checker.properties.tags import STRUCTURES, limiting, range_of, structures_of
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from checker.meaning.typer import Typer
 
 MAX_STATED_SIZE = 40
+_FULL_RANK = ("invertible", "full rank", "full column rank", "full row rank")
 _SIZE_LETTERS = frozenset("nNdDpkm")
 Typed = tuple[Term, Shape]
 
@@ -79,6 +81,7 @@ class Variables:
         self.cells |= {cell(part.args[0]).name for part in parts if part.op in BINDERS and part.op != "let"}
         # No shape may change along a sum, whatever letter the text has for both.
         self.bound = {part.args[0].name for part in parts if part.op in BINDERS and not part.args[0].args}
+        self.pseudoinverted = {name for part in parts if part.op == "pseudoinverse" for name in part.free}
         self.taken = {part.args[1].name for part in parts if part.op == "takes"}
         self.from_zero = {
             part.args[0]: part.args[1].args[-1]
@@ -152,7 +155,8 @@ class Variables:
     def is_square(self, key: Key) -> bool:
         traits = self.typer.traits
         structures = structures_of(traits.tags(key, Kind.MATRIX))
-        return traits.has(key, "square") or any(structure.square for structure in structures)
+        is_stated = any(traits.has(key, trait) for trait in ("square", "operator", "invertible"))
+        return is_stated or any(structure.square for structure in structures)
 
     def values_of(self, term: Term) -> int:
         """The dimension that holds the values of an index or of a random variable."""
@@ -185,8 +189,14 @@ class Variables:
         elif tags and self.dimensions.root(shape[0]) != self.dimensions.root(shape[1]):
             # Its stated sizes deny that it is square.
             tags -= {name for name, structure in STRUCTURES.items() if structure.square}
+        if term.name in self.pseudoinverted and UNIT not in shape and self.may_lack_rank(key, tags):
+            tags |= {ANY_RANK}
         axes = map(self.dimensions.term, shape)
         return make("variable", *axes, *self.slots(term), name=term.name, tags=tags), shape
+
+    def may_lack_rank(self, key: Key, tags: frozenset[str]) -> bool:
+        is_full = any(self.typer.traits.has(key, trait) for trait in _FULL_RANK)
+        return not is_full and key[0] not in self.typer.varying and tags & STRUCTURES.keys() <= {"symmetric"}
 
     def rank(self, sort: str, key: object) -> str:
         return f"rank:{self.ranks[sort].setdefault(key, len(self.ranks[sort]))}"

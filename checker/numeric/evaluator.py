@@ -22,9 +22,10 @@ from checker.numeric.values import (
     whole,
 )
 from checker.operators import OPERATORS
+from checker.operators.spectra import ANY_RANK, short_of_rank
 from checker.operators.values import axis
 from checker.terms.functions import FUNCTIONS
-from checker.terms.term import ONE, Term
+from checker.terms.term import NO_TAGS, ONE, Term
 
 MAX_TERMS = 2_000
 _COMPARISONS: dict[str, tuple[int, ...]] = {
@@ -112,6 +113,11 @@ def _variable(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
         else:
             rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
             value = evaluator.instance.variable(*place, rows, columns, term.tags)
+            if ANY_RANK in term.tags and evaluator.instance.number % 3 == 1:
+                draw = evaluator.instance.variable
+                value = short_of_rank(
+                    value, lambda size: draw(f"#null {term.name}", place[1], size, 1, NO_TAGS)
+                )
     return frame.shifted(place, value)
 
 

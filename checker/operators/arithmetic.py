@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from checker.findings import Remark
 from checker.operators.products import PRODUCT
 from checker.operators.shapes import AXES, MISFIT, Builder, Form, Kinds, M, S, ShapeRule, Site, form, forms
-from checker.terms.term import MINUS_ONE, ZERO, Term, integer, make, mul
+from checker.terms.names import is_bold, is_capital
+from checker.terms.term import HALF, MINUS_ONE, TWO, ZERO, Term, find, integer, make, mul
 
 MISSING_IDENTITY = Remark(
     "missing-identity", "a scalar is added to a matrix; it is read as that multiple of I"
 )
+_POWER_SERIES = ("exp", "log", "sqrt", "sin", "cos", "sinh", "cosh")
 _NUMBER, _ANYTHING = Form((), "11"), Form((), None)
 
 
@@ -42,7 +44,8 @@ def spread(site: Site, what: str, places: slice = slice(None)) -> list[Term]:
             other.op in ("apply", "power", "neg") and "apply" in other.ops for other in raw
         )
         if main is M and site.same("m", "n") and not entrywise and not is_zero(raw[at]) and what == "a sum":
-            site.warn(MISSING_IDENTITY)
+            if not any(site.has(part, "operator") for part in find("symbol", site.term)):
+                site.warn(MISSING_IDENTITY)
             args[at] = mul(args[at], make("identity", site.size("m")))
         elif is_zero(raw[at]) or not raw[at].free or site.decide("broadcast", False):
             args[at] = mul(args[at], make("ones", *map(site.size, AXES[main])))
@@ -79,6 +82,44 @@ def _matrix_power(site: Site) -> Term:
     return make("inverse", base) if exponent is MINUS_ONE else make("matrix_power", base, exponent)
 
 
+def _power_of_function(site: Site) -> Term:
+    return make("power", *site.args) if site.args[0].op == "apply" else _matrix_power(site)
+
+
+def _function_of_matrix(site: Site) -> Term:
+    """In `e^A` it is a power series, and in a softmax it acts entry by entry."""
+    name, entrywise = site.term.name, make("apply", *site.args, name=site.term.name)
+    is_square = site.same("m", "n")
+    if name not in _POWER_SERIES or not is_square and name != "exp":
+        return entrywise
+    by_entries = any(not term.ops.isdisjoint(("hadamard", "total")) for term in site.step)
+    if (
+        (by_entries or not is_square)
+        and site.decide("entrywise function", by_entries)
+        or not site.unite("m", "n")
+    ):
+        return entrywise
+    if name == "sqrt":
+        return make("matrix_power", *site.args, HALF)
+    return (
+        make(f"matrix_{name}", *site.args)
+        if name in ("exp", "log")
+        else site.unmodelled(f"`{name}` of a matrix")
+    )
+
+
+def _squared_length(site: Site) -> Term:
+    return make("total", make("hadamard", site.args[0], site.args[0]))
+
+
+def _inverts_capital(term: Term) -> bool:
+    return term.args[1] is MINUS_ONE and term.args[0].op == "symbol" and is_capital(term.args[0].name)
+
+
+def _squares_bold(term: Term) -> bool:
+    return term.args[1] is TWO and any(map(is_bold, term.free))
+
+
 def _is_of_function(term: Term) -> bool:
     return term.args[0].op == "apply"
 
@@ -87,6 +128,7 @@ def _has_free_exponent(term: Term) -> bool:
     return integer(term.args[1]) is None and bool(term.args[1].free)
 
 
+_SQUARED_LENGTH = ("squared length", form("m1 11 -> 11", 0, _squared_length))
 _BY_ARRAY = "something is divided by a matrix or a vector"
 SHAPES: dict[str, ShapeRule] = {
     "add": entry_by_entry("a sum"),
@@ -104,10 +146,12 @@ SHAPES: dict[str, ShapeRule] = {
     ),
     "power": forms(
         "a power or an inverse of a matrix",
+        form("11 11 -> 11", 0.5, when=_inverts_capital),
         form("11 11 -> 11"),
+        Form(["m1", "11"], "m1", 1, when=_squares_bold, rival=_SQUARED_LENGTH, is_open=True),
         form("m1 11 -> m1", 2.5),
         form("1n 11 -> 1n", 2.5),
-        form("mn 11 -> mn", when=_is_of_function),
+        form("mn 11 -> mn", 0, _power_of_function, when=_is_of_function),
         form("nn 11 -> nn", 2.5, _matrix_power, when=_has_free_exponent),
         form("nn 11 -> nn", 0, _matrix_power),
         form("MN PQ -> MN", 4, misfit="an exponent is not a number"),
@@ -116,7 +160,7 @@ SHAPES: dict[str, ShapeRule] = {
         "a function",
         form("11 -> 11"),
         form("11 11 -> 11"),
-        form("mn -> mn", 1.3),
+        form("mn -> mn", 1.3, _function_of_matrix),
         form("mn 11 -> mn", 1.3),
         form("MN -> MN", 1.3, when=lambda term: term.name == "sqrt"),
         form("MN -> MN", 0.3),

@@ -7,7 +7,7 @@ from checker.operators.arithmetic import entry_by_entry
 from checker.operators.entry import Array, Expression, Linearity, Operator, Poly, Prover, Symbolic
 from checker.operators.shapes import AXES, Site, form, forms, unchanged
 from checker.operators.values import Value, array, as_matrix, axis, entries, entrywise, shape_of, transposed
-from checker.terms.term import ONE, Term, make, mul
+from checker.terms.term import ONE, Term, add, make, mul, neg
 
 
 def _product(site: Site) -> Term:
@@ -16,6 +16,23 @@ def _product(site: Site) -> Term:
 
 def _outer(site: Site) -> Term:
     return mul(site.args[0], make("transpose", site.args[1]))
+
+
+def _sesquilinear(site: Site) -> list[Term]:
+    args = list(site.args)
+    if site.is_complex:
+        at = int(site.decide("conjugate second", False))
+        args[at] = make("conjugate", args[at])
+    return args
+
+
+def _inner(site: Site) -> Term:
+    return make("total", make("hadamard", *_sesquilinear(site)))
+
+
+def _commutator(site: Site) -> Term:
+    turned = mul(*site.args[::-1])
+    return add(mul(*site.args), turned if site.term.name == "anti" else neg(turned))
 
 
 def _pairs(slow: Term, fast: Term) -> Term:
@@ -91,10 +108,16 @@ OPERATORS = (
         r"\langle A x, y \rangle = \langle x, A^T y \rangle",
         forms(
             "an inner product",
-            form("11 11 -> 11", 1, _product),
-            form("MN MN -> 11", 0, lambda site: make("total", make("hadamard", *site.args))),
+            form("11 11 -> 11", 1, lambda site: mul(*_sesquilinear(site))),
+            form("MN MN -> 11", 0, _inner),
         ),
         "inner({all})",
+    ),
+    Operator(
+        "commutator",
+        r"[A, B C] = [A, B] C + B [A, C]",
+        forms("a commutator", form("nn nn -> nn", 0, _commutator)),
+        "{name}commutator({all})",
     ),
     # The product inside a covariance.
     Operator(

@@ -73,6 +73,12 @@ def _sized(site: Site) -> Term:
     return make("identity", site.size("m"))
 
 
+def _basis(site: Site) -> Term:
+    return make(
+        "transpose", make("row_of", make("identity", site.size("m")), *site.subscripts(site.term.args, "m"))
+    )
+
+
 def _by_sizes(what: str, *by_count: Form) -> ShapeRule:
     return ShapeRule(what, lambda term, _: by_count[len(term.args)], _none)
 
@@ -106,7 +112,7 @@ OPERATORS = (
     ),
     Operator(
         "row_of",
-        r"X^T X = \sum_i \mathbf{x}_i \mathbf{x}_i^T",
+        r"A_{i,:} B_{:,j} = (A B)_{ij}",
         forms("a row of a matrix", form("mn -> 1n", 0, _subscripted), operands=_first),
         "row({all})",
         value=_row_of,
@@ -159,6 +165,12 @@ OPERATORS = (
         value=lambda side: identity(axis(whole(side))),
         proof=lambda p, side: p.array(side.value, side.value, p.delta),
         symbolic=lambda s, side: s.sympy.Identity(side),
+    ),
+    Operator(
+        "basis",
+        r"e_i^T A e_j = A_{ij}",
+        forms("a basis vector", form("-> m1", 0, _basis), operands=_none),
+        "basis({all})",
     ),
     Operator(
         "ones",

@@ -28,6 +28,8 @@ class Site(Protocol):
     # Its operands, typed.
     args: Sequence[Term]
     kinds: Kinds
+    # Whether the step has complex numbers.
+    is_complex: bool
 
     def size(self, axis: str) -> Term: ...
     def fix(self, axis: str, size: Term) -> None: ...
@@ -38,7 +40,6 @@ class Site(Protocol):
 
     def subscripts(self, indices: Sequence[Term], axes: Axes) -> list[Term]: ...
     def has(self, term: Term, trait: str) -> bool: ...
-    def convention(self, name: str) -> str | None: ...
     def decide(self, doubt: str, default: bool) -> bool: ...
     def warn(self, remark: Remark) -> None: ...
     def refuse(self, reason: str) -> NoReturn:
@@ -73,10 +74,12 @@ class Form:
     joins: Sequence[tuple[str, str]] = ()
     # A doubt, and the form to use if it is overturned.
     rival: tuple[str, "Form"] | None = None
+    # The rival is as likely, so the search for kinds must leave room for both.
+    is_open: bool = False
     kind: Kind | None = field(init=False)
 
     def __post_init__(self) -> None:
-        self.kind = kind_of(self.result) if self.result else None
+        self.kind = kind_of(self.result) if self.result and not self.is_open else None
 
 
 def form(

@@ -10,7 +10,8 @@ from checker.terms.term import ONE, ZERO, Term, add, integer, make, mul, neg, nu
 
 
 def _is_across(term: Term, kinds: Kinds) -> bool:
-    return term.op == "row" or term.op == "tuple" and kinds[0] not in (S, None)
+    """Columns in a list stand side by side, unless numbers are listed with them, as in `(t, \\mathbf{x})`."""
+    return term.op == "row" or term.op == "tuple" and kinds[0] not in (S, None) and set(kinds) != {S, C}
 
 
 def _oriented(across: bool, along: str, other: str) -> tuple[str, str]:
@@ -72,7 +73,7 @@ def _blocks(parts: tuple[Value, ...]) -> list[Value]:
     return [block for part in parts for block in (part if type(part) is list else [part])]
 
 
-def _column(*parts: Value) -> Value:
+def column(*parts: Value) -> Value:
     blocks = _blocks(parts)
     if len({shape_of(block)[1] for block in blocks}) != 1:
         raise Unusable
@@ -86,7 +87,7 @@ OPERATORS = (
         r"\det \begin{pmatrix} a & b \\ c & d \end{pmatrix} = ad - bc",
         _STACK,
         "column({all})",
-        value=_column,
+        value=column,
         proof=lambda p, *blocks: p.stacked(blocks, across=False),
         symbolic=lambda s, *blocks: s.stacked(blocks, across=False),
         linearity=Linearity.JOINT,
@@ -96,7 +97,7 @@ OPERATORS = (
         r"\begin{pmatrix} A & B \end{pmatrix} \begin{pmatrix} A & B \end{pmatrix}^T = A A^T + B B^T",
         _STACK,
         "row({all})",
-        value=lambda *parts: transposed(_column(*map(transposed, _blocks(parts)))),
+        value=lambda *parts: transposed(column(*map(transposed, _blocks(parts)))),
         proof=lambda p, *blocks: p.stacked(blocks, across=True),
         symbolic=lambda s, *blocks: s.stacked(blocks, across=True),
         linearity=Linearity.JOINT,

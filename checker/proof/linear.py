@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from math import prod
+
+from flint import fmpq, fmpq_mat
 
 from checker.operators import OPERATORS
 from checker.operators.entry import Prover
@@ -14,6 +17,7 @@ from checker.proof.matrices import (
     determinant,
     entrywise,
     inverse,
+    positions,
     scalar,
     sum_of_entries,
     times,
@@ -74,6 +78,19 @@ class Tools:
             return chance.function(f"#{name}", chance.numbered([row, column, *map(as_argument, arrays)]))
 
         return self.array(rows, columns, entry)
+
+    def is_zero(self, array: Array) -> bool:
+        return not any(array.at(*at) for at in positions(array))
+
+    def rank(self, array: Array) -> Poly:
+        sizes, items = (
+            [size.number for size in array.shape],
+            [array.at(*at).number for at in positions(array)],
+        )
+        exact = [fmpq(item.numerator, item.denominator) for item in items if item is not None]
+        if None in sizes or len(exact) != prod(size or 0 for size in sizes):
+            raise GiveUp("it takes the rank of a matrix that is not of fractions")
+        return constant(fmpq_mat(*sizes, exact).rank())
 
     def inverse(self, array: Array) -> Array:
         if _is_kronecker_of_squares(array):

@@ -17,7 +17,7 @@ LETTERS = _commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
     "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
     "Sigma Upsilon Phi Psi Omega varSigma varPhi varGamma varLambda varTheta varOmega "
-    "Re ell hbar infty partial nabla top intercal dagger emptyset varnothing imath jmath wp aleph "
+    "Re Im ell hbar infty partial nabla top intercal dagger emptyset varnothing imath jmath wp aleph "
     "varPi varPsi varXi varUpsilon"
 )
 IGNORED = _commands(

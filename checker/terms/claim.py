@@ -1,6 +1,7 @@
 """A step as a question about typed terms, for the numeric engine and the prover."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from checker.terms.term import Term
 
@@ -26,3 +27,12 @@ class Claim:
     @property
     def terms(self) -> tuple[Term, ...]:
         return (self.left, self.right, *(side for pair in self.premises for side in pair), *self.restrictions)
+
+    def with_terms(self, change: Callable[[Term], Term]) -> "Claim":
+        return replace(
+            self,
+            left=change(self.left),
+            right=change(self.right),
+            premises=tuple((change(one), change(other)) for one, other in self.premises),
+            restrictions=tuple(map(change, self.restrictions)),
+        )

@@ -15,7 +15,7 @@ from checker.terms.term import make, symbol
 from tests.proof.harness import last, note, without_numbers
 
 MATRICES = r"Let $A, B, C, D \in \mathbb{R}^{n \times n}$ and $x, y \in \mathbb{R}^n$. Then"
-# For each entry's example: a piece of it, and what makes it false. A third item is the prose before it.
+# For each entry's example: a piece of it, and what makes it false.
 SLIPS = {
     "transpose": ("B^T A^T", "A^T B^T"),
     "inverse": ("B^{-1} A^{-1}", "A^{-1} B^{-1}"),
@@ -24,7 +24,25 @@ SLIPS = {
     "det": (r"\det(B)", r"\det(A)"),
     "bars": (r"\det A", r"-\det A"),
     "entry": ("{ji}", "{ij}"),
-    "row_of": (r"\mathbf{x}_i^T", r"\mathbf{x}_1^T"),
+    "row_of": ("{ij}", "{ji}"),
+    "basis": ("{ij}", "{ji}"),
+    "commutator": ("B [A, C]", "[A, C] B"),
+    "p_norm": ("x_i^4", "x_i^2"),
+    "top_eigenvalue": ("(A)^2", "(A)"),
+    "bottom_eigenvalue": ("(-A - A^T)", "(A + A^T)"),
+    "top_singular_value": ("_2", "_F"),
+    "bottom_singular_value": (r"\min", r"\max"),
+    "pseudoinverse": (r"(B + A)^\dagger", r"(B^\dagger + A^\dagger)"),
+    "rank": ("= 1", "= 2"),
+    "matrix_exp": ("I", "e I"),
+    "matrix_log": (r"\log(B + A)", r"(\log B + \log A)"),
+    "imaginary": ("+", "-"),
+    "conjugate": ("-i", "i"),
+    "star": ("z^*", "z"),
+    "adjoint": (r"B^\dagger A^\dagger", r"A^\dagger B^\dagger"),
+    "real_part": ("-", "+"),
+    "imaginary_part": ("= 2", "="),
+    "argument": (r"z \cdot z", "z"),
     "diag": ("{diag}(a)", "{diag}(b)"),
     "diagonal": ("{tr}(A^T A)", "{tr}(A A)"),
     "total": ("x^T y", "x^T x"),
@@ -38,7 +56,7 @@ SLIPS = {
     "inner": ("A^T y", "A y"),
     "kronecker": ("BD", "DB"),
     "vec": ("B^T", "B"),
-    "cross": (r"\vec{u}", r"\vec{w}"),
+    "cross": ("= -", "= "),
     "norm": ("A^T A", "A A"),
     "largest": ("y - x", "y + x"),
     "normal": (r"x, \sigma^2", r"x, 2 \sigma^2"),

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument
-from checker.meaning.reading import numerals, probability, series, symbols
+from checker.meaning.reading import algebra, numerals, probability, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital
@@ -40,6 +40,8 @@ def read(reader: "Reader", node: Node) -> Term:
         if node.text == "\\{" and any(part.kind == "separator" for part in inner):
             raise Unreadable("a set")
         term = make("indicator", probability.condition(reader, inner))
+    elif (commutator := algebra.commutator(reader, node)) is not None:
+        term = commutator
     elif any(part.is_("separator", ",") for part in inner):
         if node.text == "\\{":
             raise Unreadable("a set")
@@ -158,8 +160,8 @@ def _trimmed(nodes: Sequence[Node]) -> Sequence[Node]:
 def _norm(reader: "Reader", node: Node) -> Term:
     kind = outline(node.sub.children) if node.sub else "2"
     body = reader.expression(node.children)
-    if kind in ("1", "2", "F", "\\infty"):
-        return make("norm", body, name=kind)
+    if (known := algebra.norm(reader, body, node.sub)) is not None:
+        return known
     if node.sub and is_capital(node.sub.children[0].text if node.sub.children else ""):
         return apply("sqrt", mul(make("transpose", body), reader.expression(node.sub.children), body))
     return make("call", body, name=f"?norm {kind}")

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument, is_transpose
-from checker.meaning.reading import brackets, derivatives, distributions, probability, symbols
+from checker.meaning.reading import algebra, brackets, derivatives, distributions, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.meaning.reading.joining import is_applied_only, is_sequence_index
 from checker.meaning.reading.orders import ORDERS, is_order
@@ -14,7 +14,7 @@ from checker.operators import BY_WORD
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.functions import BY_SPELLING, FUNCTIONS
 from checker.terms.names import letter
-from checker.terms.term import MINUS_ONE, TWO, Term, apply, make, mul, number, symbol, walk
+from checker.terms.term import MINUS_ONE, Term, apply, make, mul, number, symbol, walk
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -43,6 +43,8 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     word = node.text.lower()
     if node.kind == "word" and (word in BY_SPELLING or word in MATRIX_FUNCTIONS) and len(word) > 1:
         return _standard(reader, node, cursor)
+    if (special := algebra.read(reader, node, cursor)) is not None:
+        return special
     if (random := probability.read(reader, node, cursor)) is not None:
         return random
     group = cursor.peek()
@@ -139,17 +141,19 @@ def _standard(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if word in MATRIX_FUNCTIONS:
         term = MATRIX_FUNCTIONS[word](_listed_by_index(reader, argument) if word == "diag" else argument)
     else:
-        term = apply(BY_SPELLING[word], argument)
+        term = algebra.in_stated_angles(reader, BY_SPELLING[word], argument)
     if node.primes:
         term = derivatives.slope(term, node.primes)
     if word in ("log", "lg"):
-        term = logarithm(reader, argument, reader.expression(node.sub.children) if node.sub else None)
+        term = logarithm(reader, argument, reader.expression(node.sub.children) if node.sub else None, word)
     elif node.sub:
         term = symbols.scripted(reader, term, replace(node, sup=None, primes=0))
     if node.sup:
         power = reader.expression(node.sup.children)
         inverse = power is MINUS_ONE and f"a{word}" in FUNCTIONS
-        term = apply(f"a{word}", argument) if inverse else make("power", term, power)
+        term = (
+            algebra.in_stated_angles(reader, f"a{word}", argument) if inverse else make("power", term, power)
+        )
     return symbols.scripted(reader, term, after) if after else term
 
 
@@ -163,9 +167,8 @@ def _bracket_opens_run(reader: "Reader", word: str, cursor: Cursor) -> bool:
     return reader.decide("power-inside", outline(group.sup.children) != "2")
 
 
-def logarithm(reader: "Reader", argument: Term, base: Term | None) -> Term:
-    if base is None:
-        base = TWO if reader.decide("log2", False) else number(10) if reader.decide("log10", False) else None
+def logarithm(reader: "Reader", argument: Term, base: Term | None, word: str = "log") -> Term:
+    base = base or algebra.logarithm_base(reader, word)
     if base is None or base is symbol("e"):
         return apply("log", argument)
     return make("div", apply("log", argument), apply("log", base))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from checker.context.facts import Facts
 from checker.context.usage import Usage
 from checker.meaning.reading import (
+    algebra,
     brackets,
     calls,
     derivatives,
@@ -168,10 +169,12 @@ class Reader:
             term = apply("binomial", *parts)
         elif node.kind == "root":
             term = (
-                make("power", parts[0], make("div", ONE, parts[1])) if parts[1:] else apply("sqrt", parts[0])
+                make("power", parts[0], make("div", ONE, parts[1]))
+                if parts[1:]
+                else algebra.square_root(parts[0])
             )
         else:
-            term = make("call", *parts, name=f"?{node.text}")
+            term = algebra.overlined(self, node, parts[0]) or make("call", *parts, name=f"?{node.text}")
         return symbols.scripted(self, term, node)
 
 

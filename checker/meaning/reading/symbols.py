@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_transpose
-from checker.meaning.reading import series
+from checker.meaning.reading import algebra, series
 from checker.meaning.reading.cursor import Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_bold, is_capital, letter, unbolded
@@ -72,10 +72,8 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
     """The symbol with its indices and labels, and a node with the scripts that are left to apply."""
     name, indices = node.text, list[Term]()
     pending = Node("symbol", "", node.start, node.end, sup=node.sup)
-    if "fonts" in reader.flipped:
+    if algebra.may_lose_font(reader, name) and reader.decide("fonts", False):
         name = unbolded(name)
-    elif is_bold(name) or name.startswith("\\var"):
-        reader.doubts["fonts"] = None
     if node.primes == 1 and reader.document.primes_transpose:
         pending.primes = 1
     else:
@@ -202,6 +200,8 @@ def raised(reader: "Reader", term: Term, node: Node) -> Term:
     if node.sup is None:
         return term
     inner = node.sup.children
+    if (marked := algebra.marked(reader, term, node.sup)) is not None:
+        return marked
     if is_transpose(node.sup):
         counts = inner[0].text == "T" and ("T" in reader.local.sizes or "T" in reader.local.operands)
         if not counts or reader.decide("transpose-T", True):
