@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from checker.defects.census import Census, arguments_of
 from checker.defects.entries import Entry, Found
-from checker.defects.scopes import COUNTERS, core_of
+from checker.defects.scopes import COUNTERS, VARIABLES, core_of
 from checker.steps.model import Side
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import is_capital, letter
@@ -61,6 +61,8 @@ def _unused(entry: Entry, left: Side, right: Side, variable: Node, census: Censu
         return
     values = [use for use in strangers if use.role in ("value", "power") and not use.bracket]
     usual = [use for use in values if len(use.name) == 1 and census.arguments[left.nodes[0].text, use.name]]
+    if variable.text in VARIABLES:
+        usual += [use for use in values if use.name in VARIABLES]
     cases = [node for node in right.nodes if node.kind == "cases"]
     if usual and len(entry.glyphs[right]) > 3 and len(variable.text) == 1:
         yield entry.defect(

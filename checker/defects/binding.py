@@ -7,7 +7,7 @@ from checker.defects.entries import Entry, Found, Stretch
 from checker.defects.model import Strength
 from checker.defects.scopes import COUNTERS, Binder, Use, core_of, name_of
 from checker.steps.model import Side, Statement
-from checker.syntax.tree import Node, descend, outline
+from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital, letter, unbolded
 
 _SERIES = ("sum", "product")
@@ -44,7 +44,9 @@ def _unused(entry: Entry, statement: Statement, binder: Binder, census: Census) 
         yield _over_another_index(entry, binder, strangers, start)
         return
     is_call = binder.kind == "limit" and any(use.bracket for use in binder.uses)
-    is_bare = any(use.node.sub is None and census.is_indexed_by(use.node.text, name) for use in free)
+    is_bare = any(
+        use.node.sub is None and not use.bracket and census.indices[use.node.text, name] > 1 for use in free
+    )
     if is_call or is_bare or strangers:
         strength: Strength = "likely" if is_call or is_bare else "possible"
         yield entry.defect(
@@ -72,10 +74,11 @@ def _bound_twice(entry: Entry, binder: Binder) -> Iterator[Found]:
     name = outline(binder.variables)
     if len(binder.variables) != 1:
         return
-    above = binder.node.sup.children if binder.node.sup else ()
-    if outline(above) == name and not any(outer.binds(above[0]) for outer in binder.outer):
-        message = f"`{name}` is both the variable of this {binder.kind} and its upper limit"
-        yield entry.defect("bound-twice", binder.node, "likely", message, code="limit")
+    lower = split(binder.node.sub.children, "relation", "=")[1:] if binder.node.sub else []
+    for limit in (*lower, binder.node.sup.children if binder.node.sup else ()):
+        if outline(limit) == name and not any(outer.binds(limit[0]) for outer in binder.outer):
+            message = f"`{name}` is both the variable of this {binder.kind} and one of its limits"
+            yield entry.defect("bound-twice", binder.node, "likely", message, code="limit")
     outer = next((one for one in reversed(binder.outer) if outline(one.variables) == name), None)
     if outer is None or outer.kind not in _SERIES or binder.node not in outer.term:
         return

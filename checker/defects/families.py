@@ -126,7 +126,8 @@ def _lone_twin(entry: Entry, use: Use, twins: Sequence[Form], census: Census) ->
         if twin != form and twin[1:] == form[1:] and len(others) >= _USUAL and is_near and is_alike:
             usual = others[0][0].quote(_core(others[0][1].node))
             message = f"{entry.quote(_core(node))} occurs nowhere else, while {usual} is usual"
-            yield entry.defect("lone-symbol", node, "possible", message)
+            is_size = use.role == "limit" and {twin.name, form.name} in ({"n", "N"}, {"m", "M"})
+            yield entry.defect("lone-symbol", node, "likely" if is_size else "possible", message)
 
 
 def _core(node: Node) -> Stretch:

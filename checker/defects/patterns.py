@@ -6,12 +6,19 @@ from itertools import pairwise
 
 from checker.defects.census import Census
 from checker.defects.entries import Entry, Found, stretch
-from checker.defects.series import Item, Series, Slot, Value, minus, series_in
+from checker.defects.series import Item, Series, Slot, Value, item_of, minus, series_in
 from checker.syntax.tree import descend
 
 
 def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
     for entry in section:
+        rows = [
+            row for row in entry.statements if len(row.links) == 1 and not row.aside and not row.connective
+        ]
+        if len(rows) > 2 and not entry.count("\\vdots"):
+            system = Series("system", [item_of([*row.sides[0].nodes, *row.sides[1].nodes]) for row in rows])
+            for run in _runs(system.items):
+                yield from _out_of_step(entry, system, run)
         for side in entry.scopes:
             for series in series_in(side.nodes):
                 items = series.items
@@ -115,13 +122,22 @@ def _out_of_step(entry: Entry, series: Series, run: Sequence[Item]) -> Iterator[
         if odd := next((odd for leader in counting if (odd := _odd_slot(column, leader))), None):
             yield _broken(entry, run[column.index(odd)], f"breaks the pattern of its {series.sort}")
             return
-    twice = [at for at in range(1, len(run)) if run[at - 1].values == run[at].values]
-    if len(twice) == 1 and series.sort != "product" and any(item.is_dots for item in series.items):
-        (at,) = twice
-        # `x_1, x_2, x_2, \dots` or `x_1, x_1, \dots, x_n`.
-        is_opening = len(run) == 3 and run[0].slots[0].number == 1 and run[2].slots[0].number is None
-        if _step(run[at - 2], run[at - 1]) == 1 if at > 1 else is_opening:
-            yield _broken(entry, run[at], f"comes twice in this {series.sort}")
+    if series.sort != "product" or len(columns) == 1:
+        yield from _miscounted(entry, series, run)
+
+
+def _miscounted(entry: Entry, series: Series, run: Sequence[Item]) -> Iterator[Found]:
+    """`x_1, x_2, x_2, \\dots, x_n`: a number that comes again before the dots."""
+    dots = [at for at, item in enumerate(series.items) if item.is_dots]
+    if len(dots) != 1 or series.items.index(run[0]) > dots[0]:
+        return
+    opening = [item for item in run if series.items.index(item) < dots[0]]
+    again = [
+        item for at, item in enumerate(opening) if any(item.values == one.values for one in opening[:at])
+    ]
+    is_numbered = all(any(slot.number is not None for slot in item.slots) for item in again)
+    if len(again) == 1 and is_numbered and run[-1].values != run[0].values:
+        yield _broken(entry, again[0], f"comes twice in this {series.sort}")
 
 
 def _step(one: Item, other: Item) -> int | None:

@@ -11,7 +11,9 @@ from checker.terms.names import letter
 
 Role = Literal["value", "index", "power", "limit", "variable"]
 
+# An author writes one counter for another, and one variable for another.
 COUNTERS = frozenset("ijklmnt")
+VARIABLES = frozenset("xyzts")
 _SEEKING = ("max", "min", "argmax", "argmin", "sup", "inf", "lim", "limsup", "liminf", "arg")
 _APART = ("separator", "relation")
 _ENDS_TERM = ("+", "-", "+-", "-+")

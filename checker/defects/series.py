@@ -44,7 +44,7 @@ class Item:
 
 
 class Series(NamedTuple):
-    # list, sum, product, row or column.
+    # list, sum, product, row, column, or system of equations.
     sort: str
     items: list[Item]
 

@@ -5,12 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from checker.defects.census import Census
 from checker.defects.entries import Entry, Found
-from checker.defects.scopes import COUNTERS, Use
+from checker.defects.scopes import COUNTERS, VARIABLES, Use
 from checker.steps.model import Statement
-from checker.syntax.tree import Node
-
-# An author writes one counter for another, or one of these for another.
-_VARIABLES = frozenset("xyzts")
+from checker.syntax.tree import Node, descend, outline
 
 
 def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
@@ -18,6 +15,27 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
         for statement in entry.statements:
             if statement.links and all(side.nodes for side in statement.sides):
                 yield from _strays(entry, statement, census)
+                yield from _free_in_a_sum(entry, statement)
+
+
+def _free_in_a_sum(entry: Entry, statement: Statement) -> Iterator[Found]:
+    """An index in a sum that is not its variable, and that nothing else in the equation has."""
+    uses = entry.uses(statement)
+    free = Counter(use.name for use in uses if use.is_free)
+    for use in uses:
+        if use.role != "index" or use.name not in "ijk" or free[use.name] != 1 or not use.is_free:
+            continue
+        sums = [binder for binder in use.binders if binder.kind in ("sum", "product")]
+        names = [outline(binder.variables) for binder in sums]
+        if not sums or not set(names) <= COUNTERS or use.node not in descend(sums[-1].term):
+            continue
+        written = sum(other.name == use.name for scopes in entry.scopes.values() for other in scopes.uses)
+        is_stated = any(
+            use.name == o.name and o.is_free and o is not use for s in entry.scopes.values() for o in s.uses
+        )
+        if entry.count(use.name) == written and not is_stated and use.host and use.host.kind == "symbol":
+            message = f"`{use.name}` is free in this {sums[-1].kind} over `{names[-1]}`, and nowhere else"
+            yield entry.defect("stray-letter", use.node, "likely", message)
 
 
 def _carriers(uses: Sequence[Use]) -> dict[Node, Node]:
@@ -47,7 +65,7 @@ def _strays(entry: Entry, statement: Statement, census: Census) -> Iterator[Foun
         is_index = use.role == "index"
         if not use.node.bare or use.bracket or not is_index and use in declared:
             continue
-        letters = COUNTERS if is_index or use.name not in _VARIABLES else _VARIABLES
+        letters = COUNTERS if is_index or use.name not in VARIABLES else VARIABLES
         beside = {other.name for other in uses if carriers.get(other.node) is carrier}
         rivals = [
             other.name
