@@ -33,6 +33,11 @@ class _Line:
     texts: Texts
     head: Texts
 
+    @property
+    def is_derived(self) -> bool:
+        """It ends a chain, or stands in one, and so is the likelier of two copies to be right."""
+        return self.side is not self.statement.sides[1]
+
 
 class _Clash(NamedTuple):
     line: _Line
@@ -77,13 +82,13 @@ class Copies:
         mine, theirs = (self.counts[one.head, one.texts] for one in (line, other))
         if mine > theirs:
             return None
-        is_derived = len(line.statement.links) > 1 and len(other.statement.links) == 1
+        is_derived = line.is_derived and not other.is_derived
         if mine == theirs and is_derived or line.entry.section != other.entry.section:
             return "possible"
         # Two equations that stand together are there to be contrasted, and so are short or numeric ones.
         is_apart = abs(line.entry.number - other.entry.number) > _APART
         letters = sum(glyph.kind == "letter" for glyph in line.glyphs)
-        is_confirmed = theirs > mine or len(other.statement.links) > 1 and len(line.statement.links) == 1
+        is_confirmed = theirs > mine or other.is_derived and not line.is_derived
         is_long = letters >= (3 if is_confirmed or clash.code in ("exponent", "inverse") else 6)
         is_recast = any(
             glyph.kind == "accent" or glyph.kind == "mark" and glyph.text == "_"

@@ -23,30 +23,27 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
 
 def _strays(entry: Entry, statement: Statement) -> Iterator[Found]:
     """A side that ends in `f(x) dx` and has no integral, when another side is no differential."""
-    plain = [side for side in statement.sides if not any(lexeme.text == "d" for lexeme in side.lexemes)]
-    for side in statement.sides:
-        nodes = side.nodes
-        if len(nodes) < 4 or any(binder.kind == "integral" for binder in entry.scopes[side].binders):
+    integrals = [
+        side for side in statement.sides if any(one.kind == "integral" for one in entry.scopes[side].binders)
+    ]
+    is_finite = any(
+        entry.scopes[side].uses and all(lexeme.text != "d" for lexeme in side.lexemes)
+        for side in statement.sides
+    )
+    for side in statement.sides if integrals or is_finite else ():
+        if len(side.nodes) < 4 or side in integrals:
             continue
-        call, mark, variable = nodes[-3:]
+        call, mark, variable = side.nodes[-3:]
         if not (mark.is_("symbol", "d") and mark.bare and variable.kind == "symbol" and variable.bare):
             continue
-        if call.kind != "group" or all(node.text != variable.text for node in descend(call.children)):
-            continue
-        whole = [
-            other
-            for other in statement.sides
-            if any(binder.kind == "integral" for binder in entry.scopes[other].binders)
-            or other in plain
-            and entry.scopes[other].uses
-        ]
-        if whole:
+        if call.kind == "group" and any(
+            node.text == variable.text and node.bare for node in descend(call.children)
+        ):
             part = stretch([mark, variable])
             # With no sum or limit before it, the integral sign may be what is missing.
-            edits = entry.replacing(part, "") if entry.scopes[side].binders else ()
-            yield entry.defect(
-                "stray-differential", part, "likely", f"{entry.quote(part)} has no integral", edits
-            )
+            edits = entry.replacing(part, "") if entry.scopes[side].binders and not integrals else ()
+            message = f"{entry.quote(part)} has no integral"
+            yield entry.defect("stray-differential", part, "likely", message, edits)
 
 
 def _of_another_variable(entry: Entry, statement: Statement, integral: Binder) -> Iterator[Found]:

@@ -12,13 +12,7 @@ from checker.syntax.tree import descend
 
 def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
     for entry in section:
-        rows = [
-            row for row in entry.statements if len(row.links) == 1 and not row.aside and not row.connective
-        ]
-        if len(rows) > 2 and not entry.count("\\vdots"):
-            system = Series("system", [item_of([*row.sides[0].nodes, *row.sides[1].nodes]) for row in rows])
-            for run in _runs(system.items):
-                yield from _out_of_step(entry, system, run)
+        yield from _system(entry)
         for side in entry.scopes:
             for series in series_in(side.nodes):
                 items = series.items
@@ -31,6 +25,14 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
                     yield from _run_together(entry, items)
                     yield from _half_counted(entry, items)
                     yield from _broken_alternation(entry, series)
+
+
+def _system(entry: Entry) -> Iterator[Found]:
+    rows = [row for row in entry.statements if len(row.links) == 1 and not (row.aside or row.connective)]
+    if len(rows) > 2 and not entry.count("\\vdots"):
+        system = Series("system", [item_of([*row.sides[0].nodes, *row.sides[1].nodes]) for row in rows])
+        for run in _runs(system.items):
+            yield from _out_of_step(entry, system, run)
 
 
 def _broken(entry: Entry, item: Item, message: str, code: str = "") -> Found:
@@ -66,9 +68,8 @@ def _across_dots(entry: Entry, series: Series, dots: int) -> Iterator[Found]:
             yield from _changed_letters(entry, before[-2], first, last)
     elif first.values == last.values:
         inner = descend(part for node in first.nodes if node.kind != "frac" for part in node.parts)
-        if len(before) == len(after) == 1 and any(node.is_("number", "0", "1") for node in inner):
-            if series.sort in ("row", "column"):
-                return
+        is_numbered = any(node.is_("number", "0", "1") for node in inner)
+        if len(before) == len(after) == 1 and is_numbered and series.sort not in ("row", "column"):
             yield _broken(entry, last, "stands both before and after the dots")
     else:
         slots = zip(first.slots, last.slots, strict=True)
@@ -90,13 +91,10 @@ def _letters(item: Item) -> Counter[str]:
 def _changed_letters(entry: Entry, earlier: Item, first: Item, last: Item) -> Iterator[Found]:
     """The item after the dots has lost, gained or changed a letter of the two before them."""
     old, new = _letters(first), _letters(last)
-    lost, gained = set(old) - set(new), set(new) - set(old)
-    gained -= {
-        node.text
-        for node in descend(part for one in descend(last.nodes) for part in (one.sub, one.sup) if part)
-    }
+    scripts = (script for node in descend(last.nodes) for script in (node.sub, node.sup) if script)
     indices = {name for slot in last.slots for name, _ in slot.value}
-    gained -= {*indices, "\\partial", "d"}
+    lost = set(old) - set(new)
+    gained = set(new) - {*old, *indices, *(node.text for node in descend(scripts)), "\\partial", "d"}
     if not first.slots or not last.slots or not set(old) & set(new) and not gained:
         return
     if len(lost) == 1 and lost <= set(_letters(earlier)):

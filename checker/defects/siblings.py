@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from checker.defects.census import Census
-from checker.defects.entries import Entry, Found, Stretch, stretch
+from checker.defects.entries import Entry, Found, stretch
 from checker.defects.glyphs import Glyph
 from checker.defects.series import item_of
+from checker.findings import Related
 from checker.steps.model import Statement
 from checker.syntax.tree import outline
 
@@ -20,10 +21,6 @@ class _Row(NamedTuple):
     # The left side, and the first right side.
     left: list[Glyph]
     right: list[Glyph]
-
-
-def _whole(row: _Row) -> Stretch:
-    return stretch([lexeme for side in row.statement.sides[:2] for lexeme in side.lexemes])
 
 
 def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
@@ -63,21 +60,24 @@ def _half_substituted(first: _Row, second: _Row) -> Iterator[Found]:
         like = [pair for pair in pairs if pair[0].script in scripts and pair not in moved]
         for row, stale, fresh, index in ((second, source, target, 1), (first, target, source, 0)):
             kept = [pair[index] for pair in like if pair[0].text == pair[1].text == stale]
-            if len(kept) == 1 and all(fresh not in (a.text, b.text) for a, b in like):
-                if (
-                    len(moved) == 2
-                    and kept[0].kind == "letter"
-                    and not kept[0].script
-                    and kept[0] in row.left
-                    and moved[0][index] in row.left
-                ):
-                    continue
-                other = first if index else second
-                message = f"the equation beside this one has `{stale}` where this has `{fresh}`, except here"
-                related = (other.entry.related(_whole(other), "its sibling"),)
-                edits = row.entry.replacing(kept[0], row.entry.text(moved[0][index]))
-                code = "index" if kept[0].script else "symbol"
-                yield row.entry.defect("half-substituted", kept[0], "likely", message, edits, related, code)
+            if len(kept) != 1 or any(fresh in (a.text, b.text) for a, b in like):
+                continue
+            # `[L, L] = L` and `[L, M] = M` are two cases of one table.
+            is_table = not kept[0].script and kept[0] in row.left and moved[0][index] in row.left
+            if not is_table or len(moved) > 2:
+                yield _stale(row, first if index else second, kept[0], moved[0][index])
+
+
+def _stale(row: _Row, sibling: _Row, stale: Glyph, fresh: Glyph) -> Found:
+    message = f"this equation has `{fresh.text}` for the `{stale.text}` of the one beside it, except here"
+    edits = row.entry.replacing(stale, row.entry.text(fresh))
+    code = "index" if stale.script else "symbol"
+    return row.entry.defect("half-substituted", stale, "likely", message, edits, _related(sibling), code)
+
+
+def _related(row: _Row) -> tuple[Related, ...]:
+    whole = stretch([lexeme for side in row.statement.sides[:2] for lexeme in side.lexemes])
+    return (row.entry.related(whole, "the equation beside it"),)
 
 
 def _unadapted(first: _Row, second: _Row, old: Glyph, new: Glyph) -> Iterator[Found]:
@@ -87,12 +87,9 @@ def _unadapted(first: _Row, second: _Row, old: Glyph, new: Glyph) -> Iterator[Fo
         return
     before = str(int(old.text) - 1) if old.text.isdecimal() else old.text
     if set(indices) in ({old.text}, {before}):
-        related = (first.entry.related(_whole(first), "its sibling"),)
-        message = (
-            f"the left side has `{new.text}` for the `{old.text}` before it, but the right side is unchanged"
-        )
+        message = f"the left side went from `{old.text}` to `{new.text}`, but the right side is unchanged"
         yield second.entry.defect(
-            "half-substituted", stretch(second.right), "likely", message, related=related
+            "half-substituted", stretch(second.right), "likely", message, (), _related(first)
         )
 
 
@@ -104,12 +101,8 @@ def _repeated_name(rows: Sequence[_Row], census: Census) -> Iterator[Found]:
         return
     moved = [(x, y) for x, y in zip(a.slots, b.slots, strict=True) if x.value != y.value]
     one, two = moved[0][0].number, moved[0][1].number
-    if (
-        one is None
-        or two != one + 1
-        or rows[2].statement.connective
-        or rows[2].entry.number > rows[0].entry.number + 2
-    ):
+    is_together = rows[2].entry.number - rows[0].entry.number <= _REACH and not rows[2].statement.connective
+    if one is None or two != one + 1 or not is_together:
         return
     slot = c.slots[b.slots.index(moved[0][1])]
     expected = outline([slot.host]).replace(str(two), str(two + 1))

@@ -41,13 +41,9 @@ def _stranger(entry: Entry, statement: Statement, side: Side, census: Census) ->
     if len({use.name for use in new}) != 1 or not left and at == 1:
         return
     stranger = new[0]
-    # It counts, where the side before counts with another letter.
-    is_counter = _counts(stranger) and (
-        any(use.name in COUNTERS for use in left)
-        or at > 1
-        and stranger.role != "limit"
-        and any(use.name in COUNTERS and use.name != stranger.name for use in uses)
-    )
+    # It counts, where the side before, or the rest of this one, counts with another letter.
+    rivals = [*left, *(uses if at > 1 and stranger.role != "limit" else ())]
+    is_counter = _counts(stranger) and any(use.name in COUNTERS - {stranger.name} for use in rivals)
     if at > 1 or is_counter:
         strength: Strength = "likely" if is_counter else "possible"
         message = f"{entry.quote(stranger.node)} comes from nowhere: no other formula has it"

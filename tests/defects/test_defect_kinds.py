@@ -3,6 +3,7 @@
 The strength `none` marks an innocent neighbour, and `¶` parts the paragraphs of a note.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -39,3 +40,20 @@ def test_an_innocent_neighbour_passes(find, kind, note):
 def test_every_kind_has_a_case_and_an_innocent_neighbour():
     assert {kind for kind, strength, _ in ROWS if strength != "none"} == set(KINDS)
     assert {kind for kind, strength, _ in ROWS if strength == "none"} == set(KINDS)
+
+
+MANUAL = re.findall(
+    r"^\| `([a-z-]+)` \| .* \| (`.*`) \| (\w+) \| `([a-z-]+)` \|$",
+    (Path(__file__).parents[2] / "docs" / "defects.md").read_text(encoding="utf-8"),
+    re.MULTILINE,
+)
+
+
+def test_the_manual_lists_every_kind():
+    assert sorted(kind for kind, *_ in MANUAL) == sorted(KINDS)
+
+
+@pytest.mark.parametrize(("kind", "example", "strength", "code"), MANUAL)
+def test_an_example_of_the_manual_gives_what_it_says(find, kind, example, strength, code):
+    note = "\n\n".join(f"$${formula}$$" for formula in re.findall("`([^`]+)`", example))
+    assert (kind, strength, code) in [(one.kind, one.strength, one.code) for one in find(note)]
