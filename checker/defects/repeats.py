@@ -38,15 +38,15 @@ def _equal_terms(entry: Entry, side: Side) -> Iterator[Found]:
         if outline(one) == outline(other) and len(list(descend(one))) > 3:
             yield _twice(entry, other, "is both of these terms")
         elif (
-            len(one) > 2 < len(other)
-            and one[-2].is_("symbol", "d")
-            and outline(one[-2:]) == outline(other[-2:])
+            _differential(one) == _differential(other) != ""
+            and row is side.nodes
+            and not entry.scopes[side].binders
         ):
-            if any(node.kind == "big" for node in row) or any(
-                node.is_("symbol", "d") for node in side.nodes if node not in row
-            ):
-                continue
             yield _twice(entry, other[-2:], "is the differential of both terms")
+
+
+def _differential(term: Sequence[Node]) -> str:
+    return outline(term[-2:]) if len(term) > 2 and term[-2].is_("symbol", "d") else ""
 
 
 def _equal_halves(entry: Entry, side: Side) -> Iterator[Found]:

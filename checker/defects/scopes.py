@@ -184,13 +184,8 @@ def _binder(row: Sequence[Node], at: int, outer: tuple[Binder, ...]) -> Binder |
     if node.kind == "big" or has_range and node.is_("symbol", "\\Sigma", "\\Pi"):
         kind = {"\\Sigma": "sum", "\\Pi": "product"}.get(node.text, node.text)
         return Binder(node, kind, _variables(below), row[at + 1 :], outer)
-    if (
-        has_range
-        or node.is_("word", *_SEEKING)
-        or node.is_("operator", "cap", "cup")
-        or node.text in ("\\mathbb{E}", "E")
-        and at + 1 < len(row)
-    ):
+    is_average = node.text in ("\\mathbb{E}", "E") and at + 1 < len(row)
+    if has_range or is_average or node.is_("word", *_SEEKING) or node.is_("operator", "cap", "cup"):
         variables = [part for part in descend(below) if part.kind == "symbol"]
         kind = "limit" if node.text == "lim" else "extremum" if node.text in _SEEKING else "other"
         return Binder(node, kind, _variables(below) or variables, row[at + 1 :], outer)
