@@ -28,19 +28,22 @@ WRONG = of_kind(
     Rule(
         "symbol",
         "wrong symbol",
-        "One symbol stands where another belongs.",
+        "One symbol stands where another belongs. That may show with no counterexample, as when an "
+        "integral is taken over a letter that its integrand lacks.",
         "$$a(b+c) = ab + ac = ba + cb$$",
     ),
     Rule(
         "index",
         "wrong index",
-        "A subscript or superscript names the wrong index.",
+        "A subscript or superscript names the wrong index. That may show with no counterexample: a sum "
+        "runs over `i` and its terms have `j`, two sums have one variable, or one item breaks a pattern.",
         _SQUARE + r"$$(AB)_{ij} = \sum_{k=1}^n A_{ik} B_{kj} = \sum_{k=1}^n B_{jk} A_{ik}$$",
     ),
     Rule(
         "limit",
         "wrong limit",
-        "A sum, product or integral starts or ends at the wrong place.",
+        "A sum, product or integral starts or ends at the wrong place, or at another place than "
+        "everywhere else in the notes.",
         r"$$\sum_{i=1}^{n} x_i = x_1 + \sum_{i=3}^{n} x_i$$",
     ),
     Rule("transpose", "wrong transpose", "A transpose is lost or added.", _SQUARE + "$$(AB)^T = B^T A$$"),
@@ -54,7 +57,8 @@ WRONG = of_kind(
     Rule(
         "operator",
         "wrong operator",
-        "One operator stands for another: a sum for a product, or argmax for argmin.",
+        "One operator stands for another: a sum for a product, or argmax for argmin. Or it is doubled "
+        "or left out.",
         r"$$\log \prod_{i=1}^n x_i = \prod_{i=1}^n \log x_i$$",
     ),
     Rule(
@@ -72,13 +76,13 @@ WRONG = of_kind(
     Rule(
         "bracket",
         "misplaced bracket",
-        "A bracket is missing, or closes in the wrong place.",
+        "A bracket is missing, closes in the wrong place, or has no partner.",
         "$$ab + ac + d = a(b + c + d)$$",
     ),
     Rule(
         "term",
         "missing or extra term",
-        "A whole term is lost or added.",
+        "A whole term is lost or added, or a sign has no term after it.",
         "For all $a, b \\in \\mathbb{R}$,\n\n$$(a+b)^2 = (a+b)(a+b) = a^2 + 2ab$$",
     ),
     Rule(
