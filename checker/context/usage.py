@@ -26,6 +26,7 @@ class Usage:
     # Count from a lower limit, or are upper limits.
     counters: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
+    raised: set[str] = field(default_factory=set)
     unraised: set[str] = field(default_factory=set)
     # Follow a `d` or a `\partial`.
     differentiated: set[str] = field(default_factory=set)
@@ -185,6 +186,8 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
     usage.transposes_capitals |= is_capital(name) and is_transpose(node.sup)
     if node.sup is None:
         usage.unraised.add(name)
+    else:
+        usage.raised.add(name)
     if (
         node.primes
         and is_capital(name)

@@ -117,5 +117,5 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
 def derivative(typer: "Typer", term: Term) -> Typed:
     raw_variable, raw_body = term.args
     body = typer.value(raw_body)
-    variable = typer.variables.whole(raw_variable) or typer.variables.plain(raw_variable)
+    variable = typer.variables.whole(raw_variable, varied=True) or typer.variables.plain(raw_variable)
     return linear.fitted(typer, term, DERIVATIVE, [variable, body])

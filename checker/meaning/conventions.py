@@ -1,10 +1,15 @@
-"""What notes leave unsaid: that a bar is a mean, and that `dy/dx` makes `y` depend on `x`."""
+"""What notes leave unsaid: that a bar is a mean, that a prime or a dot is a derivative, and what `dq` is."""
 
+import re
 from collections.abc import Sequence
 
-from checker.context.facts import Key, key_of
-from checker.terms.names import is_word
-from checker.terms.term import NOTHING, ZERO, Term, add, find, integer, make, mul, rewrite, symbol, walk
+from checker.context.facts import Facts, Role, key_of
+from checker.meaning.dependence import stated_variables
+from checker.meaning.matching import definitions_for
+from checker.meaning.reading.derivatives import MAX_ORDER, OF_A_NAME
+from checker.terms.term import NOTHING, ZERO, Term, add, find, make, mul, rewrite, symbol, walk
+
+_MARKED = re.compile(r"(?P<primed>.*?)(?P<primes>'+)|\\(?P<dots>d+)ot\{(?P<dotted>.*)\}")
 
 
 def sample_means(terms: Sequence[Term]) -> list[Term]:
@@ -37,72 +42,34 @@ def sample_means(terms: Sequence[Term]) -> list[Term]:
     return [rewrite(term, rule) for term in terms]
 
 
-def _node(term: Term) -> Term | Key:
-    """`z_1` is a quantity of its own, and `z_i` stands for its family."""
-    return term if all(integer(index) is not None for index in term.args) else key_of(term)
+def marked_derivatives(terms: Sequence[Term], facts: Facts) -> list[Term]:
+    """`y''` and `\\dot{y}`, once it is known what `y` is a function of."""
+
+    def rule(term: Term) -> Term | None:
+        found = _MARKED.fullmatch(term.name) if term.op == "symbol" else None
+        if not found or (order := len(found["primes"] or found["dots"])) > MAX_ORDER:
+            return None
+        name = found["primed"] or found["dotted"]
+        body = symbol(name, *term.args)
+        variable = _variable_of(body, facts, "xt" if found["primes"] else "t")
+        for _ in range(order if variable else 0):
+            body = make("derivative", variable or body, body, name="partial", tags=OF_A_NAME)
+        return body if variable else None
+
+    marked = any(name.endswith("'") or "dot{" in name for term in terms for name in term.free)
+    return [rewrite(term, rule) for term in terms] if marked else list(terms)
 
 
-def hidden_dependence(terms: Sequence[Term]) -> list[Term]:
-    """An undefined name becomes an unknown function of what it is differentiated by."""
-    parents: dict[Term | Key, dict[Term | Key, Term]] = {}
-    extra: dict[str, dict[Term, None]] = {}
-    for derivative in find("derivative", *terms):
-        variable, body = derivative.args
-        while body.op in ("derivative", "transpose") or body.op == "apply" and body.name == "log":
-            body = body.args[-1]
-        meant = (
-            "of a name" in derivative.tags
-            or body.name in ("L", "J", "\\ell", "\\mathcal{L}")
-            or is_word(body.name)
-        )
-        if body.op == "symbol" and meant and key_of(body) != key_of(variable) and body.name != variable.name:
-            parents.setdefault(_node(body), {})[_node(variable)] = variable
-        elif (
-            body.op == "call"
-            and "of a name" in derivative.tags
-            and not variable.args
-            and variable.name not in body.free
-        ):
-            extra.setdefault(body.name, {})[variable] = None
-    if not parents and not extra:
-        return list(terms)
-    named = {_node(symbol(part.name, *part.indices)): part for part in find("named", *terms)}
-
-    def ancestors(node: Term | Key, path: tuple[Term | Key, ...] = ()) -> set[Term | Key]:
-        found = set(parents.get(node, ()))
-        found |= {_node(part) for part in find("symbol", named[node])} if node in named else set()
-        return found.union(*(ancestors(up, (*path, node)) for up in found if up not in path and up != node))
-
-    def expand(root: Term, path: tuple[Term | Key, ...]) -> Term:
-        def rule(term: Term) -> Term | None:
-            if term.op == "derivative":
-                return term.with_args([term.args[0], expand(term.args[1], path)])
-            if term.op == "call" and term.name in extra:
-                return term.with_args([expand(arg, path) for arg in (*term.args, *extra[term.name])])
-            if term.op != "symbol" or (node := _node(term)) not in parents or node in path:
-                return None
-            indirect = {far for up in parents[node] for far in ancestors(up) if up not in ancestors(far)}
-            direct = [
-                named.get(up) or _whole(variable)
-                for up, variable in parents[node].items()
-                if up not in indirect
-            ]
-            function = make("call", *term.args, *(expand(up, (*path, node)) for up in direct), name=term.name)
-            return make("named", function, *term.args, name=term.name)
-
-        return rewrite(root, rule)
-
-    return [expand(term, ()) for term in terms]
-
-
-def _whole(variable: Term) -> Term:
-    if isinstance(_node(variable), Term):
-        return variable
-    counters = [symbol(f"#all{at}") for at in range(len(variable.args))]
-    whole = variable.with_args(counters)
-    for counter in counters:
-        whole = make("each", counter, NOTHING, whole)
-    return whole
+def _variable_of(function: Term, facts: Facts, usual: str) -> Term | None:
+    names = stated_variables(key_of(function), facts)
+    known = next(
+        (found for found, _ in definitions_for(function, facts) if found.role is not Role.MODEL), None
+    )
+    if known and known.head.op == "call":
+        names = [argument.name for argument in known.head.args[len(function.args) :]]
+    elif known and not names:
+        names = [name for name in usual if name in known.versions[-1].written.free]
+    return symbol(names[0]) if len(names) == 1 and names[0] != function.name else None
 
 
 def differentials(terms: Sequence[Term]) -> list[Term]:

@@ -7,9 +7,11 @@ from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
 from checker.meaning import conventions, kinds
 from checker.meaning.complex_parts import in_real_parts
+from checker.meaning.dependence import held_fixed, hidden_dependence
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
 from checker.meaning.learning import head_of
 from checker.meaning.linear import agree, is_zero
+from checker.meaning.networks import unrolled
 from checker.meaning.plan import Plan
 from checker.meaning.randomness import Randomness, without_extra_conditions
 from checker.meaning.typer import Typer
@@ -87,8 +89,12 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     if question.source:
         held |= question.source[0].free | question.source[1].free
         held |= {f"!{found[0].name}"} if (found := head_of(question.source[0])) else set()
-    unfolded = unfold(raw, facts, plan, held, sides)
-    used, mistake = [definition.origin for definition in unfolded.used], unfolded.mistake
+    if not plan.models and (plan.depth or not question.source):
+        raw = conventions.marked_derivatives(raw, facts)
+    network = unrolled(raw, facts, plan, held)
+    unfolded = unfold(network.terms, facts, plan, held, sides)
+    used = [definition.origin for definition in (*network.used, *unfolded.used)]
+    mistake = network.mistake or unfolded.mistake
     terms = conventions.sample_means(unfolded.terms)
     if plan.supposes("irrelevant"):
         terms = without_extra_conditions(terms)
@@ -103,7 +109,7 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     settled = Randomness(facts, plan, setting.outside, setting.averaged, used, setting.decide).settle(
         terms, again
     )
-    terms = conventions.differentials(conventions.hidden_dependence(settled))
+    terms = conventions.differentials(hidden_dependence(held_fixed(settled, facts), facts))
     key = (
         *terms,
         question.relation,

@@ -15,6 +15,7 @@ from checker.meaning.reading.probability import cell
 from checker.meaning.traits import Traits
 from checker.meaning.variables import Typed, Variables
 from checker.operators import SHAPES
+from checker.terms.names import unbolded
 from checker.terms.term import BINDERS, ZERO, Term, find, integer, make, rewrite, symbol
 
 _TRUTHS = ("and", "or", "not", "indicator", "member")
@@ -67,7 +68,7 @@ class Typer:
         """Only a derivative needs to know a quantity by its name."""
         return (
             make("named", value, *self.variables.slots(term), name=term.name)
-            if term.name in self.varying
+            if term.name in self.varying or unbolded(term.name) in self.varying
             else value
         )
 

@@ -251,7 +251,7 @@ class Variables:
         values = make("domain", name=str(self.dimensions.named(term.name.replace("'", ""))))
         return make("cell", values, *indices, name=term.name, tags=self.typer.chance.tags(term))
 
-    def whole(self, term: Term) -> Typed | None:
+    def whole(self, term: Term, varied: bool = False) -> Typed | None:
         """An entry, row or column of a vector or matrix that the step also uses whole."""
         if not term.args or not self.typer.kinds:
             return None
@@ -265,6 +265,7 @@ class Variables:
                 or stem(key[0]) != stem(term.name)
                 or parent_kind is Kind.SCALAR
                 or uses[0].op != "symbol"
+                and not varied
             ):
                 continue
             if (parent_kind is Kind.MATRIX) + 1 != extra + (kind is not Kind.SCALAR):

@@ -1,5 +1,6 @@
 """Two things side by side that are no product: `\\Delta x`, `h1` for `h_1`, and `K(x - y)`."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,8 @@ from checker.syntax.tree import Node, descend
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
-_FUNCTION_LETTERS = frozenset([*"FGHKhu", "\\delta", "\\psi", "\\Phi", "\\Psi", "\\kappa", "\\ell", "\\zeta"])
+_DOTTED = re.compile(r"\\(d+)ot\{(.*)\}")
+_FUNCTION_LETTERS = frozenset([*"FGHK", "\\delta", "\\psi", "\\Phi", "\\Psi", "\\kappa", "\\ell", "\\zeta"])
 
 
 def name(reader: "Reader", cursor: Cursor) -> Node:
@@ -19,6 +21,9 @@ def name(reader: "Reader", cursor: Cursor) -> Node:
     if is_increment(node, after) and _is_one_increment(reader, node):
         cursor.take()
         return replace(after, text=f"{node.text}{{{after.text}}}", start=node.start)
+    dotted = _DOTTED.fullmatch(node.text) if after.is_("group", "(") else None
+    if dotted and reader.facts.defines(dotted[2], "call"):
+        return replace(node, text=dotted[2], primes=node.primes + len(dotted[1]))
     if _is_numbered(node, after) and cursor.touches() and reader.decide("digit-subscript", True):
         cursor.take()
         below = Node("group", "{", after.start, after.core_end, [replace(after, sup=None, primes=0)])
@@ -55,7 +60,13 @@ def is_applied_only(reader: "Reader", node: Node) -> bool:
     is_quantity = (
         name in reader.document.operands or name in reader.local.operands or reader.facts.defines(name)
     )
-    if is_quantity or node.sup or name not in _FUNCTION_LETTERS or (name, 0) in reader.facts.shapes:
+    if (
+        is_quantity
+        or name in reader.document.raised
+        or node.sup
+        or name not in _FUNCTION_LETTERS
+        or (name, 0) in reader.facts.shapes
+    ):
         return False
     return reader.decide(f"call {name}", True)
 
