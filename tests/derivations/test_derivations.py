@@ -66,14 +66,40 @@ TWINS = {
         "bayesian-regression", (r"(w - m) + \frac{1}{2} m^T", r"(w - m) - \frac{1}{2} m^T")
     ),
     "the log of a quotient becomes a sum": twin("least-kl", (r"\log q(x) - \log p", r"\log q(x) + \log p")),
+    "the entropy has the partition function with the wrong sign": twin(
+        "maximum-entropy", (r"f_{kj} - \log Z \right)", r"f_{kj} + \log Z \right)")
+    ),
+    "the slope of the bound loses the total": twin(
+        "iterative-scaling", (r"e^{C \delta_i} \sum_x", r"e^{\delta_i} \sum_x")
+    ),
+    "the coupling is weighted by the wrong spin": twin("pseudolikelihood", (r"\right) x_l", r"\right) x_k")),
+    "the penalty of the lasso is upside down": twin(
+        "laplace-prior", (r"\frac{\sigma^2}{b} \sum", r"\frac{b}{\sigma^2} \sum")
+    ),
+    "the slope in the first layer has the wrong sign": twin("backpropagation", ("g x^T", "-g x^T")),
+    "the error goes back with the wrong sign": twin(
+        "backpropagation", (r"\nabla_h L = V^T (z - y)", r"\nabla_h L = V^T (z + y)")
+    ),
+    "the slope in a variance loses a square": twin(
+        "expectation-maximisation",
+        (
+            r"v_j} = \sum_{n=1}^N r_{nj} \left( \frac{(x_n - \mu_j)^2}{2 v_j^2}",
+            r"v_j} = \sum_{n=1}^N r_{nj} \left( \frac{(x_n - \mu_j)^2}{2 v_j}",
+        ),
+    ),
+    "the posterior mean moves the wrong way": twin(
+        "kalman-update", (r"\mathbf{m} + K (", r"\mathbf{m} - K (")
+    ),
 }
 each_twin = pytest.mark.parametrize("faulty", TWINS.values(), ids=TWINS)
 
 
 @pytest.mark.parametrize("path", sorted(NOTES.glob("*.md")), ids=lambda path: path.stem)
-def test_every_claim_is_proved_without_a_warning(path):
+def test_every_equality_is_proved_and_every_bound_holds_without_a_warning(path):
     report = check_file(path)
-    assert {step.verdict for step in report.steps} - {"given"} == {"proved"}
+    bounds = [step for step in report.steps if step.relation in ("<=", ">=")]
+    assert {step.verdict for step in report.steps if step not in bounds} - {"given"} == {"proved"}
+    assert all(step.verdict in VERIFIED for step in bounds)
     assert not report.warnings
     assert not any(step.warnings for step in report.steps)
 

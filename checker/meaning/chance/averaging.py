@@ -117,14 +117,12 @@ class Averaging:
         target, value = item.args
         if item.tags:
             return value, value
-        variable = self.moments.laws.with_cell(target.name, target.args)
-        if variable:
-            return variable, value
         names = (value.name, value.name.upper(), target.name[1:].upper(), target.name[1:])
         for name in (name for name in names if name and cell(symbol(name)).name == target.name):
             if (known := self.unfold([symbol(name, *target.args)])[0]).op == "named":
                 return known, self.unfold([value])[0]
-        return None
+        variable = self.moments.laws.with_cell(target.name, target.args)
+        return (variable, value) if variable else None
 
     def exactly(self, body: Term, law: Known) -> Term | None:
         """A sum or an integral against the density."""
