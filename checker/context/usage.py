@@ -1,5 +1,6 @@
 """A census of how a stretch of notes uses each name, which is the evidence for reading it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +11,8 @@ from checker.terms.names import is_capital, letter
 TRANSPOSES = ("T", "\\top", "\\intercal", "\\mathbf{T}", "\\dagger")
 DIFFERENTIALS = ("\\partial", "d", "\\nabla")
 _DELTAS = ("\\Delta", "\\delta")
+_BASE_UNIT = "kg|[msNJVAWKC]|Hz|Pa|mol|rad|(?:meter|metre|second|newton|joule|volt|watt|dollar|euro|unit)s?"
+_UNIT = re.compile(f"(?:{_BASE_UNIT})(?:/(?:{_BASE_UNIT}))?")
 _AVERAGES = ("E", "\\mathbb{E}", "\\mathbf{E}", "Var", "var", "\\mathbb{V}")
 
 
@@ -43,6 +46,12 @@ class Usage:
     has_differential_side: bool = False
     algebra: AlgebraUsage = field(default_factory=AlgebraUsage)
     decimal_commas: bool = False
+    # A number stands beside a `*`.
+    multiplies_by_star: bool = False
+    # The unit that ends each side that has one; None for a unit anywhere else.
+    units: set[str | None] = field(default_factory=set)
+    # Are numbered past nine, as in `x_1, \dots, x_{12}`.
+    numbered: set[str] = field(default_factory=set)
     # `e` has an index, a transpose or a value of its own, or stands among `d` and `f`.
     varies_e: bool = False
     # A pair in round brackets stands between bars, or is equated with a norm or an integral.
@@ -60,6 +69,8 @@ def survey(sides: Iterable[Sequence[Node]]) -> Usage:
         usage.pairs_are_inner |= _defines_inner(previous, side) or _defines_inner(side, previous)
         usage.varies_e |= outline(side[:2]) == "e" and "\\infty" not in outline(previous)
         previous = side
+        unit = unit_of(side)
+        usage.units |= {unit} if unit else set()
         usage.has_differential_side |= len(side) == 2 and side[0].is_("symbol", "d") and side[0].bare
         usage.algebra.note(rows := list(rows_of(side)))
         for row in rows:
@@ -68,6 +79,8 @@ def survey(sides: Iterable[Sequence[Node]]) -> Usage:
                 usage.has_capitals = True
                 continue
             _note_row(usage, row, row is side)
+            if any(_is_unit(node) for node in (row[:-1] if row is side and unit else row)):
+                usage.units.add(None)
             for at, node in enumerate(row):
                 before, after = row[at - 1] if at else None, row[at + 1] if at + 1 < len(row) else None
                 _note(usage, node, before, after, alone=row is side and len(row) == 1)
@@ -86,6 +99,18 @@ def is_simple_argument(group: Node) -> bool:
     if len(inner) == 2 and inner[0].kind == "symbol" and inner[1].is_("group", "("):
         return is_simple_argument(inner[1])
     return len(inner) == 1 and inner[0].kind in ("symbol", "number", "word") and not is_transpose(group.sup)
+
+
+def _is_unit(node: Node) -> bool:
+    return (node.kind == "word" or node.upright and node.spaced > 0) and _UNIT.fullmatch(
+        node.text
+    ) is not None
+
+
+def unit_of(side: Sequence[Node]) -> str | None:
+    """The unit of `6 \\, \\mathrm{m/s}`. One with a prefix is not counted, since it hides a factor."""
+    is_measure = len(side) > 1 and side[-2].kind in ("number", "frac") and side[-1].sub is None
+    return outline(side[-1:]) if is_measure and _is_unit(side[-1]) else None
 
 
 def is_increment(node: Node, after: Node | None) -> bool:
@@ -124,6 +149,8 @@ def _note_row(usage: Usage, row: Sequence[Node], is_side: bool) -> None:
     for at, node in enumerate(row):
         if node.kind == "dots":
             _note_last_member(usage, row[:at], row[at + 1 : at + 6])
+        elif node.is_star:
+            usage.multiplies_by_star |= any(near.kind == "number" for near in row[max(at - 1, 0) : at + 2])
         elif node.kind == "matrix":
             cells = [part for line in node.children for cell in line.children for part in cell.children]
             for dots in (n for n, part in enumerate(cells) if part.kind == "dots"):
@@ -161,6 +188,9 @@ def _note_last_member(usage: Usage, before: Sequence[Node], after: Sequence[Node
         below = node.sub.children if node.sub and node.text in families else ()
         if below and below[0].kind == "symbol" and (len(below) == 1 or below[1].kind == "operator"):
             usage.sizes.add(below[0].text)
+        elif len(below) == 1 and below[0].text.isdecimal():
+            firsts = [one.sub for one in descend(before) if one.text == node.text and one.sub]
+            usage.numbered |= {node.text for first in firsts if len(outline(first.children)) == 1}
 
 
 def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alone: bool) -> None:
@@ -175,6 +205,10 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
     if node.kind not in ("symbol", "word"):
         return
     name = node.text
+    below = node.sub.children if node.sub else ()
+    if len(below) == 3 and below[0].kind == "symbol" and below[0].bare and below[1].is_("operator", "+", "-"):
+        # Only an index is shifted by one.
+        usage.counters |= {below[0].text} if below[2].kind == "number" else set()
     if name in _DELTAS and node.sub is None and not is_increment(node, after):
         usage.lone_deltas.add(name)
     if name == "e" and not node.upright:

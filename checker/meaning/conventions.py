@@ -77,6 +77,12 @@ def differentials(terms: Sequence[Term]) -> list[Term]:
     moving = [part.args[0] for part in find("differential", *terms) if part.args[0].op == "symbol"]
     if not any("differential" in term.ops for term in terms):
         return list(terms)
+    if not moving:
+        # In `dM = d(q q^T)`, what the differentials have in common is what moves.
+        bodies = [set(find("symbol", part)) for part in find("differential", *terms)]
+        moving = [
+            part for part in find("symbol", *terms) if bodies[1:] and all(part in body for body in bodies)
+        ]
     step = symbol("#step")
 
     def direction(variable: Term) -> Term:

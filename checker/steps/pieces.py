@@ -60,6 +60,9 @@ def pieces_of(row: list[Lexeme], depth: int, is_first: bool) -> tuple[list[Piece
             texts.append(lexeme._replace(text="and") if lexeme.text == "\\wedge" else lexeme)
             pending.add("text")
             continue
+        elif depth == 0 and last and _is_margin_bar(row, at, pending):
+            pending.add("remark")
+            continue
         elif depth == 0 and lexeme.kind == "connective":
             pending.add(lexeme.text)
             texts += [lexeme._replace(text="")] if lexeme.inner else []
@@ -81,7 +84,7 @@ def pieces_of(row: list[Lexeme], depth: int, is_first: bool) -> tuple[list[Piece
             piece.words, words_used = " ".join(text.text for text in texts[words_used:]), len(texts)
             if sum(text.text.count("(") - text.text.count(")") for text in texts) > 0:
                 piece.breaks.add("remark")
-        if lexeme.kind == "relation" and depth == 0:
+        if lexeme.kind == "relation" and depth == 0 and not _conditions_a_law(piece, row[at:]):
             piece.relations.append(len(piece.lexemes))
         piece.lexemes.append(lexeme._replace(spaced=commands.WIDE_SPACE) if "gap" in pending else lexeme)
         pending = set()
@@ -89,6 +92,26 @@ def pieces_of(row: list[Lexeme], depth: int, is_first: bool) -> tuple[list[Piece
         tables += (lexeme.kind == "begin") - (lexeme.kind == "end")
     pieces.append(Piece(breaks=pending))
     return pieces, texts, depth
+
+
+def _is_margin_bar(row: list[Lexeme], at: int, pending: set[str]) -> bool:
+    """The bar of `\\quad | \\cdot 2`, after which stands what is done to both sides."""
+    following = next((lexeme for lexeme in row[at + 1 :] if not is_space(lexeme)), None)
+    if row[at].text not in ("|", "\\mid") or following is None or not (pending or row[at].spaced > 0):
+        return False
+    is_single = all(lexeme.text not in commands.BARS for lexeme in outermost(row[at + 1 :]))
+    has_partner = sum(lexeme.text in commands.BARS for lexeme in outermost(row[:at])) % 2
+    is_order = following.kind in ("text", "word") or following.text in (*BINARY, ":")
+    return is_single and is_order and not has_partner
+
+
+def _conditions_a_law(piece: Piece, rest: list[Lexeme]) -> bool:
+    """The `=` of `Y \\mid X = x \\sim N(x, 1)`."""
+    if rest[0].text != "=" or piece.relations:
+        return False
+    bars = sum(lexeme.text in ("|", "\\mid") for lexeme in outermost(piece.lexemes))
+    signs = (lexeme.text for lexeme in outermost(rest) if lexeme.kind == "relation" and lexeme.text != "=")
+    return bars == 1 and next(signs, "") == "sim"
 
 
 def _is_table(row: list[Lexeme], at: int) -> bool:

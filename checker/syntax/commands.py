@@ -202,6 +202,7 @@ ALIASES = _spellings(
         ":": r"\colon \vcentcolon",
         "\\dagger": r"\dag",
         "\\Delta": r"\varDelta",
+        "\\nabla": r"\triangledown \bigtriangledown",
     }
 )
 BRACKETS = {

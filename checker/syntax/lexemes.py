@@ -364,6 +364,7 @@ class _Scanner(Arguments):
 def embedded(tokens: Sequence[Token]) -> list[list[Lexeme]]:
     """The formulas between dollar signs in a text."""
     dollars = [at for at, token in enumerate(tokens) if token.text in ("$", "\\(", "\\)")]
+    dollars = [at for at in dollars if at + 1 not in dollars]
     return [
         scan(tokens[start + 1 : stop]).lexemes
         for start, stop in zip(dollars[::2], dollars[1::2], strict=False)

@@ -48,7 +48,7 @@ def parse(lexemes: Sequence[Lexeme]) -> Parsed:
 
 def _opened(lexeme: Lexeme) -> list[Lexeme]:
     """`\\text{if $x > 0$}` as its word and its formula."""
-    found = re.fullmatch(r"(\w*) ?\$[^$]+\$[.,]?", lexeme.text) if lexeme.kind == "text" else None
+    found = re.fullmatch(r"(\w*) ?\$+[^$]+\$+[.,]?", lexeme.text) if lexeme.kind == "text" else None
     if not found:
         return [lexeme]
     word = [lexeme._replace(text=found[1], inner=())] if found[1] else []
@@ -168,8 +168,14 @@ class _Parser:
             return _leaf("symbol", text, lexeme)
         if text.isdecimal() or text == "." and self.peek().isdecimal():
             return self.number(lexeme)
+        if text in ("\\triangle", "\\bigtriangleup") and (
+            self.peek().isalpha() or self.peek() in commands.LETTERS
+        ):
+            return _leaf("symbol", "\\Delta", lexeme)
         if text in commands.OPERATORS:
-            return _leaf("operator", commands.OPERATORS[text], lexeme)
+            sign = _leaf("operator", commands.OPERATORS[text], lexeme)
+            sign.is_star = text in ("*", "\\ast")
+            return sign
         if text == "{" or text in commands.BRACKETS:
             return _unwrapped(self.enclosed(lexeme, depth))
         if text in commands.FRACTIONS:

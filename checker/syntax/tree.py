@@ -25,6 +25,8 @@ class Node:
     # A letter in `\mathrm`, and the bracket that closes a group.
     upright: bool = False
     closer: str = ""
+    # A multiplication sign that is written `*`.
+    is_star: bool = False
     # The width of the small spaces before it, such as `\,`.
     spaced: float = 0
 

@@ -51,7 +51,15 @@ def read(reader: "Reader", node: Node) -> Term:
         is_pair = len(items) == 2 and node.text == "(" and all(item.free for item in items)
         is_inner = is_pair and reader.document.pairs_are_inner and reader.decide("inner-product", True)
         term = make("inner" if is_inner else "tuple", *items)
-    elif node.text == "[" and node.sub and node.sup and outline(node.sup.children) not in ("2", "T", "\\top"):
+    elif (
+        node.sub
+        and not node.sup
+        and any(part.is_("relation", "=") for part in node.sub.children)
+        or node.text == "["
+        and node.sub
+        and node.sup
+        and outline(node.sup.children) not in ("2", "T", "\\top")
+    ):
         return evaluated(reader, reader.expression(inner), node)
     elif node.text != "{" and (entries := _spaced_entries(reader, inner, node.text == "[")):
         term = make("row", *series.list_of([_item(reader, entry) for entry in entries]))
@@ -103,6 +111,17 @@ def comma_parts(nodes: Sequence[Node]) -> list[Sequence[Node]]:
 def listed(reader: "Reader", nodes: Sequence[Node]) -> list[Term]:
     nodes = numerals.with_commas_joined(reader, nodes, is_list=True)
     return series.list_of([_item(reader, part) for part in comma_parts(nodes)])
+
+
+def multinomial(reader: "Reader", node: Node) -> Term:
+    total, counts = reader.expression(node.children[0].children), listed(reader, node.children[1].children)
+    orders = [
+        make("product", *count.args[:2], apply("factorial", count.args[2]))
+        if count.op == "each"
+        else apply("factorial", count)
+        for count in counts
+    ]
+    return make("div", apply("factorial", total), mul(*orders))
 
 
 def _matrix(reader: "Reader", rows: Sequence[Node]) -> Term:
@@ -184,6 +203,8 @@ def evaluated(reader: "Reader", body: Term, node: Node) -> Term:
     values = []
     for script in (node.sup, node.sub):
         parts = split(script.children, "relation", "=") if script else []
+        if len(parts) > 2:
+            raise Unreadable("a value at a point of several coordinates")
         if len(parts) == 2:
             variables = [reader.expression(parts[0])]
         values += [reader.expression(parts[-1])] if parts else []

@@ -85,7 +85,7 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
     if name == "\\sigma" and node.sup:
         return False
     likely = not is_operand and (
-        nearby or name not in reader.document.operands or letter(name) in "fg\\Gamma"
+        nearby or name not in reader.document.operands or letter(name) in "fg\\Gamma" or name == "\\delta"
     )
     return reader.decide(f"call {name}", likely or name == "\\sigma" and not is_operand)
 

@@ -8,7 +8,8 @@ from checker.context.usage import is_transpose
 from checker.meaning.reading import brackets, symbols
 from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
 from checker.syntax.tree import Node, outline, split
-from checker.terms.term import MINUS_ONE, TWO, Term, apply, integer, make, mul, rewrite, symbol
+from checker.terms.names import is_bold, is_capital
+from checker.terms.term import MINUS_ONE, TWO, Term, apply, find, integer, make, mul, rewrite, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 MAX_ORDER = 4
 # The derivative was written as `dy/dx`, which says that y depends on x.
 OF_A_NAME = frozenset({"of a name"})
+_XYZ = tuple(map(symbol, "xyz"))
 POINT, _COMPOUND = symbol("#point"), symbol("#compound")
 
 
@@ -52,7 +54,7 @@ def read(reader: "Reader", cursor: Cursor) -> Term | None:
         return symbols.scripted(reader, _fraction(reader, above, below, cursor), node)
     if node.sub is None and node.text == "\\partial":
         if not _slashed(cursor):
-            raise Unreadable("a partial sign that names no variable")
+            raise Unreadable("a partial derivative that does not name its variable")
         return _quotient(reader, cursor)
     return _gradient(reader, cursor.take(), cursor)
 
@@ -76,7 +78,7 @@ def _order(reader: "Reader", script: Node | None) -> int:
         return 1
     order = integer(reader.expression(script.children))
     if order is None or order < 1:
-        raise Unreadable("a derivative of symbolic order")
+        raise Unreadable("a derivative whose order is a letter")
     if order > MAX_ORDER:
         raise OrderTooHigh
     return order
@@ -135,7 +137,7 @@ def _derivative(variable: Term, body: Term, name: str, of_a_name: bool) -> Term:
             "let", _COMPOUND, variable, _derivative(_COMPOUND, make("let", inner, undone, body), name, False)
         )
     if variable.op != "symbol":
-        raise Unreadable("a derivative by a compound variable")
+        raise Unreadable("a derivative with respect to an expression")
     return make("derivative", variable, body, name=name, tags=OF_A_NAME if of_a_name else frozenset())
 
 
@@ -186,14 +188,37 @@ def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         variable = body.args[0]
         if variable.op != "symbol":
             variable, point, body = POINT, variable, body.with_args([POINT])
+    elif body.op == "call" and order == 1 and not node.sup and _are_coordinates(body.args):
+        slopes = make("tuple", *(_derivative(one, body, "partial", of_a_name=True) for one in body.args))
+        return symbols.raised(reader, slopes, pending) if pending else slopes
     else:
-        raise Unreadable("a gradient that does not name its variable")
+        variable = _implied(body)
     body = _repeated(variable, body, order)
     if point:
         body = make("let", POINT, point, body)
     if is_transpose(node.sup):
         body = make("transpose", body)
     return symbols.raised(reader, body, pending) if pending else body
+
+
+def _are_coordinates(arguments: Sequence[Term]) -> bool:
+    are_numbered = all(one.op == "symbol" and one.args and integer(one.args[0]) for one in arguments)
+    return are_numbered and len({one.name for one in arguments}) == 1 or tuple(arguments) in (_XYZ[:2], _XYZ)
+
+
+def _implied(body: Term) -> Term:
+    """The one vector in sight, which a bare `\\nabla` must mean."""
+    if (
+        body.op == "call"
+        and body.name.endswith("_")
+        and body.args[-1].op == "symbol"
+        and len(body.args) == 1 + body.name.count("_")
+    ):
+        return body.args[-1]
+    names = find("symbol", body)
+    if len(names) == 1 and is_bold(names[0].name) and body is not names[0] and not is_capital(names[0].name):
+        return names[0]
+    raise Unreadable("a gradient that does not name its variable")
 
 
 def _repeated(variable: Term, body: Term, order: int) -> Term:

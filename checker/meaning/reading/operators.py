@@ -172,7 +172,7 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
 
 def _variable(reader: "Reader", nodes: Sequence[Node]) -> Term:
     if len(nodes) != 1 or nodes[0].kind != "symbol":
-        raise Unreadable("a range that is not a variable and its limits")
+        raise Unreadable("a sum or an optimum that does not run over one variable")
     variable, _ = symbols.named(reader, nodes[0])
     if not variable.args:
         reader.bound.append(nodes[0].text)
@@ -217,7 +217,7 @@ def _limit(reader: "Reader", node: Node, cursor: Cursor) -> Term:
             break
         terms.append(term)
     if variable.op != "symbol":
-        raise Unreadable("a limit in a compound variable")
+        raise Unreadable("a limit in an expression, not a variable")
     body = make("add", *terms) if terms[1:] else terms[0]
     return make("limit", variable, point, body, name=side if side in ("+", "-") else "")
 

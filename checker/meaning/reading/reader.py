@@ -12,9 +12,11 @@ from checker.meaning.reading import (
     derivatives,
     intervals,
     joining,
+    lookalikes,
     measures,
     numerals,
     operators,
+    ranges,
     series,
     symbols,
 )
@@ -67,7 +69,15 @@ class Reader:
     def sum(self, cursor: Cursor, goes_on: Callable[[Term], bool] | None = None) -> Term:
         """Terms, for as long as `goes_on` accepts the next one."""
         terms = [self.signed(cursor)]
-        while cursor.at_sign() or cursor.peek().kind == "dots":
+        # The sign beside the dots may be left out.
+        while (
+            cursor.at_sign()
+            or cursor.peek().kind == "dots"
+            or terms[1:]
+            and terms[-1] is series.DOTS
+            and not ends_run(cursor)
+            and cursor.more
+        ):
             mark = cursor.at
             term = self.signed(cursor)
             if goes_on and not goes_on(term):
@@ -96,6 +106,9 @@ class Reader:
             node = cursor.peek()
             if node.kind in ("separator", "relation") or node.is_("operator", "cap", "cup"):
                 break
+            if lookalikes.skip_unit(self, cursor):
+                break
+            lookalikes.refuse_convolution(self, cursor)
             if node.kind == "dots":
                 if cursor.peek(1).is_("operator", "+", "-") or cursor.peek(1).kind == "end":
                     break
@@ -153,8 +166,9 @@ class Reader:
         if node.is_("big", "integral"):
             measures.put_last(self, cursor)
         if node.kind == "big" or node.is_("word", *operators.OPTIMA, "lim"):
-            return operators.read(self, node, cursor)
+            return operators.read(self, ranges.usual(node), cursor)
         if node.kind in ("symbol", "word"):
+            lookalikes.refuse_transform(node, cursor.peek())
             return calls.read(self, node, cursor)
         if node.kind == "number":
             return numerals.read(self, node, cursor)
@@ -162,6 +176,8 @@ class Reader:
             return brackets.read(self, brackets.applied_termwise(self, node, cursor))
         if node.kind not in ("frac", "binom", "root", "accent"):
             raise _out_of_place(node)
+        if node.kind == "binom" and any(part.text == "," for part in node.children[1].children):
+            return symbols.scripted(self, brackets.multinomial(self, node), node)
         parts = [self.expression(part.children) for part in node.children]
         if node.kind == "frac":
             term = make("div", *parts)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
 _INDEX_LETTERS = frozenset([*"ijklmnt", "\\ell", "N"])
+_WORDS_OF_INDEX_LETTERS = frozenset({"min", "init", "int", "lin", "lim", "kin"})
 CONSTANT = make("constant")
 
 
@@ -83,11 +84,13 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
         pending.sup = None
         label, indices = subscripts(reader, above)
         name, suffix = (f"{name}^{{{label}}}", "") if label else (name, "^")
-    elif node.sup and (mark := _label_above(reader, node.sup)):
+    elif node.sup and (mark := _label_above(reader, node.sup) or _letter_above(reader, node)):
         pending.sup = None
         name += f"^{{{mark}}}"
     if node.sub:
         label, below = subscripts(reader, node.sub.children) if node.sub.children else (node.sub.text, [])
+        if node.text in reader.document.numbered and outline(node.sub.children).isdecimal():
+            below = [number(int(outline(node.sub.children)[:9]))]
         name += f"_{{{label}}}" if label else ""
         indices += below
     return symbol(name + suffix, *indices), pending
@@ -117,6 +120,15 @@ def _index_above(reader: "Reader", node: Node) -> Sequence[Node] | None:
     return None
 
 
+def _letter_above(reader: "Reader", node: Node) -> str | None:
+    """The `h` of `\\mathbf{\\Sigma}^h` is no power."""
+    text = outline(node.sup.children) if node.sup else ""
+    is_label = (
+        len(text) == 1 and text in "abefghosuvwxyz" and not is_index(reader, text) and is_bold(node.text)
+    )
+    return text if is_label and reader.decide(f"index-above {node.text}", True) else None
+
+
 def _label_above(reader: "Reader", script: Node) -> str | None:
     inner = script.children
     if not inner:
@@ -134,8 +146,16 @@ def subscripts(reader: "Reader", nodes: Sequence[Node]) -> tuple[str, list[Term]
     labels: list[str] = []
     indices: list[Term] = []
     letters = [node.text for node in nodes if node.kind == "symbol" and node.bare]
-    if len(letters) == len(nodes) > 1 and not all(is_index(reader, name) for name in letters[: -1 or None]):
-        return "".join(letters), []
+    if len(letters) == len(nodes) > 1:
+        word, tail = "".join(letters), letters[1:]
+        if word in _WORDS_OF_INDEX_LETTERS:
+            return word, []
+        if not all(is_index(reader, name) for name in letters[:-1]):
+            # `w_{ojk}` is a label and two indices.
+            is_labelled = all(name in ("i", "j", "k") for name in tail) and (
+                tail[1:] or tail[0] in reader.document.counters
+            )
+            return (f"{letters[0]}.", list(map(symbol, tail))) if is_labelled else (word, [])
     for part in split(nodes, "separator", ","):
         for item in _items(part):
             index = _as_index(reader, item)
@@ -217,7 +237,10 @@ def _primed(reader: "Reader", term: Term, primes: int) -> Term:
     if primes == 1 and reader.document.primes_transpose:
         return make("transpose", term)
     variables = [part for part in walk(term) if part.op == "symbol"]
-    if symbol("x") in variables or not variables:
+    arguments = {part.args[-1] for part in walk(term) if part.op == "call" and part.args}
+    if len(arguments) == 1 and arguments <= set(variables):
+        variables = list(arguments)
+    elif symbol("x") in variables or not variables:
         variables = [symbol("x")]
     if len(variables) != 1:
         raise Unreadable("a prime that does not name its variable")

@@ -1,0 +1,38 @@
+"""Notation that looks like a product and is none: transforms, convolutions and units."""
+
+from typing import TYPE_CHECKING
+
+from checker.context.usage import unit_of
+from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.syntax.tree import Node, outline
+
+if TYPE_CHECKING:
+    from checker.meaning.reading.reader import Reader
+
+_TRANSFORMS = {"\\mathcal{L}": "Laplace", "\\mathcal{F}": "Fourier", "\\mathcal{Z}": "z"}
+
+
+def refuse_transform(node: Node, after: Node) -> None:
+    is_inverse = node.sup is not None and outline(node.sup.children) == "-1"
+    if node.text in _TRANSFORMS and (after.is_("group", "\\{") or is_inverse and after.kind == "group"):
+        raise Unreadable(f"a {_TRANSFORMS[node.text]} transform")
+
+
+def refuse_convolution(reader: "Reader", cursor: Cursor) -> None:
+    """The cursor stands on a multiplication sign. A star between two signals is no product."""
+    if not cursor.peek().is_star or reader.document.multiplies_by_star or not cursor.at:
+        return
+    left, right, argument = cursor.nodes[cursor.at - 1], cursor.peek(1), cursor.peek(2)
+    are_signals = left.is_("group", "(", "[") and outline([left]) == outline([argument]) and cursor.at > 1
+    names = [cursor.nodes[cursor.at - 2] if are_signals else left, right]
+    functions = {"f", "g", *reader.document.called, *reader.document.sequences}
+    is_time = not are_signals or outline(left.children) in ("t", "n", "k", "x")
+    if is_time and all(name.kind == "symbol" and name.text in functions for name in names):
+        raise Unreadable("a convolution")
+
+
+def skip_unit(reader: "Reader", cursor: Cursor) -> bool:
+    """Pass the unit after a final figure, if the derivation has no other."""
+    is_sole = len(cursor.rest) == 1 and reader.local.units == {unit_of(cursor.nodes)} != {None}
+    cursor.at += is_sole
+    return is_sole
