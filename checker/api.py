@@ -68,7 +68,7 @@ def _explained(
     from checker.explaining.gathering import explanation_of
     from checker.explaining.locating import located
 
-    results, _ = examine(document, options)
+    results = examine(document, options)
     return [explanation_of(result) for result in located(results, line, column, cell)]
 
 
@@ -80,6 +80,8 @@ def _report(path: str, read: Callable[[], Document], options: Options) -> FileRe
         document = read()
     except DocumentError as error:
         return FileReport(path, error=str(error))
-    steps, warnings = check_document(document, options)
+    found = check_document(document, options)
     sources = {source.cell: source.text for source in document.sources}
-    return FileReport(path, None, steps, document.warnings + warnings, sources, document.dependencies)
+    return FileReport(
+        path, None, found.steps, found.warnings, sources, document.dependencies, found.passed_over
+    )

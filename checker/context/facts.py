@@ -1,14 +1,21 @@
-"""What is known at one point of a document. Every fact keeps the place that it came from."""
+"""What one formula may know: its own copy of the facts in scope that bear on its letters.
+
+The binder makes the copy from its immutable environment, and takes back what was changed.
+"""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
 from checker.findings import Place
-from checker.terms.term import ZERO, Term
+from checker.properties import PROPERTIES
+from checker.steps.model import Side
+from checker.terms.term import ONE, ZERO, Term
 
 # A name and its number of subscripts: `x` and `x_i` are different things.
 Key = tuple[str, int]
+# No check can tell this many displays back from any more.
+FAR = 9
 
 
 def key_of(term: Term) -> Key:
@@ -29,15 +36,27 @@ class Kind(StrEnum):
     MATRIX = "matrix"
 
 
+class Standing(StrEnum):
+    STATED = "stated"
+    VERIFIED = "verified"
+    # A claim that was not decided, so it may hold a slip of its own.
+    UNVERIFIED = "unverified"
+    # A claim that has a counterexample.
+    REFUTED = "refuted"
+
+
 @dataclass(frozen=True, eq=False)
 class Origin:
     text: str
-    # None for a fact from the configuration.
     place: Place | None
-    section: int = 0
-    # How many displays came before it.
-    age: int = 0
+    section: str = ""
     declared: bool = False
+    inline: bool = False
+    standing: Standing = Standing.STATED
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.standing in (Standing.UNVERIFIED, Standing.REFUTED)
 
 
 @dataclass(frozen=True)
@@ -84,7 +103,6 @@ class Equation:
     left: Version
     right: Version
     origin: Origin
-    labels: tuple[str, ...] = ()
     # It comes from setting a derivative to zero.
     stationary: bool = False
 
@@ -94,11 +112,36 @@ class Equation:
 
 
 @dataclass(frozen=True, eq=False)
+class Written:
+    """One side of an earlier line: its text, its meaning if it was read, and its repair if it has one."""
+
+    side: Side | None
+    version: Version | None
+    mended: Side | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """An earlier equation that a later one may be derived from."""
+
+    left: Written
+    right: Written
+    origin: Origin
+    # It is a derivative set to zero, whether or not the text writes the zero.
+    stationary: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class Shape:
     kind: Kind
     rows: Term | None
     columns: Term | None
     origin: Origin
+
+
+def shape_of(rows: Term | None, columns: Term | None, origin: Origin) -> Shape:
+    kind = Kind.COLUMN if columns in (None, ONE) else Kind.ROW if rows is ONE else Kind.MATRIX
+    return Shape(Kind.SCALAR if rows is ONE and kind is Kind.COLUMN else kind, rows, columns, origin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,25 +179,40 @@ class Facts:
     by_columns: dict[str, bool] = field(default_factory=dict)
     # What the text says that its notation means, such as "2" for "log base".
     conventions: dict[str, str] = field(default_factory=dict)
-    section: int = 0
-    age: int = 0
-    # Every fact that some step was checked with.
-    used: set[Origin] = field(default_factory=set)
-    # The chains with a link that was not checked, and so may hold a typo of their own.
-    doubtful: set[Origin] = field(default_factory=set)
+    # By name, words about a symbol that were not understood.
+    unread: dict[str, Origin] = field(default_factory=dict)
+    # By name, an assumption that ended with its scope, and that the author may still have in mind.
+    lapsed: dict[str, Origin] = field(default_factory=dict)
+    earlier: list[Earlier] = field(default_factory=list)
+    # By label, the equations that this formula cites or names.
+    labelled: dict[str, tuple[Earlier, ...]] = field(default_factory=dict)
+    # For each recent mistake, the replacements that mended it.
+    replays: dict[Place, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    section: str = ""
+    # How many displays back each fact was stated, oldest first.
+    distances: dict[Origin, int] = field(default_factory=dict)
 
     # Kept until the next definition: what each term is a use of, and whether any part of it is one.
     matches: dict[Term, list[tuple[Definition, dict[Term, Term]]]] = field(default_factory=dict)
     unfoldable: dict[Term, bool] = field(default_factory=dict)
 
+    def distance(self, origin: Origin) -> int:
+        return self.distances.get(origin, 0)
+
+    def seniority(self, origin: Origin) -> int:
+        """Lower for an older fact."""
+        return next((at for at, known in enumerate(self.distances) if known is origin), len(self.distances))
+
     def define(self, definition: Definition) -> None:
         self.matches, self.unfoldable = {}, {}
         known = self.definitions.setdefault(index_of(definition.head), [])
         # A passing value, as in "when n = 1", only hides the definition for a while.
-        known[:] = [
-            *(old for old in known[-23:] if old.head is not definition.head or definition.is_value),
-            definition,
-        ]
+        kept = (
+            old
+            for old in known[-23:]
+            if old.head is not definition.head or definition.is_value > old.is_value
+        )
+        known[:] = [*kept, definition]
 
     def retract(self, head: Term, value: Term) -> None:
         """`V \\ne I` ends the case in which `V = I`."""
@@ -175,8 +233,13 @@ class Facts:
 
     def give(self, key: Key, trait: str, origin: Origin) -> None:
         traits = self.traits.setdefault(key, {})
-        traits.pop(trait[4:] if trait.startswith("not ") else f"not {trait}", None)
+        entry = PROPERTIES.get(trait)
+        opposite = trait[4:] if trait.startswith("not ") else f"not {trait}"
+        for withdrawn in (opposite, *(entry.excludes if entry else ())):
+            traits.pop(withdrawn, None)
         traits[trait] = origin
+        for implied in entry.implies if entry else ():
+            self.give(key, implied, origin)
 
     def has(self, key: Key, trait: str) -> bool:
         return trait in self.traits.get(key, ())

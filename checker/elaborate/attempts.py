@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.context.facts import Equation, Facts, Key, Kind
+from checker.context.facts import Equation, Facts, Key, Kind, Origin, Standing
 from checker.elaborate.lines import Derivation, Line, Reading
 from checker.elaborate.questions import Asked, ask_derived, ask_link
 from checker.elaborate.rounding import rounded
 from checker.findings import Place
 from checker.meaning.dimensions import ShapeError
+from checker.meaning.learning import can_be_assumed
 from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.meaning.posing import Posed, pose
@@ -39,7 +40,6 @@ _RENAMING = (
     *("expectation", "call", "parameters", "named-measure", "subsets", "transpose-T"),
 )
 _OPERATIONS_A_STEP = 70_000
-_RECENT = 8
 # An equation with more names that the one before lacks does not come from it alone.
 _NEW_NAMES = 2
 
@@ -54,8 +54,8 @@ class Task:
     source: tuple[Line, Line] | None = None
     head: Line | None = None
     loose: bool = False
-    # The labels that its reason cites.
-    cites: str = ""
+    # The labels that its reason, or the sentence before it, cites.
+    cites: tuple[str, ...] = ()
     # The other roots, in `x = 1 or x = 2`.
     alternatives: tuple[Line, ...] = ()
 
@@ -95,6 +95,11 @@ class Attempt:
     def mistake(self) -> Place | None:
         found = [self.posed.mistake if self.posed else None, *(equation.mistake for equation in self.assumed)]
         return next(filter(None, found), None)
+
+    @property
+    def used(self) -> tuple[Origin, ...]:
+        """Where each fact that it was put with was stated."""
+        return (*(self.posed.used if self.posed else ()), *(equation.origin for equation in self.assumed))
 
     def strangers(self) -> tuple[frozenset[str], frozenset[str]]:
         """The names that the step brings in, and those that it loses."""
@@ -283,21 +288,27 @@ def _assumptions(task: Task, derivation: Derivation, outcome: Outcome) -> list[t
         + [t for claim in posed for t in claim.terms]
     )
     own = {line.version.written for line in task.source or () if line.version}
-    chosen = []
-    for equation in reversed(facts.equations[-60:]):
-        origin, about = equation.origin, _names([equation.left.written, equation.right.written])
-        cited = any(label and label in task.cites for label in equation.labels)
-        near = origin.declared or origin.section == facts.section and facts.age - origin.age <= _RECENT
+    chosen = [(False, 0, equation) for equation in _cited(task, facts) if equation.left.written not in own]
+    for equation in reversed(facts.equations):
+        about = _names([equation.left.written, equation.right.written])
+        is_spent = equation.stationary and (reading.setting.held or facts.distance(equation.origin) > 2)
         if (
-            equation.stationary
-            and (reading.setting.held or facts.age - origin.age > 2)
-            or equation.left.written in own
+            about
+            and not is_spent
+            and equation.left.written not in own
+            and len(about - names) <= (len(about) > 3)
         ):
-            continue
-        if cited or near and len(about - names) <= (len(about) > 3) and about:
-            chosen.append((not cited, len(about - names), equation))
+            chosen.append((True, len(about - names), equation))
     best = [equation for *_, equation in sorted(chosen, key=lambda entry: entry[:2])[:3]]
     return [(equation,) for equation in best] + [tuple(best)] * (len(best) > 1)
+
+
+def _cited(task: Task, facts: Facts) -> Iterator[Equation]:
+    for known in (known for label in task.cites for known in facts.labelled.get(label, ())):
+        left, right = known.left.version, known.right.version
+        is_premise = not known.stationary and known.origin.standing is not Standing.REFUTED
+        if left and right and is_premise and can_be_assumed(left.written, right.written):
+            yield Equation(left, right, known.origin)
 
 
 def holds(task: Task, derivation: Derivation) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from checker.context.facts import Facts, Version
+from checker.context.facts import Facts, Version, Written
 from checker.context.usage import Usage, survey
 from checker.findings import Place
 from checker.meaning import kinds
@@ -32,6 +32,15 @@ class Line:
     @classmethod
     def of(cls, term: Term) -> "Line":
         return cls(None, Version(term, term))
+
+    @classmethod
+    def recalled(cls, written: Written) -> "Line":
+        version = written.version
+        if version is None or version.mistake is None:
+            return cls(written.side, version)
+        is_mended = version.mended is not version.written
+        mended = cls(written.mended, Version(version.mended, version.mended)) if is_mended else None
+        return cls(written.side, version, mended, version.mistake)
 
 
 class Reading:
@@ -78,6 +87,10 @@ class Reading:
     def version(self, line: Line) -> Version | None:
         written, mended = self.attempt(line), self.attempt(line, mended=True)
         return Version(written, mended or written, line.mistake) if written else None
+
+    def written(self, line: Line) -> Written:
+        """The line as a later display will know it."""
+        return Written(line.side, self.version(line), line.mended.side if line.mended else None)
 
     def doubts(self, lines: Sequence[Line]) -> list[str]:
         met = [doubt for line in lines if line.side in self.terms for doubt in self.terms[line.side][1]]
@@ -136,10 +149,7 @@ class Derivation:
                 reading._setting.posed.clear()
 
     def finish(self) -> None:
-        """Fix each line's meaning, for the later displays that build on it."""
+        """Hand on the kinds that the derivation was read with."""
         reading = self.reading()
-        for lines in self.lines.values():
-            for line in lines:
-                line.version = line.version or reading.version(line)
         if reading._setting:
             self.facts.kinds |= reading._setting.kinds

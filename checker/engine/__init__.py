@@ -3,49 +3,56 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from checker.documents.model import Document, Source
-from checker.engine.document import Examination
-from checker.engine.judgement import Finding
+from checker.binder.excerpts import Atlas
+from checker.documents.model import Document
+from checker.engine.document import Examination, Watcher
+from checker.engine.finding import Finding
+from checker.engine.memo import Memo
 from checker.findings import Remark, Step
-from checker.numeric.values import high_precision
 from checker.options import Options
+from checker.silencing import obey_comments
 
 if TYPE_CHECKING:
     from checker.proof.prover import Proof
 
+__all__ = ["Examined", "Findings", "Memo", "Watcher", "check_document", "examine"]
+
+
+@dataclass(frozen=True)
+class Findings:
+    steps: tuple[Step, ...]
+    warnings: tuple[Remark, ...] = ()
+    passed_over: int = 0
+
 
 @dataclass(frozen=True)
 class Examined:
-    """A step, with the evidence for its verdict."""
+    """A step, with the evidence for its verdict. The places in that are for the `atlas` to resolve."""
 
     step: Step
     finding: Finding
     # None if no proof was tried.
     proof: "Proof | None"
+    atlas: Atlas
 
 
-def examine(document: Document, options: Options) -> tuple[list[Examined], tuple[Remark, ...]]:
-    with high_precision():
-        examination = Examination(document)
-        examination.run()
-    order = {source: at for at, source in enumerate(document.sources)}
-    results: list[Examined] = []
-    reached: dict[Source, int] = {}
-    for finding in sorted(examination.findings, key=lambda found: (order[found.formula.source], found.span)):
-        proof = None if options.quick else _proof(finding, examination)
-        step = finding.step(reached.get(finding.formula.source, 0))
-        reached[finding.formula.source] = step.offset + len(step.after)
-        results.append(Examined(step, finding, proof))
-    return results, tuple(examination.remarks)
+def check_document(
+    document: Document, options: Options, memo: Memo | None = None, watcher: Watcher | None = None
+) -> Findings:
+    examination = Examination(document, options.quick, memo, watcher)
+    examination.run()
+    warnings = (*document.warnings, *examination.remarks)
+    return Findings(
+        *obey_comments(document, [one.step for one in examination.found], warnings), examination.passed_over
+    )
 
 
-def _proof(finding: Finding, examination: Examination) -> "Proof | None":
-    # Imported late, so that a quick run never loads the prover.
-    from checker.engine.proving import prove_step
-
-    return prove_step(finding, examination)
-
-
-def check_document(document: Document, options: Options) -> tuple[tuple[Step, ...], tuple[Remark, ...]]:
-    results, remarks = examine(document, options)
-    return tuple(result.step for result in results), remarks
+def examine(document: Document, options: Options) -> list[Examined]:
+    examination = Examination(document, options.quick, keeps_evidence=True)
+    examination.run()
+    steps, _ = obey_comments(document, [one.step for one in examination.found], ())
+    return [
+        Examined(step, one.evidence.finding, one.evidence.proof, examination.atlas)
+        for step, one in zip(steps, examination.found, strict=True)
+        if one.evidence
+    ]

@@ -1,123 +1,53 @@
-"""Statements that are taken on trust: those in prose, beside a row, or in a `stepcheck:` comment."""
+"""Why a `stepcheck:` comment is refused."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from difflib import get_close_matches
 
-from checker.context.facts import Facts, Origin, Version
-from checker.context.prose import Mention
+from checker.binder.excerpts import Excerpt
+from checker.context.facts import Facts
+from checker.context.usage import Usage
 from checker.elaborate.attempts import Task, settle
-from checker.elaborate.lines import Derivation, Line
-from checker.engine.judgement import Judgement
-from checker.findings import Verdict
-from checker.meaning import learning
-from checker.meaning.laws import learn_law
-from checker.meaning.reading.cursor import Unreadable
-from checker.meaning.reading.reader import Reader
-from checker.meaning.reading.subjects import subjects_of
-from checker.numeric.trials import NO_INSTANCE
-from checker.steps.model import Link, Statement
-from checker.syntax.tree import split
-from checker.terms.term import Term
+from checker.elaborate.lines import Derivation
+from checker.numeric.trials import NO_INSTANCE, Bench
+from checker.numeric.values import high_precision
 
 _ALGEBRA = frozenset({"symbol", "number", "add", "neg", "mul", "div", "power", "apply", "bars"})
-_COMPARISONS = ("<", "<=", ">", ">=", "!=")
+# Every form of declaration, with what it states. The manual lists them.
+FORMS = {
+    r"X \in \mathbb{R}^{n \times d}": "a shape",
+    r"x \in \mathbb{R}": "a real number, or with `Z`, `N` or `C` a whole or a complex one",
+    r"y_i \in \{-1, 1\}": "a set of values",
+    r"p \in (0, 1)": "an interval",
+    r"x > 0": "a bound",
+    r"a < b": "an order between two symbols",
+    r"f(x) = x^2 + 1": "a definition",
+    r"\sum_i w_i = 1": "an equation",
+    r"A = A^T": "symmetry",
+    r"Q^T Q = I": "orthonormal columns",
+    r"X \sim N(\mu, \sigma^2)": "a distribution",
+    r"E[X] = 0": "a mean, or with `Var` a variance",
+    r"X \perp Y \mid Z": "independence, with or without a condition",
+    r"$A$ is positive definite": "any property in words, with the symbols between dollar signs",
+    r"$X$ and $Y$ are independent": "a property of several symbols",
+    r"$y$ depends on $x$": "dependence, for derivatives",
+}
 
 
-def origin_of(statement: Statement, facts: Facts, declared: bool = False) -> Origin:
-    sides = [side for side in statement.sides if side.lexemes]
-    if not sides:
-        return Origin("", None, facts.section, facts.age, declared)
-    source = sides[0].formula.source
-    return Origin(
-        source.text[sides[0].start : sides[-1].end],
-        source.place(sides[0].start),
-        facts.section,
-        facts.age,
-        declared,
-    )
+def rejection(text: str) -> str:
+    nearest = get_close_matches(text, FORMS, n=1, cutoff=0)[0]
+    return f"`{text}` states no fact that is understood; the nearest form is `{nearest}`"
 
 
-def origin_at(link: Link, line: Line, facts: Facts) -> Origin:
-    assert line.side is not None
-    return Origin(line.side.text, line.side.formula.source.place(link.sign.start), facts.section, facts.age)
+def is_impossible(parts: Sequence[Excerpt], usage: Usage, facts: Facts) -> bool:
+    with high_precision():
+        return any(
+            _has_no_solution(Derivation([one], usage, facts, Bench()))
+            for part in parts
+            for one in part.statements
+        )
 
 
-def _read(reader: Reader, statement: Statement) -> list[Term | None]:
-    terms: list[Term | None] = []
-    for side in statement.sides:
-        try:
-            terms.append(reader.expression(side.nodes))
-        except Unreadable:
-            terms.append(None)
-    return terms
-
-
-def learn_relations(
-    statement: Statement, reader: Reader, origin: Origin, claims: Sequence[Judgement] = ()
-) -> bool:
-    """Learn from every link that is not an equality. False if none said anything."""
-    learnt = False
-    for at, link in enumerate(statement.links):
-        left, right = statement.sides[at].nodes, statement.sides[at + 1].nodes
-        if not left or not right or claims and claims[at].verdict is not Verdict.GIVEN:
-            continue
-        with suppress(Unreadable):
-            if link.relation == "in":
-                subjects = subjects_of(reader, left) or subjects_of(reader, statement.sides[0].nodes)
-                learnt |= learning.learn_membership(reader, subjects, right, origin)
-            elif link.relation == "sim":
-                learnt |= learn_law(reader, left, right, origin)
-                if "iid" in link.reason.replace(".", ""):
-                    for subject in subjects_of(reader, left):
-                        for trait in ("independent", "identical"):
-                            reader.facts.give((subject.name, len(subject.args)), trait, origin)
-            elif link.relation == "perp":
-                learnt |= learning.learn_perpendicular(reader, left, right, origin)
-            elif link.relation in _COMPARISONS:
-                for one in subjects_of(reader, left) or [reader.expression(left)]:
-                    for other in subjects_of(reader, right) or [reader.expression(right)]:
-                        learning.learn_comparison(one, link.relation, other, reader.facts, origin)
-                        learnt = True
-    return learnt
-
-
-def learn_statement(statement: Statement, reader: Reader, origin: Origin) -> bool:
-    """False if it said nothing that is understood."""
-    learnt, facts = learn_relations(statement, reader, origin), reader.facts
-    count = next(
-        (at for at, link in enumerate(statement.links) if link.relation not in ("=", ":=", "=:")),
-        len(statement.links),
-    )
-    if not count:
-        return learnt
-    left, *rights = _read(reader, statement)[: count + 1]
-    versions = [Version(term, term) for term in rights if term]
-    if left is None or not versions:
-        return learnt
-    last = versions[-1]
-    if (
-        not learning.head_of(left)
-        and last.written.op == "symbol"
-        and not learning.is_defined(last.written, facts)
-        and left.op not in ("expect", "derivative")
-    ) and (last.written.name not in left.free and statement.links[0].relation != "=" or not left.free):
-        learning.learn_equality(last, [Version(left, left)], facts, origin)
-        return True
-    learning.learn_equality(Version(left, left), versions, facts, origin)
-    if not learning.head_of(left) or left.op == "symbol" and left.name in last.written.free:
-        for version in versions:
-            learning.learn_equation(
-                Version(left, left),
-                version,
-                facts,
-                origin,
-                statement.labels,
-                stationary="derivative" in left.ops,
-            )
-    return True
-
-
-def is_impossible(derivation: Derivation) -> bool:
+def _has_no_solution(derivation: Derivation) -> bool:
     """Whether a lone equation of plain algebra has no solution that the other facts allow."""
     (statement,) = derivation.statements
     if [link.relation for link in statement.links] != ["="]:
@@ -131,30 +61,3 @@ def is_impossible(derivation: Derivation) -> bool:
     return bool(unsolved) and not (
         outcome.success or outcome.partial or outcome.failures or derivation.reading().setting.kinds
     )
-
-
-def defines_new_name(statement: Statement, reader: Reader) -> bool:
-    left = _read(reader, statement)[0]
-    found = learning.head_of(left) if left and statement.links[0].relation in ("=", ":=") else None
-    return (
-        found is not None and found[0].op != "probability" and not learning.is_defined(found[0], reader.facts)
-    )
-
-
-def mention_of(statements: Sequence[Statement], reader: Reader, origin: Origin) -> Mention:
-    nodes = statements[0].sides[0].nodes if statements else ()
-    if not nodes:
-        return Mention(origin)
-    value, sizes = None, None
-    with suppress(Unreadable):
-        if len(parts := split(nodes, "operator", "times")) == 2:
-            sizes = (reader.expression(parts[0]), reader.expression(parts[1]))
-        else:
-            value = reader.expression(nodes)
-    ends = [learning.constant(end) for end in value.args] if value and value.op == "tuple" else []
-    interval = (
-        (ends[0], ends[1])
-        if len(ends) == 2 and ends[0] is not None and ends[1] is not None and ends[0] < ends[1]
-        else None
-    )
-    return Mention(origin, subjects_of(reader, nodes), value, sizes, interval)

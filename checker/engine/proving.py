@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from checker.engine.document import Examination
-from checker.engine.judgement import Finding, Judgement
+from checker.diagnose.judgement import Judgement
+from checker.engine.finding import Finding
 from checker.findings import Remark, Verdict
 from checker.numeric.trials import Status
 from checker.proof.prover import Proof, prove
@@ -14,7 +14,7 @@ DISAGREEMENT = Remark(
 )
 
 
-def prove_step(finding: Finding, examination: Examination) -> Proof | None:
+def prove_step(finding: Finding) -> Proof | None:
     """Update the finding's judgement. None if there is nothing to prove."""
     judgement, tried = finding.judgement, finding.judgement.attempt
     if tried is None or tried.posed is None:
@@ -25,7 +25,7 @@ def prove_step(finding: Finding, examination: Examination) -> Proof | None:
     if judgement.verdict is not Verdict.TESTED:
         return None
     proof = _attempted(claim)
-    if proof and judgement.is_derived and _is_equivalence(finding, examination):
+    if proof and judgement.is_derived and finding.is_equivalence:
         back = _attempted(_converse(claim))
         proof = proof & back if back else Proof(obstacle=f"in the reverse direction, {back.obstacle}")
     finding.judgement = _concluded(judgement, proof)
@@ -37,11 +37,6 @@ def _attempted(claim: Claim) -> Proof:
         return prove(claim)
     except Exception as error:
         return Proof(obstacle=f"the prover failed on it: {error!r}")
-
-
-def _is_equivalence(finding: Finding, examination: Examination) -> bool:
-    statements = examination.statements(finding.formula)
-    return any(one.connective == "<=>" and finding.link in one.links[:1] for one in statements)
 
 
 def _converse(claim: Claim) -> Claim:

@@ -3,34 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.context.facts import Facts, Origin
+from checker.binder.sentences import EQUALS
+from checker.context.facts import Earlier, Facts, Origin, Standing
+from checker.diagnose.judgement import Judgement
+from checker.diagnose.steps import Source
 from checker.elaborate.lines import Line, Reading
-from checker.engine.blame import Blame
-from checker.engine.judgement import Judgement
 from checker.findings import VERIFIED, Verdict
-from checker.meaning.learning import head_of, is_defined, learn_equality, learn_equation
+from checker.meaning.learning import head_of, is_defined, is_slope, learn_equality, learn_equation
 from checker.meaning.linear import is_zero
 from checker.terms.names import estimated, is_internal
 from checker.terms.term import ZERO, Term, mul, symbol
 
-EQUALS = ("=", ":=", "=:")
 _SOURCES_TRIED = 3
-
-
-@dataclass(frozen=True)
-class Source:
-    """An equation that a later one may be derived from."""
-
-    left: Line
-    right: Line
-    origin: Origin
-    labels: tuple[str, ...] = ()
-    # It is a derivative set to zero, whether or not the text writes the zero.
-    stationary: bool = False
-
-    @property
-    def text(self) -> str:
-        return " = ".join(line.side.text if line.side else "0" for line in (self.left, self.right))
+# From the firmest to the least firm.
+_STANDINGS = (Standing.VERIFIED, Standing.STATED, Standing.UNVERIFIED, Standing.REFUTED)
 
 
 @dataclass(frozen=True)
@@ -41,10 +27,16 @@ class Chain:
     relations: Sequence[str]
     lines: Sequence[Line]
     judgements: Sequence[Judgement]
-    origin: Origin
+    stated_at: Origin
     labels: tuple[str, ...]
     # The prose or the derivation round it sets something to zero.
     optimises: bool
+
+    @property
+    def origin(self) -> Origin:
+        """It stands as its least firm link does."""
+        standing = max((judged.standing for judged in self.judgements), key=_STANDINGS.index)
+        return replace(self.stated_at, standing=standing)
 
     @property
     def equalities(self) -> int:
@@ -64,77 +56,127 @@ class Chain:
             for judged in self.judgements
         )
 
+    @property
+    def is_false_identity(self) -> bool:
+        """Taken as a premise, it would pin its symbols to the few values at which it is true."""
+        first = self.judgements[0]
+        is_doubted = first.verdict is Verdict.WRONG or first.is_suspect
+        return is_doubted and not first.is_derived and "fails" in first.clues
+
 
 def unknowns(*terms: Term | None) -> set[str]:
     return {estimated(name) or name for term in terms if term for name in term.free if not is_internal(name)}
 
 
-def is_slope(term: Term) -> bool:
-    return term.op in ("derivative", "slope") or term.op in ("div", "neg") and is_slope(term.args[0])
+def _recalled(earlier: Earlier, cited: bool = False) -> Source:
+    return Source(
+        Line.recalled(earlier.left), Line.recalled(earlier.right), earlier.origin, earlier.stationary, cited
+    )
 
 
 @dataclass
 class Thread:
-    facts: Facts
-    blame: Blame = field(default_factory=Blame)
-    sources: list[Source] = field(default_factory=list)
-    # The ends of the chain that a display opening with `=` goes on with.
-    last_chain: list[Line] = field(default_factory=list)
-    derivations: int = 0
+    """Serves one formula."""
 
-    def learn(self, chain: Chain, reading: Reading) -> None:
-        left, first, count = reading.version(chain.head), chain.judgements[0], chain.equalities
+    facts: Facts
+    # The ends of the chain that a statement opening with `=` goes on with.
+    last_chain: list[Line]
+    derivations: int = 0
+    # The formula's own equations, whose reading may still change.
+    sources: list[Source] = field(default_factory=list)
+    # What a citation of each of its statements stands for.
+    stated: list[tuple[Earlier, ...]] = field(default_factory=list)
+
+    def learn(self, chain: Chain, reading: Reading) -> Origin:
+        left, first, count, origin = (
+            reading.version(chain.head),
+            chain.judgements[0],
+            chain.equalities,
+            chain.origin,
+        )
         rights = [version for line in chain.lines[:count] if (version := reading.version(line))]
         is_shape = chain.relations[0] == "propto" and first.verdict not in VERIFIED
-        if is_shape and (right := reading.version(chain.lines[0])):
-            factor = symbol(f"#factor{self.facts.age}")
+        if left and is_shape and (right := reading.version(chain.lines[0])):
+            factor = symbol(f"#factor of {left.written!r}")
             rights = [replace(right, written=mul(factor, right.written), mended=mul(factor, right.mended))]
         if left is None or not rights or first.code == "update":
-            return
+            return origin
         found = head_of(left.written)
         if chain.is_pure_algebra and not (found and is_defined(found[0], self.facts)):
-            return
-        if any(judged.verdict is Verdict.UNCHECKED for judged in chain.judgements[1:]):
-            self.facts.doubtful.add(chain.origin)
+            return origin
+        if not found and first.verdict is not Verdict.WRONG and first.standing is Standing.REFUTED:
+            return origin
         holds = first.verdict in (*VERIFIED, Verdict.CONDITIONAL, Verdict.WRONG)
         solves = first.is_derived or first.code == "equation"
-        learn_equality(left, rights, self.facts, chain.origin, follows=holds and not solves, solves=solves)
-        if count and not found and (first.verdict not in VERIFIED or first.is_derived):
-            stationary = solves and (chain.optimises or any(s.stationary for s in self.sources[-8:]))
-            learn_equation(left, rights[0], self.facts, chain.origin, chain.labels, stationary)
+        learn_equality(left, rights, self.facts, origin, follows=holds and not solves, solves=solves)
+        if (
+            count
+            and not found
+            and (first.verdict not in VERIFIED or first.is_derived)
+            and not chain.is_false_identity
+        ):
+            recent = [*self.facts.earlier, *self.sources][-8:]
+            stationary = solves and (chain.optimises or any(source.stationary for source in recent))  # type: ignore[attr-defined]
+            learn_equation(left, rights[0], self.facts, origin, stationary)
+        return origin
 
-    def remember(self, chain: Chain, reading: Reading) -> None:
+    def remember(self, chain: Chain, origin: Origin, reading: Reading) -> None:
         lines = [chain.head, *chain.lines]
         self.last_chain = [chain.head, lines[-1]]
         first, last = reading.attempt(chain.head), reading.attempt(lines[-1])
         if first is None or last is None or not all(sign in EQUALS for sign in chain.relations):
             return
+        whole = Source(lines[0], lines[-1], origin)
         if is_zero(last):
-            pair, stationary = lines[-2:], is_slope(first)
+            source = Source(lines[-2], lines[-1], origin, is_slope(first))
         elif is_slope(first):
-            pair, stationary = [lines[-1], Line.of(ZERO)], True
-        elif chain.is_pure_algebra or "probability" in first.ops and "derivative" not in first.ops:
-            return
+            source = Source(lines[-1], Line.of(ZERO), origin, stationary=True)
         else:
-            pair, stationary = [lines[0], lines[-1]], False
-        self.sources = [*self.sources[-40:], Source(pair[0], pair[1], chain.origin, chain.labels, stationary)]
+            source = whole
+        is_identity = chain.is_pure_algebra or chain.is_false_identity and not head_of(first)
+        is_chance = "probability" in first.ops and "derivative" not in first.ops
+        if source is not whole or not (is_identity or is_chance):
+            self.sources.append(source)
+        cited = (
+            () if is_identity else tuple(self._frozen(one, reading) for one in dict.fromkeys((whole, source)))
+        )
+        self.stated.append(cited)
+        self.facts.labelled |= dict.fromkeys(chain.labels, cited)
 
-    def sources_for(self, left: Term, right: Term, reading: Reading, cites: str, arrow: bool) -> list[Source]:
-        """The earlier equations that `left = right` may come from, nearest first."""
+    def hand_on(self, reading: Reading) -> None:
+        self.facts.earlier += [self._frozen(source, reading) for source in self.sources]
+
+    @staticmethod
+    def _frozen(source: Source, reading: Reading) -> Earlier:
+        return Earlier(
+            reading.written(source.left), reading.written(source.right), source.origin, source.stationary
+        )
+
+    def sources_for(
+        self, left: Term, right: Term, reading: Reading, cites: Sequence[str], arrow: bool
+    ) -> list[Source]:
+        """The earlier equations that `left = right` may come from: those cited, and then the nearest."""
         names, found, facts = unknowns(left, right), head_of(left), self.facts
+        cited = [_recalled(one, cited=True) for label in cites for one in facts.labelled.get(label, ())[::-1]]
+        recent = [
+            source
+            for source in (*self.sources[::-1], *map(_recalled, facts.earlier[::-1]))
+            if facts.distance(source.origin) <= (4 if source.stationary else 2)
+        ]
         chosen: list[Source] = []
-        for source in reversed(self.sources):
-            cited = any(label and label in cites for label in source.labels)
-            recent = source.origin.section == facts.section
-            recent &= facts.age - source.origin.age <= (4 if source.stationary else 2)
-            if not cited and not recent or source.stationary and is_slope(left) and not is_zero(right):
-                continue
+        for source in (
+            recent[:1] * (arrow and bool(self.sources)) + cited + recent[arrow and bool(self.sources) :]
+        ):
             earlier = reading.attempt(source.left)
             theirs = unknowns(earlier, reading.attempt(source.right))
-            if (
-                not theirs
-                or found
-                and (earlier is left or (estimated(found[0].name) or found[0].name) not in theirs)
+            is_unrelated = found and (
+                earlier is left or (estimated(found[0].name) or found[0].name) not in theirs
+            )
+            if not theirs or is_unrelated or source.stationary and is_slope(left) and not is_zero(right):
+                continue
+            if any(
+                one.origin.place == source.origin.place and one.stationary == source.stationary
+                for one in chosen
             ):
                 continue
             if 2 * len(names & theirs) >= min(len(theirs), len(names) + 2) or arrow and not chosen:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from checker.context.facts import Facts, Origin
+from checker.diagnose.clues import CLUES, WEIGHTS
 from checker.elaborate.attempts import Attempt
 from checker.engine import Examined
-from checker.engine.judgement import Finding
+from checker.engine.finding import Finding
 from checker.explaining import instances, second_reading
 from checker.explaining.model import Explanation, Fact, SecondReading
 from checker.explaining.notation import bracketed, shown_name
@@ -32,11 +33,13 @@ def explanation_of(examined: Examined) -> Explanation:
     step, finding, proof = examined.step, examined.finding, examined.proof
     tried = finding.judgement.attempt
     if tried is None:
-        return Explanation(step, _untested_reading(finding), counterexample=step.counterexample)
+        return Explanation(
+            step, _untested_reading(finding), counterexample=step.counterexample, clues=_clues(finding)
+        )
     question = tried.asked.question
     reading = _sides(question.left, question.relation, question.right, question.focus)
     if tried.posed is None or tried.trial is None:
-        return Explanation(step, reading, counterexample=step.counterexample)
+        return Explanation(step, reading, counterexample=step.counterexample, clues=_clues(finding))
     claim = tried.posed.claim
     unfolded = _sides(claim.left, claim.relation, claim.right, claim.focus)
     with high_precision():
@@ -49,7 +52,8 @@ def explanation_of(examined: Examined) -> Explanation:
                 *map(bracketed, claim.restrictions),
             ),
             symbols=symbols_of(claim),
-            facts=tuple(dict.fromkeys(_facts(finding, tried))),
+            facts=_facts(examined, tried),
+            clues=_clues(finding),
             moves=tuple(_moves(proof)) if proof else (),
             obstacle="" if proof is None else proof.obstacle,
             instances=tuple(
@@ -78,17 +82,26 @@ def _untested_reading(finding: Finding) -> tuple[str, ...]:
     return bracketed(task.left.version.written), f"{task.relation} {bracketed(task.right.version.written)}"
 
 
-def _facts(finding: Finding, tried: Attempt) -> Iterator[Fact]:
-    assert tried.posed is not None
-    origins = [*tried.posed.used, *(equation.origin for equation in tried.assumed)]
-    facts = [_fact(origin, tried.reading.derivation.facts) for origin in origins]
+def _clues(finding: Finding) -> tuple[tuple[str, str, float], ...]:
+    clues = finding.judgement.clues
+    weighed = [(name, CLUES[name].sentence, round(WEIGHTS[name] * clues[name], 2)) for name in clues]
+    return tuple(sorted((clue for clue in weighed if clue[2]), key=lambda clue: -clue[2]))
+
+
+def _facts(examined: Examined, tried: Attempt) -> tuple[Fact, ...]:
+    finding = examined.finding
+    facts = [_fact(origin, tried.reading.derivation.facts) for origin in tried.used]
     task = finding.judgement.task
     if task and task.source and (side := task.source[0].side) and side.lexemes:
         facts.append(Fact(" ".join(finding.before.split()), side.formula.source.place(side.start)))
     inputs = (task.source or (task.left,)) if task and tried.plan.mended else ()
     facts += [Fact("the earlier line, as it should be", line.mistake) for line in inputs if line.mended]
-    return iter(
-        sorted(facts, key=lambda fact: (fact.place.cell or 0, fact.place.line) if fact.place else (0, 0))
+    facts = [Fact(fact.text, fact.place and examined.atlas.in_document(fact.place)) for fact in facts]
+    return tuple(
+        sorted(
+            dict.fromkeys(facts),
+            key=lambda fact: (fact.place.cell or 0, fact.place.line) if fact.place else (0, 0),
+        )
     )
 
 

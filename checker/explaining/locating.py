@@ -26,7 +26,9 @@ def located(results: Sequence[Examined], line: int, column: int | None, cell: in
 
 def _first_line(result: Examined) -> int:
     left = result.finding.left
-    return left.formula.source.place(left.start).line if left.lexemes else result.step.line
+    return (
+        result.atlas.resolve(left.formula.source.place(left.start)).line if left.lexemes else result.step.line
+    )
 
 
 def _ends_after(step: Step, line: int, column: int) -> bool:

@@ -55,6 +55,8 @@ class Explanation:
     second_readings: tuple[SecondReading, ...] = ()
     # What was put to the test, if anything was.
     claim: "Claim | None" = field(default=None, repr=False)
+    # For a step that fails: each clue's name, what it says, and its weight. A positive one speaks for a slip.
+    clues: tuple[tuple[str, str, float], ...] = ()
 
     def as_sympy(self) -> tuple[Any, Any]:
         """Both sides, with their names unfolded. Raises `NoSymPyForm`."""

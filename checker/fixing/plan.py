@@ -210,7 +210,7 @@ class _Draft:
         from checker.engine import check_document
 
         document = read_text(splice(self.text, edits), format_of(self.path), self.options, self.path)
-        steps, _ = check_document(document, replace(self.options, quick=True))
+        steps = check_document(document, replace(self.options, quick=True)).steps
         return replace(self.found, steps=steps, sources={part.cell: part.text for part in document.sources})
 
     def _hold(self, repairs: list[Step]) -> bool:

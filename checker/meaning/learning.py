@@ -3,8 +3,18 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from checker.context.facts import Definition, Equation, Facts, Kind, Origin, Role, Shape, Version, key_of
-from checker.context.prose import shape_of
+from checker.context.facts import (
+    Definition,
+    Equation,
+    Facts,
+    Kind,
+    Origin,
+    Role,
+    Shape,
+    Version,
+    key_of,
+    shape_of,
+)
 from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for
 from checker.meaning.reading import brackets, probability
@@ -16,6 +26,8 @@ from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, int
 NAMES = ("symbol", "call", "probability")
 _INDEX_LETTERS = frozenset([*"ijklmnstc", "\\ell"])
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "R", "\\Re", "\\mathcal{R}")
+_COMPLEX = "\\mathbb{C}"
+_IMMOVABLE = frozenset({"probability", "expect", "remainder", "constant", "argmax", "argmin", "integral"})
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 
@@ -37,6 +49,10 @@ def head_of(left: Term) -> tuple[Term, Callable[[Term], Term]] | None:
 
 def is_defined(term: Term, facts: Facts) -> bool:
     return any(not known.is_value for known, _ in definitions_for(term, facts))
+
+
+def is_slope(term: Term) -> bool:
+    return term.op in ("derivative", "slope") or term.op in ("div", "neg") and is_slope(term.args[0])
 
 
 def undefined_subject(term: Term, facts: Facts) -> str | None:
@@ -192,37 +208,50 @@ def _learn_stack(whole: Term, right: Term, facts: Facts, origin: Origin) -> bool
     return True
 
 
-def learn_equation(
-    left: Version, right: Version, facts: Facts, origin: Origin, labels: Sequence[str], stationary: bool
-) -> None:
-    ops = left.written.ops | right.written.ops
-    if ops.isdisjoint({"probability", "expect", "remainder", "constant", "argmax", "argmin", "integral"}):
-        facts.equations.append(Equation(left, right, origin, tuple(labels), stationary))
+def learn_equation(left: Version, right: Version, facts: Facts, origin: Origin, stationary: bool) -> None:
+    if can_be_assumed(left.written, right.written):
+        facts.equations.append(Equation(left, right, origin, stationary))
+
+
+def can_be_assumed(*sides: Term) -> bool:
+    """Whether values can be moved until the two sides agree."""
+    return all(side.ops.isdisjoint(_IMMOVABLE) for side in sides)
 
 
 def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origin: Origin) -> None:
     if not left.free:
         left, relation, right = right, _FLIPPED[relation], left
+    limit = constant(right)
     if relation == "!=":
         facts.retract(left, right)
-    limit = constant(right)
-    if limit is not None and relation != "!=":
+        if left.op == "symbol" and limit == 0:
+            facts.give(key_of(left), "nonzero", origin)
+    is_plain = [side.op == "symbol" and not side.args for side in (left, right)]
+    if limit is not None and relation != "!=" and left.op != "bars":
         positives = (
             left.args if left.op == "mul" and not limit else left.args[:1] if left.op == "power" else (left,)
         )
         for term in positives:
             if term.op in ("symbol", "call") and (term is left or relation[0] == ">" and not limit):
                 low, high = (limit, None) if relation[0] == ">" else (None, limit)
-                _bound(term, low, high, facts, origin)
-    elif left.op == right.op == "symbol" and not left.args and not right.args and left is not right:
+                _bound(term, low, high, facts, origin, is_open=(len(relation) == 1,) * 2)
+    elif all(is_plain) and left is not right or relation != "!=" and _is_range(left, right):
         # Each case of a proof replaces the one before.
+        names = left.free | right.free
         facts.restrictions = [
             (test, stated)
             for test, stated in facts.restrictions
-            if test.free != left.free | right.free
-            and (stated.age == origin.age or stated.declared or test.free.isdisjoint(left.free | right.free))
+            if stated is origin
+            or test.free != names
+            and (not facts.distance(stated) or stated.declared or test.free.isdisjoint(names))
         ]
         facts.restrictions.append((make("compare", left, right, name=relation), origin))
+
+
+def _is_range(left: Term, right: Term) -> bool:
+    """`\\theta < \\pi`, or `|r| < 1`."""
+    inner = left.args[0] if left.op == "bars" else left
+    return inner.op == "symbol" and not inner.args and not right.free and "infinity" not in right.ops
 
 
 def constant(term: Term) -> Fraction | None:
@@ -234,16 +263,32 @@ def constant(term: Term) -> Fraction | None:
     return parts[0] / parts[1] if term.op == "div" and parts[0] is not None and parts[1] else None
 
 
-def _bound(term: Term, low: Fraction | None, high: Fraction | None, facts: Facts, origin: Origin) -> None:
-    known = facts.bounds.get(key_of(term))
+def _bound(
+    term: Term,
+    low: Fraction | None,
+    high: Fraction | None,
+    facts: Facts,
+    origin: Origin,
+    is_open: Sequence[bool] = (False, False),
+) -> None:
+    key, known = key_of(term), facts.bounds.get(key_of(term))
+    traits = facts.traits.setdefault(key, {})
+    for end, trait, excluded in zip((low, high), ("above low", "below high"), is_open, strict=True):
+        if end is not None and excluded:
+            traits[trait] = origin
+        elif end is not None or traits.get(trait) is not origin:
+            traits.pop(trait, None)
     if known and known[2] is origin:
         low, high = known[0] if low is None else low, known[1] if high is None else high
     if low is None or high is None or low < high:
-        facts.bounds[key_of(term)] = (low, high, origin)
+        facts.bounds[key] = (low, high, origin)
+    for sign in ("positive", "nonnegative", "negative"):
+        traits.pop(sign, None)
     if low is not None and low >= 0:
-        facts.give(key_of(term), "positive", origin)
-    else:
-        facts.traits.get(key_of(term), {}).pop("positive", None)
+        facts.give(key, "positive" if low or "above low" in traits else "nonnegative", origin)
+    for value in [known.versions[-1].written for known, _ in definitions_for(term, facts) if known.is_value]:
+        # A range that is stated after a value ends the case of that value.
+        facts.retract(term, value)
 
 
 def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[Node], origin: Origin) -> bool:
@@ -251,13 +296,22 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
     facts, node = reader.facts, nodes[0]
     for subject in subjects if len(nodes) == 1 else ():
         key = key_of(subject)
-        if node.sup and outline(node.sup.children) != "+" and (node.kind == "group" or node.text in _REALS):
+        if (
+            node.sup
+            and outline(node.sup.children) != "+"
+            and (node.kind == "group" or node.text in (*_REALS, _COMPLEX))
+        ):
             sizes = [reader.expression(size) for size in split(node.sup.children, "operator", "times", "*")]
             if len(sizes) <= 2:
                 facts.state_shape(subject, shape_of(sizes[0], sizes[1] if sizes[1:] else None, origin))
+            if node.text == _COMPLEX:
+                facts.give(key, "complex", origin)
         elif node.is_("symbol", *_REALS):
             facts.shapes[key] = Shape(Kind.SCALAR, None, None, origin)
-            facts.give(key, "positive" if node.sub or node.sup else "arbitrary", origin)
+            for trait in ("positive",) if node.sub or node.sup else ("arbitrary", "real"):
+                facts.give(key, trait, origin)
+        elif node.is_("symbol", _COMPLEX):
+            facts.give(key, "complex", origin)
         elif node.is_("symbol", "\\mathbb{N}", "\\mathbb{Z}"):
             facts.give(key, "whole", origin)
         elif node.kind != "group":
@@ -268,7 +322,8 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
                 key, "binary" if values == {0, 1} else "signs" if values == {-1, 1} else "listed", origin
             )
         elif node.kind == "group" and len(ends := brackets.listed(reader, node.children)) == 2:
-            _bound(subject, constant(ends[0]), constant(ends[1]), facts, origin)
+            is_open = (node.text == "(", node.closer == ")")
+            _bound(subject, constant(ends[0]), constant(ends[1]), facts, origin, is_open)
     return bool(subjects) and len(nodes) == 1
 
 

@@ -57,6 +57,9 @@ def _match(pattern: Term, term: Term, parameters: tuple[Term, ...], bindings: Bi
         return bindings.setdefault(base, value) is value
     if (pattern.op, pattern.name, len(pattern.args)) != (term.op, term.name, len(term.args)):
         return False
+    if term.op == "mul" and term.tags and pattern.tags and term.tags != pattern.tags:
+        # A dot product is no cross product.
+        return False
     return all(
         _match(one, other, parameters, bindings) for one, other in zip(pattern.args, term.args, strict=True)
     )

@@ -136,13 +136,13 @@ class _Unfolder:
         if definition.role is Role.RESULT and self.plan.first:
             return False
         name, origin = definition.head.name, definition.origin
-        if definition.is_value and self.facts.age - origin.age > (2 if _is_degenerate(definition) else 8):
+        if definition.is_value and self.facts.distance(origin) > (2 if _is_degenerate(definition) else 8):
             return False
         if definition.role is Role.SOLUTION:
             lasts = definition.head.op == "symbol" and estimated(name) is not None
             unknowns = {name} if definition.head.op == "symbol" else definition.head.free
             return set(map(unbolded, self.held)).isdisjoint(map(unbolded, unknowns)) and (
-                lasts or self.facts.age - origin.age < 4
+                lasts or self.facts.distance(origin) < 4
             )
         return f"={name}" not in self.held and f"!{name}" not in self.held
 
@@ -156,7 +156,7 @@ class _Unfolder:
         if definition in self.open:
             circle = self.open[self.open.index(definition) :]
             if len(circle) > 1:
-                self.circular.add(min(circle, key=lambda member: member.origin.age))
+                self.circular.add(min(circle, key=lambda member: self.facts.seniority(member.origin)))
             return None
         version = definition.versions[0 if self.plan.first else -1]
         values = {old: self.visit(new, bound) for old, new in bindings.items() if old is not new}

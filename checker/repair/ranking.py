@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
-from checker.repair.rows import summands_of
+from checker.repair.rows import operands_of, summands_of
 from checker.steps.model import Side
 from checker.syntax.tree import Node, descend, outline, rows_of
 
@@ -16,6 +16,10 @@ class Repair:
     candidate: Candidate
     sides: Sequence[Side]
     relation: str
+    # An author would leave the mended line as it is.
+    is_tidy: bool = True
+    # How many versions of the line had been tried when it was found.
+    tried: int = 0
 
 
 def spelling(sides: Sequence[Side]) -> str:
@@ -58,7 +62,10 @@ def _clutter(sides: Sequence[Side]) -> int:
                 for node in nodes[1:2]
                 if nodes[0].kind in ("symbol", "number")
             )
-            factors = [[outline([node]) for node in nodes if node.kind != "operator"] for nodes in terms]
+            factors = [
+                [outline(operand) for operand in operands_of(nodes) if operand[0].kind != "operator"]
+                for nodes in terms
+            ]
             count += sum(len(texts) - len(set(texts)) for texts in factors)
         for node in descend(side.nodes):
             rows = [part.children for part in node.children if node.kind == "frac"]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import product
 from math import inf
 
 from checker.repair import macros
@@ -18,27 +17,29 @@ from checker.repair.verifying import Allowance, Exhausted, Verifier, edited
 __all__ = ["Repair", "search"]
 
 # Work is counted in operations of the evaluator. Most steps that fail lack a fact and have no repair, so
-# the allowance grows with the evidence of a slip: names come or go; none does; the step is known to be wrong.
-_ALLOWANCES = (16_000, 300_000, 600_000)
+# the allowance grows with the evidence of a slip: it could be a suspect; it could be wrong; it is wrong.
+_ALLOWANCES = (24_000, 300_000, 600_000)
 # Signs are the commonest slip and are few, so they have an allowance that no written line reaches.
 _ALLOWANCE_FOR_SIGNS = 5_000_000
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-def search(draft: Draft, verifiers: Sequence[Verifier], only: frozenset[str] | None = None) -> list[Repair]:
+def search(
+    draft: Draft, verifiers: Sequence[Verifier], only: frozenset[str] | None, effort: int
+) -> list[Repair]:
     """The best repair, or the several that fit equally well. `only`: the codes to try."""
     # Under each of the facts and readings that cannot be ruled out, the fewest strangers first.
     hopeful = sorted(verifiers, key=lambda verifier: verifier.strangers)
     if hopeful[0].strangers and only == frozenset({"sign"}):
         return []
-    operations = _ALLOWANCES[2 if draft.is_wrong else not hopeful[0].strangers]
-    # Where only the plainest slips count, the step may as well be a new assumption.
-    allowance = Allowance(operations if only is None or "index" in only else operations // 4, hopeful)
+    allowance = Allowance(_ALLOWANCES[effort if draft.is_wrong or not hopeful[0].strangers else 0], hopeful)
     searcher = _Search(hopeful, only, allowance, Allowance(_ALLOWANCE_FOR_SIGNS, hopeful))
-    if found := searcher.run(draft):
-        return [searcher.with_identity(draft, repair) for repair in found]
-    expansion = macros.expanded(draft)
-    return [macros.blamed(draft, repair) for repair in searcher.run(expansion)[:1]] if expansion else []
+    found, expansion = searcher.run(draft, SLIPS), macros.expanded(draft)
+    if not found and expansion and (inside := searcher.run(expansion, SLIPS)):
+        return [macros.blamed(draft, inside[0])]
+    if not found or not found[0].is_tidy:
+        found = [repair for repair in searcher.run(draft, WEAK_SLIPS) if repair.is_tidy or not found] or found
+    return [searcher.with_identity(draft, repair) for repair in found]
 
 
 def _renames_subject(draft: Draft, candidate: Candidate) -> bool:
@@ -59,14 +60,14 @@ class _Search:
     # Some edit gave the line above, so an untidy repair would only be that line in disguise.
     met_copy: bool = False
 
-    def run(self, draft: Draft) -> list[Repair]:
+    def run(self, draft: Draft, slips: dict[Slip, set[str]]) -> list[Repair]:
         # A repair never just copies the line above.
         self.line_above = (spelling(draft.earlier), draft.sign.text)
         self.seen |= {(spelling(draft.sides), draft.sign.text), self.line_above}
         gauges = [LineGauge(draft, way, self.allowance) for way in self.verifiers if way.can_measure]
         parts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
         untidy: list[Repair] = []
-        for slips, part in product([SLIPS, WEAK_SLIPS] if draft.is_wrong else [SLIPS], parts):
+        for part in parts:
             for slip, codes in slips.items():
                 is_wanted = self.only is None or not self.only.isdisjoint(codes)
                 if (
@@ -74,20 +75,21 @@ class _Search:
                     and (self.allowance.left >= 0 or codes == {"sign"})
                     and (found := self.tried(part, slip))
                 ):
-                    chosen = best(draft, found)
-                    if is_tidy(draft, chosen[0]):
+                    chosen = [
+                        replace(repair, is_tidy=is_tidy(draft, repair), tried=len(self.seen))
+                        for repair in best(draft, found)
+                    ]
+                    if chosen[0].is_tidy and not chosen[0].candidate.weak:
                         return chosen
                     untidy = untidy or chosen
-        return [] if self.met_copy else untidy
+        return [] if self.met_copy and not any(repair.is_tidy for repair in untidy) else untidy
 
     def tried(self, draft: Draft, slip: Slip) -> list[Repair]:
         found = []
         with suppress(Exhausted):
             for candidate in slip(draft):
                 is_wanted = self.only is None or candidate.code in self.only
-                if is_wanted and (
-                    draft.is_wrong or not (candidate.weak or _renames_subject(draft, candidate))
-                ):
+                if is_wanted and (draft.is_wrong or not _renames_subject(draft, candidate)):
                     found += self.verified(draft, candidate)
         return found
 

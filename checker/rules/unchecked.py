@@ -55,7 +55,7 @@ UNCHECKED = of_kind(
         "approximation",
         "approximation",
         "The step is approximate and does not say how closely it holds.",
-        r"$$\log(n!) \approx n \log n - n$$",
+        r"$$\sqrt{x + y} \approx \sqrt{x} + \sqrt{y}$$",
         remedy="State the remainder with `O(...)`, or put `<!-- stepcheck: ignore -->` before the display.",
     ),
     Rule(

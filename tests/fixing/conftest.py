@@ -2,6 +2,7 @@ import pytest
 
 from checker import Edit, Step, Verdict
 from checker.documents.model import Formula
+from checker.engine import Findings
 
 
 @pytest.fixture
@@ -10,9 +11,9 @@ def slips(monkeypatch):
     table, and its repair puts the value in place of `old`; None means that there is no repair."""
     table = {}
 
-    def check_document(document, options):
+    def check_document(document, options, *_):
         formulas = [block for block in document.blocks if isinstance(block, Formula)]
-        return tuple(step_of(formula, table) for formula in formulas), ()
+        return Findings(tuple(step_of(formula, table) for formula in formulas))
 
     monkeypatch.setattr("checker.engine.check_document", check_document)
     return table

@@ -14,7 +14,7 @@ _proved = cache(prove)
 
 def examined(text, quick=False):
     options = Options(quick=quick)
-    return examine(read_text(text, "markdown", options), options)[0]
+    return examine(read_text(text, "markdown", options), options)
 
 
 def last(text, quick=False):

@@ -1,7 +1,7 @@
 import pytest
 
-from checker.engine.screening import Screen
 from checker.repair import search
+from checker.repair.screen import Screen
 from tests.repair.mending import mistakes, steps_of
 
 

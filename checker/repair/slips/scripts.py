@@ -43,7 +43,7 @@ def by_one(draft: Draft) -> Iterator[Candidate]:
                 not inner
                 or script.expanded
                 or is_index
-                and len(inner) == 2
+                and (len(inner) == 2 or inner[0].kind == "number")
                 or script is node.sup
                 and has_index_above(node)
             ):

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from checker.diagnose.judgement import Judgement
 from checker.elaborate.attempts import Outcome, Task, settle
-from checker.engine.judgement import Judgement
-from checker.engine.mending import Case
 from checker.findings import Verdict
 from checker.numeric.trials import Status
+from checker.repair.case import Case
 
 
 def _converse(case: Case) -> Outcome:

@@ -1,11 +1,11 @@
-"""A verdict on one step, with everything that it rests on."""
+"""A judgement with the place of its step, and the `Step` that reports it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from checker.diagnose.judgement import Judgement
 from checker.documents.macros import ExpansionError
 from checker.documents.model import Formula
-from checker.elaborate.attempts import Attempt, Task
 from checker.findings import Edit, Place, Remark, Step, Verdict
 from checker.repair.edits import applied
 from checker.repair.search import Repair
@@ -23,27 +23,7 @@ _SHOWN_RELATIONS = {
 STRAY_BRACKET = Remark("stray-bracket", "a closing bracket has no partner")
 
 
-@dataclass
-class Judgement:
-    verdict: Verdict
-    code: str
-    message: str
-    task: Task | None = None
-    # The attempt that held or, failing that, the one that came closest.
-    attempt: Attempt | None = None
-    carries: Place | None = None
-    warnings: tuple[Remark, ...] = ()
-    repairs: Sequence[Repair] = ()
-    counterexample: str | None = None
-    subject: str | None = None
-    declaration: str | None = None
-
-    @property
-    def is_derived(self) -> bool:
-        return self.task is not None and self.task.source is not None
-
-
-@dataclass
+@dataclass(eq=False)
 class Finding:
     """A judgement, and where its step stands."""
 
@@ -54,6 +34,8 @@ class Finding:
     # The text of the line or the equation that the step follows from.
     before: str
     derivation: int
+    # A double arrow leads to it.
+    is_equivalence: bool = False
 
     @property
     def formula(self) -> Formula:
@@ -65,10 +47,13 @@ class Finding:
         start, end = (self.right.start, self.right.end) if self.right.lexemes else (sign.start, sign.end)
         if self.judgement.is_derived and self.left.formula is self.formula and self.left.lexemes:
             start = self.left.start
-        # A wrong direction is mended in the sign, so the step takes it in.
-        return min(
-            [start, *(edit.start for repair in self.judgement.repairs for edit in repair.candidate.edits)]
-        ), end
+        # A wrong direction is mended in the sign, and a type error may be in the left side.
+        faults = [
+            (edit.start, edit.end) for repair in self.judgement.repairs for edit in repair.candidate.edits
+        ]
+        if defect := self.judgement.defect:
+            faults += [defect.span, *((edit.start, edit.end) for edit in defect.edits)]
+        return min([start, *(low for low, _ in faults)]), max([end, *(high for _, high in faults)])
 
     @property
     def place(self) -> Place:
@@ -79,12 +64,9 @@ class Finding:
         judgement, source = self.judgement, self.formula.source
         start, end = max(self.span[0], earliest), max(self.span[1], earliest)
         first, last = source.place(start), source.place(end)
-        fixes = [self.corrected(repair, start, end) for repair in judgement.repairs]
-        only = judgement.repairs[0].candidate if len(fixes) == 1 else None
+        fixes, edits, fault = self.repaired(start, end)
+        fix = fixes[0] if len(fixes) == 1 else None
         strays = isinstance(self.right.parsed, Parsed) and self.right.parsed.strays
-        edits: tuple[Edit, ...] = (
-            tuple(sorted(only.edits, key=lambda edit: (edit.start, edit.end))) if only else ()
-        )
         return Step(
             line=first.line,
             column=first.column,
@@ -101,20 +83,36 @@ class Finding:
             message=judgement.message,
             carries=judgement.carries,
             warnings=judgement.warnings + (STRAY_BRACKET,) * bool(strays),
-            fix=fixes[0] if only else None,
+            fix=fix,
             offset=start,
             derivation=self.derivation,
-            edits=edits,
-            fault=judgement.repairs[0].candidate.span if judgement.repairs else None,
-            alternatives=() if only else tuple(fixes),
+            edits=tuple(sorted(edits, key=lambda edit: (edit.start, edit.end))) if judgement.is_sure else (),
+            fault=fault,
+            alternatives=() if fix is not None else tuple(fixes),
             counterexample=judgement.counterexample,
             subject=judgement.subject,
             declaration=judgement.declaration,
             typeset=(
                 self.expanded(self.before),
                 self.expanded(source.text[start:end]),
-                self.expanded(fixes[0]) if only else None,
+                None if fix is None else self.expanded(fix),
             ),
+            suspicion=judgement.suspicion,
+            doubt=judgement.doubt,
+            related=judgement.related,
+        )
+
+    def repaired(self, start: int, end: int) -> tuple[list[str], Sequence[Edit], tuple[int, int] | None]:
+        """The corrections that fit, the edits if there is just one, and the faulty part."""
+        repairs, defect = self.judgement.repairs, self.judgement.defect
+        if defect and not repairs:
+            edits = defect.edits if self.judgement.verdict is Verdict.WRONG else ()
+            return [applied(self.formula.source.text, start, end, edits)] * bool(edits), edits, defect.span
+        fixes = [self.corrected(repair, start, end) for repair in repairs]
+        return (
+            fixes,
+            repairs[0].candidate.edits if len(fixes) == 1 else (),
+            repairs[0].candidate.span if fixes else None,
         )
 
     def corrected(self, repair: Repair, start: int, end: int) -> str:

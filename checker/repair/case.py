@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from checker.context.facts import Kind
+from checker.defects import Defect
 from checker.documents.macros import ExpansionError
 from checker.elaborate.attempts import Attempt, Task
 from checker.elaborate.lines import Derivation, Line
-from checker.engine.judgement import Judgement
-from checker.engine.screening import Screen, kinds_of
 from checker.repair.draft import Draft
 from checker.repair.edits import applied, extent
+from checker.repair.screen import Screen, kinds_of
 from checker.repair.search import Repair, search
 from checker.steps.model import Link, Side
 from checker.syntax.lexemes import TooDeep
@@ -20,6 +20,8 @@ from checker.syntax.tree import descend
 from checker.terms.names import is_internal
 from checker.terms.term import find
 
+# The effort for a step that is known to be wrong.
+SURE = 2
 _CONTEXT = 8
 
 
@@ -30,17 +32,21 @@ class Case:
     derivation: Derivation
     # The step that leaves this line out: it holds if the lines on either side agree.
     bypass: Task | None = None
-    # The slips that may be reported, where the step might as well be a new assumption.
-    only: frozenset[str] | None = None
+    # What its place and the words round it say, such as "arrow" or "assumes".
+    cues: frozenset[str] = frozenset()
+    defects: tuple[Defect, ...] = ()
+    # Its names that no other formula has.
+    rare: frozenset[str] = frozenset()
     replays: Sequence[tuple[str, str]] = field(default_factory=tuple)
 
 
-def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
+def mend(case: Case, failures: Sequence[Attempt], codes: frozenset[str] | None, effort: int) -> list[Repair]:
+    """`codes`: the slips to try, or None for all. `effort` runs from 0 to `SURE`."""
     task = case.task
     own = [task.left, task.right] if task.source else [task.right]
     earlier = task.source or (task.left,)
     sides = [line.side for line in own if line.side]
-    if case.only == frozenset() or len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
+    if len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
         return []
     kinds = kinds_of(failures[0])
     claims = [tried.posed.claim for tried in failures if tried.posed]
@@ -59,9 +65,9 @@ def mend(case: Case, failures: Sequence[Attempt], weak: bool) -> list[Repair]:
         arrays=frozenset(key[0].rstrip("^") for key, kind in kinds.items() if kind is not Kind.SCALAR),
         sizes=frozenset(name for name in sizes if not is_internal(name)),
         replays=case.replays,
-        is_wrong=weak,
+        is_wrong=effort == SURE,
     )
-    return search(draft, [Screen(task, failure, weak) for failure in failures], case.only)
+    return search(draft, [Screen(task, failure, effort == SURE) for failure in failures], codes, effort)
 
 
 def _context(case: Case, failures: Sequence[Attempt], own: Side) -> Iterator[Side]:
@@ -76,9 +82,9 @@ def _context(case: Case, failures: Sequence[Attempt], own: Side) -> Iterator[Sid
     yield from [side for side in sides if side.start < own.start][::-1][:_CONTEXT]
 
 
-def replacements(lines: list[Line], judgement: Judgement) -> list[tuple[str, str]]:
+def replacements(lines: list[Line], repair: Repair) -> list[tuple[str, str]]:
     """The repair as changes of the smallest pieces of text that hold it, the larger first."""
-    candidate = judgement.repairs[0].candidate
+    candidate = repair.candidate
     edits, sides = candidate.edits, [line.side for line in lines if line.side]
     if not edits:
         return []

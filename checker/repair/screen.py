@@ -178,7 +178,9 @@ class Screen:
         tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)
         if tried is None or tried.posed is None or tried.trial is None:
             return False
-        if tried.status not in (Status.HOLDS, Status.FAILS_IF_NEGATIVE):
+        if tried.status not in {Status.HOLDS, Status.FAILS_IF_NEGATIVE} - {self.failure.status} | {
+            Status.HOLDS
+        }:
             return False
         # An edit that makes everything zero, or an equation's sides the same, mends nothing.
         claim = tried.posed.claim

@@ -1,0 +1,63 @@
+"""What a sentence says that the notation means."""
+
+import re
+
+from checker.context.facts import Facts
+
+_LOG = r"(?:log\w*|\\log)"
+# The convention, its value, and the words that state it. Of two that match, the later counts.
+_STATED = (
+    ("log base", "e", rf"natural {_LOG}|{_LOG}.{{0,40}}\b(?:base[- ]e\b|are natural)"),
+    ("log base", "2", rf"{_LOG}.{{0,40}}\bbase[- ](?:2|two)\b|base[- ](?:2|two) {_LOG}|binary {_LOG}"),
+    ("log base", "10", rf"{_LOG}.{{0,40}}\bbase[- ](?:10|ten)\b|base[- ](?:10|ten) {_LOG}|common {_LOG}"),
+    ("angles", "degrees", r"\bin degrees\b"),
+    ("angles", "radians", r"\bin radians\b"),
+    (
+        "normal parameter",
+        "deviation",
+        r"(?:N|Normal)\W{0,8}\([^,]+, ?([^(),]+?)(?:\\right)?\).*standard deviation (?:of |is )?\1(?![\w^])"
+        r"|second (?:parameter|argument).{0,50}standard deviation",
+    ),
+    (
+        "normal parameter",
+        "precision",
+        r"(?:N|Normal)\W{0,8}\([^,]+, ?([^(),]+?)(?:\\right)?\).*precision (?:of |is )?\1(?![\w^])"
+        r"|second (?:parameter|argument).{0,50}precision",
+    ),
+    ("normal parameter", "variance", r"second (?:parameter|argument) (?:\w+ ){1,5}variance"),
+    ("exponential parameter", "rate", r"\bexp(?:onential|o)?\b.{0,60}\brate\b"),
+    ("exponential parameter", "scale", r"\bexp(?:onential|o)?\b.{0,60}\bscale\b"),
+    ("gamma parameter", "rate", r"(?<!\\)\bgam(?:ma)?\b.{0,80}\brate\b"),
+    ("gamma parameter", "scale", r"(?<!\\)\bgam(?:ma)?\b.{0,80}(?<!inverse )\bscale\b"),
+    ("matrix norm", "frobenius", r"frobenius norm"),
+    ("matrix norm", "spectral", r"(?:spectral|operator|induced) (?:\S+ )?norm"),
+    ("dagger", "adjoint", r"\badjoint\b|conjugate[- ]transpose|hermitian conjugate"),
+    ("dagger", "pseudoinverse", r"pseudo[- ]?inverse|penrose"),
+    ("imaginary unit", "i", r"\bi ?(?:= ?\\sqrt ?\{? ?-|\^ ?\{?2\}? ?= ?-)1|\bi\b.{0,20}imaginary unit"),
+    ("imaginary unit", "j", r"\bj ?(?:= ?\\sqrt ?\{? ?-|\^ ?\{?2\}? ?= ?-)1|\bj\b.{0,20}imaginary unit"),
+    ("limit", "0", r"\\(?:to|rightarrow|downarrow) ?0(?![.\d])|\bfor small\b"),
+    ("limit", "infinity", r"\\(?:to|rightarrow) ?\+?\\infty|\bfor large\b"),
+    # Numbers that do not add and multiply as the reals do.
+    (
+        "arithmetic",
+        "other",
+        r"\bmodul(?:o|ar arith)|\\[pb]?mod\b|characteristic (?:two|2|p)\b|\bin (?:binary|octal|hex\w*|base)\b"
+        r"|\bboolean (?:algebra|ring|arith)|finite field|\bGF\(|\\mathbb ?\{?[FZ]\}?(?:_\{?[\dpnqm]|/)"
+        r"|\bquaternion|\btropical|\bsemiring|\bxor\b|floating[- ]point|\bordinals?\b|integer division",
+    ),
+)
+_PATTERNS = [(name, value, re.compile(pattern, re.I)) for name, value, pattern in _STATED]
+
+
+def stated_conventions(sentence: str) -> dict[str, str]:
+    """The sentence has its formulas written out."""
+    stated = {name: value for name, value, pattern in _PATTERNS if pattern.search(sentence)}
+    if "log base" in stated and re.search(r"\\(?:lg|ln|log_)", sentence) and "\\log " not in f"{sentence} ":
+        # It explains another spelling, and says nothing of a plain `\log`.
+        base = stated.pop("log base")
+        stated |= {"lg base": base} if "\\lg" in sentence else {}
+    return stated
+
+
+def learn_conventions(sentence: str, facts: Facts) -> None:
+    facts.conventions |= stated_conventions(sentence)

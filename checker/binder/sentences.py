@@ -1,0 +1,104 @@
+"""What one sentence or one `stepcheck:` comment adds to the facts, without any check."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from checker.binder import statements
+from checker.binder.conventions import learn_conventions
+from checker.binder.excerpts import Excerpt
+from checker.binder.mentions import Mentions
+from checker.binder.passages import mark
+from checker.binder.prose import learn_from_words
+from checker.context.facts import Facts, Origin
+from checker.context.usage import Usage
+from checker.meaning.reading.reader import Reader
+
+EQUALS = ("=", ":=", "=:")
+# The comments that say what to do with the next display.
+ORDERS = ("ignore", "expect wrong")
+_CHECKED = (*EQUALS, "approx", "propto")
+
+
+def equalities(excerpt: Excerpt) -> int:
+    """The most that any one chain of the formula has."""
+    chains = (one for one in excerpt.statements if not one.aside)
+    return max((sum(link.relation in _CHECKED for link in one.links) for one in chains), default=0)
+
+
+def takes_its_turn(excerpt: Excerpt) -> bool:
+    """An inline equation is checked, and so is learnt after its sentence. So is one that withdraws it."""
+    return bool(equalities(excerpt)) or any(
+        link.relation == "!=" for one in excerpt.statements for link in one.links
+    )
+
+
+def origin_of(excerpt: Excerpt, facts: Facts) -> Origin:
+    return Origin(excerpt.text, excerpt.place, facts.section, inline=not excerpt.formula.display)
+
+
+def mentions_of(
+    text: str, excerpts: Sequence[Excerpt], usage: Usage, facts: Facts, origin: Origin | None = None
+) -> Mentions:
+    found = [
+        statements.mention_of(
+            one.statements, Reader(usage, one.usage, facts), origin or origin_of(one, facts)
+        )
+        for one in excerpts
+    ]
+    return Mentions(text, found)
+
+
+def learn_sentence(
+    mentions: Mentions,
+    excerpts: Sequence[Excerpt],
+    held_back: Collection[Excerpt],
+    usage: Usage,
+    facts: Facts,
+) -> None:
+    """Everything but the formulas that are held back, to be checked or because the text denies them."""
+    learn_conventions(mentions.spelled, facts)
+    for excerpt, (_, mention) in zip(excerpts, mentions.marks, strict=True):
+        for statement in excerpt.statements if excerpt not in held_back else ():
+            if statement.links:
+                statements.learn_statement(statement, Reader(usage, excerpt.usage, facts), mention.origin)
+    learn_from_words(mentions, facts)
+
+
+def learn_definitions(excerpt: Excerpt, usage: Usage, facts: Facts, only_new: bool = True) -> None:
+    """The names that a formula defines, leaving its claims to be checked in their turn."""
+    reader = Reader(usage, excerpt.usage, facts)
+    for statement in excerpt.statements:
+        if statement.links and statements.defines_name(statement, reader, only_new):
+            first = replace(statement, sides=statement.sides[:2], links=statement.links[:1])
+            statements.learn_statement(first, reader, statements.origin_of(statement, facts))
+
+
+def parts_of_declaration(excerpt: Excerpt) -> tuple[str, list[Excerpt]]:
+    """A comment is one formula, or a sentence with formulas between dollar signs."""
+    formula, text = excerpt.formula, excerpt.text
+    spans = [found.span(1) for found in re.finditer(r"\$([^$]+)\$", text)]
+    marks = iter(range(len(spans)))
+    parts = [
+        Excerpt(replace(formula, start=formula.start + low, end=formula.start + high)) for low, high in spans
+    ]
+    return re.sub(r"\$[^$]+\$", lambda _: mark(next(marks)), text), parts
+
+
+def learn_declaration(excerpt: Excerpt, usage: Usage, facts: Facts) -> Origin | None:
+    """None if it states nothing that is understood."""
+    origin = Origin(excerpt.text.strip(), excerpt.place, facts.section, declared=True)
+    sentence, parts = parts_of_declaration(excerpt)
+    understood = False
+    for part in parts or [excerpt]:
+        reader = Reader(usage, part.usage, facts)
+        results = [statements.learn_statement(one, reader, origin) for one in part.statements if one.links]
+        understood |= bool(results) and all(results)
+    if parts:
+        learn_from_words(mentions_of(sentence, parts, usage, facts, origin), facts)
+    stated = [
+        *(known for traits in facts.traits.values() for known in traits.values()),
+        *(shape.origin for shape in facts.shapes.values()),
+        *(law.origin for law in facts.laws.values()),
+    ]
+    return origin if understood or origin in stated else None

@@ -1,0 +1,152 @@
+"""From the explanations of a step to its verdict: the cheapest wins, and a slip needs a wide margin."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checker.defects import Defect
+from checker.diagnose import advice
+from checker.diagnose.clues import WRONG_FROM, log_odds, probability
+from checker.diagnose.conditions import Condition, condition
+from checker.diagnose.judgement import Judgement
+from checker.diagnose.slips import Slip
+from checker.elaborate.attempts import Attempt, Outcome, Task
+from checker.elaborate.examples import example
+from checker.elaborate.questions import NEGATIVE_FACTOR
+from checker.findings import VERIFIED, Related, Verdict
+from checker.repair.case import Case
+
+_GIVEN = {
+    "definition": "a definition",
+    "assumption": "an assumption",
+    "update": "an update rule",
+    "equation": "an equation to solve",
+}
+# Below this, a suspicion is not worth a figure.
+_FAINTEST = 0.005
+
+
+def given(code: str, reason: str = "") -> Judgement:
+    return Judgement(Verdict.GIVEN, code, f"{_GIVEN[code]}: {reason}" if reason else _GIVEN[code])
+
+
+def unchecked(code: str, message: str, task: Task | None = None, tried: Attempt | None = None) -> Judgement:
+    return Judgement(Verdict.UNCHECKED, code, message, task, tried)
+
+
+def conditional(task: Task, tried: Attempt | None, needed: Condition) -> Judgement:
+    return Judgement(
+        Verdict.CONDITIONAL, needed.code, needed.message, task, tried, declaration=needed.declaration
+    )
+
+
+def verified(task: Task, success: Attempt) -> Judgement:
+    assert success.posed is not None and success.trial is not None
+    derivation = success.reading.derivation
+    derivation.flipped = success.reading.flipped
+    if success.posed.squared:
+        keys = tuple((name, 0) for name in success.posed.squared)
+        return conditional(task, success, condition("square", keys, derivation.facts))
+    reversal = NEGATIVE_FACTOR if success.trial.reversed else None
+    warnings = tuple(filter(None, (*success.posed.warnings, success.asked.warning, reversal)))
+    code, message = (
+        ("consequence", "it follows from the equation before") if task.source else ("identity", "it holds")
+    )
+    if related := _doubtful_premises(success):
+        message += ", if an earlier line that was not verified does"
+    return Judgement(Verdict.TESTED, code, message, task, success, warnings=warnings, related=related)
+
+
+def _doubtful_premises(tried: Attempt) -> tuple[Related, ...]:
+    return tuple(
+        Related(origin.place, "it rests on a line that was not verified", " ".join(origin.text.split()))
+        for origin in tried.used
+        if origin.is_doubtful and origin.place
+    )
+
+
+def decide(case: Case, outcome: Outcome, slip: Slip | None, premise: Judgement | None = None) -> Judgement:
+    """For a step that does not hold. `premise`: the reason, if it has one, to take it as given."""
+    if slip is None:
+        return premise or advice.undecided(case, outcome)
+    suspicion = probability(slip.odds)
+    if suspicion >= WRONG_FROM and not slip.unfinished:
+        judgement = _wrong(slip, outcome)
+    elif premise and not (
+        slip.condition and not slip.condition.denied and "said-to-be-assumed" not in slip.clues
+    ):
+        judgement = replace(premise, attempt=slip.attempt)
+    elif slip.condition and not slip.condition.denied:
+        judgement = conditional(slip.case.task, slip.attempt, slip.condition)
+    else:
+        judgement = advice.unexplained(slip, outcome)
+    judgement = replace(judgement, clues=slip.clues, suspicion=_figure(suspicion))
+    if judgement.verdict is not Verdict.WRONG and judgement.is_suspect:
+        return replace(judgement, doubt=advice.doubt(slip, outcome), related=_compared_with(slip))
+    return judgement
+
+
+def _figure(suspicion: float) -> float | None:
+    return round(min(suspicion, 0.99), 2) if suspicion >= _FAINTEST else None
+
+
+def _wrong(slip: Slip, outcome: Outcome) -> Judgement:
+    if slip.repairs:
+        code, message = slip.repairs[0].candidate.code, slip.repairs[0].candidate.message
+    elif slip.condition:
+        code, message = "mismatch", f"it {slip.condition.message}, and the text allows otherwise"
+    else:
+        code, message = "mismatch", "it does not follow from the line before"
+    is_open = "doubtful-fact" in slip.clues or "doubtful line" in slip.case.cues
+    is_open &= "neighbours-agree" not in slip.clues
+    return Judgement(
+        Verdict.WRONG,
+        code,
+        f"{message}, unless the fault is in an earlier line that was not verified" if is_open else message,
+        slip.case.task,
+        slip.attempt,
+        repairs=slip.repairs,
+        counterexample=example(slip.attempt, outcome.failures),
+        related=_compared_with(slip),
+        is_sure=not is_open and slip.clues.keys().isdisjoint(("untidy-edit", "could-be-a-fact")),
+    )
+
+
+def _compared_with(slip: Slip) -> tuple[Related, ...]:
+    """The other places that it disagrees with, where the line before does not show them."""
+    task, cues = slip.case.task, slip.case.cues
+    related = _doubtful_premises(slip.attempt)
+    if "opening" in cues and not task.source:
+        role = "the proof has" if "concludes" in cues else "it is compared with"
+        stated = [origin for origin in slip.attempt.used if origin.place and "=" in origin.text]
+        related = tuple(
+            Related(one.place, role, " ".join(one.text.split())) for one in stated[-1:] if one.place
+        )
+    earlier = (task.source[0] if task.source else task.left).side
+    if earlier and earlier.lexemes and not cues.isdisjoint({"doubtful line", "doubtful source"}):
+        place = earlier.formula.source.place(earlier.start)
+        related += (Related(place, "this line was not verified, and may be the one at fault", earlier.text),)
+    return related
+
+
+def with_defects(judgement: Judgement, case: Case) -> Judgement:
+    """A type error needs no counterexample, so it is weighed by itself, and shows in a definition too."""
+    return with_type_errors(judgement, case.defects) if judgement.verdict not in VERIFIED else judgement
+
+
+def with_type_errors(judgement: Judgement, defects: Sequence[Defect]) -> Judgement:
+    if not defects or judgement.verdict is Verdict.WRONG or judgement.carries:
+        return judgement
+    defect = defects[0]
+    clues = {f"{defect.strength}-defect": 1.0}
+    suspicion = probability(log_odds(clues))
+    if suspicion <= (judgement.suspicion or 0):
+        return judgement
+    weighed = replace(judgement, clues=clues, suspicion=_figure(suspicion))
+    if suspicion >= WRONG_FROM:
+        weighed = replace(weighed, verdict=Verdict.WRONG, code=defect.code, message=defect.message)
+        return replace(
+            weighed, defect=defect, related=defect.related, doubt=None, declaration=None, subject=None
+        )
+    if weighed.is_suspect:
+        return replace(weighed, defect=defect, related=defect.related, doubt=advice.doubt_of_defect(defect))
+    return weighed

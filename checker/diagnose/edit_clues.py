@@ -1,0 +1,130 @@
+"""The clues in the edit that mends a step."""
+
+import re
+from math import log
+
+from checker.diagnose.clues import Clues, present
+from checker.elaborate.attempts import Attempt
+from checker.meaning.learning import head_of
+from checker.repair.case import Case
+from checker.repair.edits import applied
+from checker.repair.rows import summands_of
+from checker.repair.search import Repair
+from checker.syntax.lexemes import spelled
+from checker.syntax.tree import descend
+from checker.terms.names import letter
+from checker.terms.term import find, walk
+
+# The clue of each class of slip, with the finding codes in that class.
+SLIP_CLASSES = {
+    "sign-slip": ("sign",),
+    "number-slip": ("factor", "number"),
+    "script-slip": ("exponent", "limit", "off-by-one"),
+    "form-slip": (
+        "transpose",
+        "order",
+        "inverse",
+        "operator",
+        "bracket",
+        "function",
+        "conditioning",
+        "direction",
+    ),
+    "letter-slip": ("symbol", "index"),
+    "term-slip": ("term",),
+}
+_CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes}
+# All that can mend shapes. Any other edit that seems to has only changed the reading.
+_SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
+# Any inequality can be made true by a sign or a factor.
+_INEQUALITY_SLIPS = frozenset({"direction", "exponent"})
+_SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
+_DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
+
+
+def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
+    code = repair.candidate.code
+    clues = present(
+        {
+            _CLASS_OF[code]: True,
+            "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
+            "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
+            "could-be-a-fact": repair.candidate.weak or _fits_by_chance(repair, case, tried),
+            "respelling": code in ("symbol", "index") and _only_respells(repair, case),
+            "untidy-edit": not repair.is_tidy,
+        }
+    )
+    start, end = repair.candidate.span if repair.candidate.edits else (0, 0)
+    clues |= present(
+        {"defect-agrees": any(one.span[0] <= end and start <= one.span[1] for one in case.defects)}
+    )
+    return clues | {"edits-tried": round(log(max(repair.tried, 1)), 2)}
+
+
+def _removes_rare_letter(repair: Repair, case: Case) -> bool:
+    lines = (case.task.left, case.task.right)[not case.task.source :]
+    old = {node.text for line in lines if line.side for node in descend(line.side.nodes)}
+    new = {node.text for side in repair.sides for node in descend(side.nodes)}
+    return not case.rare.isdisjoint(old - new)
+
+
+def _negates_whole(repair: Repair, case: Case, tried: Attempt) -> bool:
+    """A loss and its negative go by one name."""
+    side = case.task.right.side
+    if case.task.source or side is None or not head_of(tried.asked.question.left) or "concludes" in case.cues:
+        return False
+    old, new = (list(summands_of(nodes)) for nodes in (side.nodes, repair.sides[-1].nodes))
+    return len(old) == len(new) and all(a.is_negative != b.is_negative for a, b in zip(old, new, strict=True))
+
+
+def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:
+    code = repair.candidate.code
+    if tried.posed is None:
+        return code not in _SHAPE_SLIPS
+    claim = tried.posed.claim
+    if case.task.relation[0] in "<>":
+        is_known = (claim.left.ops | claim.right.ops).isdisjoint({"function", "probability", "expect"})
+        return not claim.right.free or not is_known and code not in _INEQUALITY_SLIPS
+    if claim.right.op == "remainder":
+        # Many edits make a bound larger.
+        return True
+    if code in ("index", "off-by-one") and "indicator" in claim.left.ops & claim.right.ops:
+        # The text may say that the event happens, and another index then only hides it.
+        return True
+    if code == "factor" and "expect" in claim.left.ops & claim.right.ops:
+        # A symbol put outside an expectation stops being random, which hides a dependence.
+        written = "".join(edit.text for edit in repair.candidate.edits)
+        return bool(re.search("[A-Za-z]", re.sub(r"\\[dt]?frac", "", written)))
+    return code in ("symbol", "index") and _is_lone_swap(repair, case, tried)
+
+
+def _is_lone_swap(repair: Repair, case: Case, tried: Attempt) -> bool:
+    """Some other letter often fits by chance: in a side of one name, or among conditions."""
+    question, (start, end) = tried.asked.question, repair.candidate.span
+    own = case.task.right.side
+    edited = question.right if own is None or own.start <= start else question.left
+    subscripts = {index for part in find("symbol", edited) for index in walk(*part.args) if part.args}
+    is_computed = "derivative" in question.left.ops or "identity" in edited.ops
+    if len(set(find("symbol", edited)) - subscripts) < 2 and not is_computed:
+        return True
+    conditions = {
+        part.name for chance in find("probability", edited) for part in find("symbol", chance.args[1])
+    }
+    # A Markov assumption trades one condition for another.
+    written = letter(own.source_text(start, end)) if own and repair.candidate.code == "symbol" else ""
+    return written in map(letter, conditions)
+
+
+def _only_respells(repair: Repair, case: Case) -> bool:
+    """`x`, `X`, `\\mathbb{X}` and `X_1` are loosely used for one another."""
+    side = case.task.right.side
+    assert side is not None
+    source, (start, end) = side.formula.source.text, repair.candidate.span
+    spellings = (source[start:end], applied(source, start, end, repair.candidate.edits))
+    old, new = (spelled(side.formula.retokenize(text, start)) for text in spellings)
+    is_operator = "\\mathbb" in new
+    if repair.candidate.code == "index" and ("_" in old) == ("_" in new):
+        return is_operator
+    is_another_member = "_" in old and "_" in new and _SUBSCRIPTS.findall(old) != _SUBSCRIPTS.findall(new)
+    is_same_letter = _DECORATION.sub("", old).lower() == _DECORATION.sub("", new).lower()
+    return is_operator or is_same_letter and not is_another_member

@@ -1,0 +1,176 @@
+"""The clues in how a step fails: its names, its values, and the facts that it was checked with."""
+
+from contextlib import suppress
+
+from checker.context.facts import Facts, Kind, key_of
+from checker.diagnose.clues import Clues, present
+from checker.diagnose.prospects import MANY, lost_names
+from checker.elaborate.attempts import Attempt
+from checker.numeric.evaluator import Budget
+from checker.numeric.relations import Probe
+from checker.numeric.values import OverLimit, Uncomputable, Unusable, magnitude, plus
+from checker.repair.case import Case
+from checker.terms.names import is_bold, is_capital, is_internal
+from checker.terms.term import ZERO, Term, find, walk
+
+_UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
+_DOMAINS = ("arbitrary", "real", "whole", "positive", "nonnegative", "negative", "orthonormal")
+# The relative gap that rounding explains, after `=` and after `\approx`.
+_ROUNDING, _ROUGHLY = 0.004, 0.25
+_OPERATIONS = 10_000
+
+
+def failure_clues(case: Case, tried: Attempt) -> Clues:
+    facts, question = case.derivation.facts, tried.asked.question
+    comes, lost = names_brought_in(tried, facts), lost_names(tried)
+    claim = tried.posed.claim if tried.posed else None
+    used = tried.posed.used if tried.posed else ()
+    names = {name for side in (*question.sides, *(claim.terms if claim else ())) for name in side.free}
+    is_numeric = claim is not None and not any(term.free for term in claim.terms)
+    is_numeric = is_numeric and claim is not None and "probability" not in claim.left.ops | claim.right.ops
+    is_written_in_numbers = not any(side.free for side in question.sides)
+    return present(
+        {
+            "brings-a-name": len(comes) == 1,
+            "brings-names": len(comes) > 1,
+            "new-member": not comes and has_new_members(tried),
+            "loses-a-name": 0 < lost < MANY,
+            "loses-names": lost >= MANY,
+            "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),
+            "all-numbers": is_written_in_numbers and is_numeric,
+            "nearly-equal": is_numeric
+            and _gap(tried) < (_ROUGHLY if case.task.relation == "approx" else _ROUNDING),
+            "domains-stated": not is_numeric and not comes and _has_stated_domains(tried, case),
+            "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
+            "shapes-clash": claim is None,
+            "ambiguous-notation": is_ambiguous(tried),
+            "unread-words": not names.isdisjoint(facts.unread),
+            "lapsed-fact": not names.isdisjoint(facts.lapsed),
+            "unapplied-equation": _has_unapplied_equation(tried, names, facts),
+            "far-fact": any(
+                origin.section != facts.section and not origin.declared and "=" in origin.text
+                for origin in used
+            ),
+            "doubtful-fact": "doubtful source" in case.cues or any(origin.is_doubtful for origin in used),
+        }
+    )
+
+
+def _is_unknown(term: Term) -> bool:
+    return term.op in _UNKNOWNS and not is_internal(term.name)
+
+
+def names_brought_in(tried: Attempt, facts: Facts) -> frozenset[str]:
+    comes = tried.strangers()[0]
+    # Where the text states the shapes, that they do not fit needs no other fact.
+    return comes if tried.posed else frozenset(name for name in comes if (name, 0) not in facts.shapes)
+
+
+def _gap(tried: Attempt) -> float:
+    """The difference of the two sides, as a share of the larger."""
+    if tried.posed and tried.trial and tried.trial.counterexample:
+        with suppress(Unusable, OverLimit, Uncomputable):
+            left, right = Probe(tried.posed.claim, tried.trial.counterexample, Budget(_OPERATIONS)).sides()
+            return float(magnitude(plus(left, -right)) / magnitude([left, right]))
+    return 1
+
+
+def _has_unapplied_equation(tried: Attempt, names: set[str], facts: Facts) -> bool:
+    own = {*tried.asked.question.sides, *(equation.left.written for equation in tried.assumed)}
+    sides = [(one.left.written, one.right.written) for one in facts.equations if one.left.written not in own]
+    return any(len(about := left.free | right.free) < 2 * len(about & names) for left, right in sides)
+
+
+def has_new_members(tried: Attempt) -> bool:
+    """Whether the new line has an `n_k` where the old one has only `n`, or the like."""
+    question = tried.asked.question
+    halves = (
+        (question.source, (question.left, question.right))
+        if question.source
+        else ([question.left], [question.right])
+    )
+    old, new = ({key_of(part) for part in find("symbol", *sides)} for sides in halves)
+    claim = tried.posed.claim if tried.posed else None
+    known = {(part.name, len(part.indices)) for part in find("variable", claim.left)} if claim else set()
+    return any(key[1] for key in new - old - known)
+
+
+def is_ambiguous(tried: Attempt) -> bool:
+    """Whether it fails on notation that has no one meaning, such as a division by a matrix.
+
+    So does a derivative of something that is not known to depend on the variable.
+    """
+    divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
+    if any(part.op == "symbol" and is_bold(part.name) and is_capital(part.name) for part in divisors):
+        return True
+    if tried.posed is None:
+        return False
+    left, question = tried.posed.claim.left, tried.asked.question
+    old, new = ({part.args[0] for part in find("integral", side)} for side in (question.left, question.right))
+    if old and new and old != new and "#measure" in left.free:
+        # A change of variable, in integrals that were not computed.
+        return True
+    if "cholesky" in left.ops | tried.posed.claim.right.ops:
+        # A stated law that was not modelled.
+        return True
+    if _implies_sums(left, tried.posed.claim.right):
+        return True
+    return any(map(_is_partial_or_total, find("derivative", left, tried.posed.claim.right))) or (
+        left.op == "derivative"
+        and bool(left.args[1].free)
+        and left.args[0].free.isdisjoint(left.args[1].free)
+    )
+
+
+def _implies_sums(left: Term, right: Term) -> bool:
+    """Einstein's notation: an index repeated in a Kronecker delta, or contracted on one side only."""
+    if any(test.args[0] is test.args[1] for test in find("compare", left)):
+        return True
+    one_sided = set(find("pick", left)) ^ set(find("pick", right))
+    return any(
+        sum(index in factor.indices for factor in product.args if factor.op == "variable") == 2
+        for index in one_sided
+        for product in find("mul", left, right)
+    )
+
+
+def _is_partial_or_total(derivative: Term) -> bool:
+    """In `f(h, w)`, where `h` depends on `w`, the notation does not say whether `h` is held fixed."""
+    variable, body = derivative.args
+    arguments = body.args[2:] if body.op == "function" else ()
+    if variable.indices and any(index.op == "add" for index in variable.indices) and variable in arguments:
+        # An earlier state of a recursion.
+        return True
+    return variable in arguments and any(
+        part.op == "named" and variable.name in part.free for part in arguments
+    )
+
+
+def _has_stated_domains(tried: Attempt, case: Case) -> bool:
+    """Whether the text gives every symbol a domain, so that no fact about one can be missing."""
+    if tried.posed is None or case.task.source or has_new_members(tried):
+        return False
+    claim, facts, left = tried.posed.claim, case.derivation.facts, tried.asked.question.left
+    ops = claim.left.ops | claim.right.ops
+    if (
+        not _UNKNOWNS.isdisjoint(ops)
+        or "pick" in ops
+        or tried.asked.question.right is ZERO
+        and claim.left.free
+    ):
+        return False
+    names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
+    varying = {left.args[0].name} if left.op == "derivative" and not left.args[0].args else set()
+    variables = (part for part in find("variable", claim.left, claim.right) if part.name in names - varying)
+    return all(_has_domain(part, facts) for part in variables) and not any(
+        names >= (equation.left.written.free | equation.right.written.free) for equation in facts.equations
+    )
+
+
+def _has_domain(variable: Term, facts: Facts) -> bool:
+    key = (variable.name, len(variable.indices))
+    origins = [facts.traits.get(key, {}).get(trait) for trait in _DOMAINS]
+    origins += [facts.bounds[key][2]] if key in facts.bounds else []
+    origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
+    is_stated = any(origin and facts.distance(origin) < 8 for origin in origins)
+    return is_stated and not facts.defines(variable.name) or "size" in variable.tags and not variable.indices

@@ -1,0 +1,131 @@
+"""The hypothesis that the author slipped: the best case for it, searched only as far as it could win."""
+
+from dataclasses import dataclass, field, replace
+
+from checker.diagnose.clues import PRIORS, WRONG_FROM, Clues, log_odds, odds_of, present
+from checker.diagnose.conditions import Condition, positivity, rescue
+from checker.diagnose.edit_clues import SLIP_CLASSES, edit_clues
+from checker.diagnose.failure_clues import failure_clues, is_ambiguous
+from checker.diagnose.prospects import a_sign_would_mend
+from checker.diagnose.setting_clues import setting_clues
+from checker.elaborate.attempts import Attempt, Outcome, holds
+from checker.findings import SUSPECT_FROM
+from checker.repair.case import Case, mend
+from checker.repair.search import Repair
+
+# Many slips are hidden by one of these too.
+_EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
+_NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
+_OTHER_ATTEMPTS = 6
+_CLOSEST = 4
+
+
+@dataclass(frozen=True)
+class Slip:
+    case: Case
+    # The failed attempt that the clues are about.
+    attempt: Attempt
+    clues: Clues
+    repairs: list[Repair] = field(default_factory=list)
+    # A property under which the step would hold.
+    condition: Condition | None = None
+    # Some attempt ran out of its budget, so a better explanation may have been missed.
+    unfinished: bool = False
+
+    @property
+    def odds(self) -> float:
+        return log_odds(self.clues)
+
+
+def best_slip(case: Case, outcome: Outcome) -> Slip | None:
+    """None if the step has no counterexample."""
+    task, facts = case.task, case.derivation.facts
+    failures = closest(case, outcome) or ([outcome.partial] if outcome.partial else [])
+    if not failures:
+        return None
+    nearest = failures[0]
+    clues = setting_clues(case, nearest) | failure_clues(case, nearest)
+    condition = positivity(task, outcome.partial, facts) if outcome.partial else None
+    if not condition and clues.keys().isdisjoint(("brings-a-name", "brings-names")):
+        condition = rescue(task, failures[:2], facts)
+    if condition:
+        clues |= _condition_clues(condition)
+    if case.bypass and _could_show(clues, "neighbours-agree", "sign-slip"):
+        clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
+    unfinished = any(code == "too-large" for code, _, _ in outcome.obstacles)
+    slip = _mended(Slip(case, nearest, clues, [], condition, unfinished), failures)
+    return slip if slip.repairs else _by_a_sign(slip, outcome, failures) or slip
+
+
+def _condition_clues(condition: Condition) -> Clues:
+    is_easy = condition.trait in _EASY_RESCUES
+    return {
+        "property-denied" if condition.denied else "property-may-rescue" if is_easy else "property-rescues": 1
+    }
+
+
+def _could_show(clues: Clues, *hopes: str) -> bool:
+    """Whether these further clues would make it a suspect. The priors prune, so that a fit is repeatable."""
+    return log_odds(clues | dict.fromkeys(hopes, 1), PRIORS) >= odds_of(SUSPECT_FROM)
+
+
+def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
+    case, clues = slip.case, slip.clues
+    bonus = {"letter-slip": ["rare-letter"] * bool(case.rare)}
+    classes = [name for name in SLIP_CLASSES if _could_show(clues, name, *bonus.get(name, ()))]
+    if not classes:
+        return slip
+    codes = frozenset(code for name in classes for code in SLIP_CLASSES[name])
+    promise = log_odds(clues, PRIORS) - odds_of(WRONG_FROM)
+    effort = (promise + PRIORS["number-slip"] >= 0) + (promise >= -1)
+    repairs = mend(case, failures, codes, effort)
+    if not repairs:
+        return slip
+    return replace(slip, clues=_with_edit(clues, repairs[0], case, slip.attempt), repairs=repairs)
+
+
+def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clues:
+    """The mended step holds, so the names that only one side had were moved by the edit, or cancel."""
+    moves = repair.candidate.renames and not clues.keys().isdisjoint(_NAME_CLUES)
+    kept = {name: strength for name, strength in clues.items() if name not in _NAME_CLUES}
+    return kept | edit_clues(repair, case, tried) | present({"edit-moves-names": moves})
+
+
+def _by_a_sign(slip: Slip, outcome: Outcome, searched: list[Attempt]) -> Slip | None:
+    """One sign may mend it under other facts, or another reading, than those that came closest."""
+    case = slip.case
+    if case.task.relation[0] in "<>" or any(tried.trial and tried.trial.passed for tried in outcome.failures):
+        return None
+    setting = {name: slip.clues[name] for name in ("neighbours-agree",) if name in slip.clues}
+    setting |= setting_clues(case, slip.attempt) | (
+        _condition_clues(slip.condition) if slip.condition else {}
+    )
+    if not _could_show(setting, "sign-slip"):
+        return None
+    others = [tried for tried in outcome.failures if tried.posed and not tried.asked.excuse]
+    others = [tried for tried in others if tried not in searched or "brings-names" in slip.clues]
+    for tried in sorted(others, key=lambda tried: sum(map(len, tried.strangers())))[:_OTHER_ATTEMPTS]:
+        if a_sign_would_mend(tried) and (repairs := mend(case, [tried], frozenset({"sign"}), 1)):
+            clues = _with_edit(setting | failure_clues(case, tried), repairs[0], case, tried)
+            return replace(slip, attempt=tried, clues=clues, repairs=repairs)
+    return None
+
+
+def closest(case: Case, outcome: Outcome) -> list[Attempt]:
+    """The failed attempts in which the two sides have most in common, under the derivation's reading."""
+    default = [tried for tried in outcome.failures if tried.reading is case.derivation.reading()]
+    other_layouts = [
+        tried
+        for tried in outcome.failures
+        if tried.posed and tried.reading.flipped - case.derivation.flipped <= {"numerator", "denominator"}
+    ]
+    usable = [tried for tried in default if tried.posed] or other_layouts or default
+    usable = [tried for tried in usable if not tried.asked.excuse]
+    loosest = max((tried.variant for tried in usable if not tried.asked.warning), default=0)
+    is_weaker = case.task.relation == "propto" or any(
+        tried.asked.question.relation in ("const", "order") or tried.asked.rounding for tried in usable
+    )
+    usable = [tried for tried in usable if not is_weaker or 0 < tried.variant <= loosest or not loosest]
+    ranked = sorted(usable, key=lambda tried: (is_ambiguous(tried), *map(len, tried.strangers())))
+    fewest = len(ranked[0].strangers()[0]) if ranked else 0
+    return [tried for tried in ranked if len(tried.strangers()[0]) == fewest][:_CLOSEST]

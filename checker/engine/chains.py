@@ -1,0 +1,185 @@
+"""Judge the statements of a formula, link by link."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from checker.binder import statements
+from checker.binder.sentences import EQUALS
+from checker.context.facts import Origin
+from checker.context.languages import words
+from checker.defects import Defect
+from checker.diagnose.blame import record
+from checker.diagnose.decision import given, with_type_errors
+from checker.diagnose.judgement import Judgement
+from checker.diagnose.premises import is_new_name
+from checker.diagnose.steps import Opening, judge_link
+from checker.elaborate.attempts import Task
+from checker.elaborate.lines import Derivation, Line
+from checker.engine.finding import Finding
+from checker.engine.request import Request
+from checker.engine.thread import Chain, Thread, unknowns
+from checker.findings import VERIFIED, Verdict
+from checker.meaning.learning import head_of, learn_equality
+from checker.repair.case import Case
+from checker.steps.model import Link, Statement
+
+_CLAIMS = (*EQUALS, "approx", "propto", "<", "<=", ">", ">=")
+# The words before a display introduce its first rows, and no others.
+_FOR_FIRST_ROWS = frozenset({"assumes", "solve", "denial"})
+
+
+def resumes(statement: Statement) -> bool:
+    """An empty left side, or words such as "the above", go on with the chain before."""
+    return all(
+        one.kind == "text" and words("the above").search(one.text) for one in statement.sides[0].lexemes
+    )
+
+
+class Examiner:
+    def __init__(self, request: Request, derivation: Derivation, thread: Thread) -> None:
+        self.request, self.derivation, self.thread, self.facts = request, derivation, thread, thread.facts
+        self.chains = [one for one in derivation.statements if one.links and not one.aside]
+        self.judged: list[Judgement] = []
+
+    def run(self) -> Iterator[Finding]:
+        for statement in self.chains:
+            yield from self.chain(statement)
+            self.derivation.facts_changed()
+        self.thread.hand_on(self.derivation.reading())
+        self.derivation.finish()
+
+    def cues(self, statement: Statement, link: Link, before: Judgement | None) -> frozenset[str]:
+        """All that is known of a link's place, for the diagnosis."""
+        lead, is_first = self.request.lead.cues, link is statement.links[0]
+        following = self.chains[self.chains.index(statement) + 1 :][:1]
+        is_introduced = not statement.connective and statement.row <= 1
+        tests = {
+            "opening": is_first and not (self.thread.last_chain and resumes(statement)),
+            "arrow": statement.connective,
+            "cites source": any(self.facts.labelled.get(label) for label in link.cites),
+            "equivalence": statement.connective == "<=>",
+            "leads on": len(statement.links) == 1
+            and not statement.connective
+            and any(s.connective for s in following),
+            "last": not following and link is statement.links[-1],
+            "inline": not self.request.excerpt.formula.display,
+            "optimises": self.optimises,
+            "citation": words("citation").search(link.reason),
+            "argues": words("argues").search(link.reason) or "argues" in lead and len(self.judged) < 3,
+            "verified nearby": any(judged.verdict in VERIFIED for judged in self.judged),
+            "failed nearby": any(judged.is_refuted for judged in self.judged),
+            "doubtful line": before and before.verdict is Verdict.UNCHECKED,
+        }
+        kept = lead - {"argues", "citation"} - (frozenset() if is_introduced else _FOR_FIRST_ROWS)
+        return kept | {cue for cue, holds in tests.items() if holds}
+
+    @property
+    def optimises(self) -> bool:
+        return bool(self.derivation.reading().setting.held) or "zero" in self.request.lead.cues
+
+    def defects_in(self, statement: Statement, at: int) -> tuple[Defect, ...]:
+        """Those in a link's right side or sign, and in the left side of the first."""
+        sides, sign = statement.sides, statement.links[at].sign
+        start = (
+            sides[at].start
+            if not at and sides[at].lexemes
+            else sides[at].end
+            if sides[at].lexemes
+            else sign.start
+        )
+        end = sides[at + 1].end if sides[at + 1].lexemes else sign.end
+        return tuple(defect for defect in self.request.defects if start <= defect.span[0] < end)
+
+    def chain(self, statement: Statement) -> Iterator[Finding]:
+        derivation, thread, links, request = self.derivation, self.thread, statement.links, self.request
+        head, *lines = derivation.lines[statement]
+        previous = head
+        if thread.last_chain and resumes(statement):
+            head, previous = thread.last_chain
+        relations = [link.relation for link in links]
+        judgements: list[Judgement] = []
+        stated_at = statements.origin_of(statement, self.facts)
+        chain = Chain(head, relations, lines, judgements, stated_at, tuple(statement.labels), self.optimises)
+        for at, (link, line) in enumerate(zip(links, lines, strict=True)):
+            relation = "=" if link.relation in EQUALS else link.relation
+            cites, alternatives = (*link.cites, *request.lead.cites), tuple(map(Line, statement.alternatives))
+            task = Task(previous, relation, line, None, head, "propto" in relations[:at], cites, alternatives)
+            bypass = replace(task, right=lines[at + 1]) if relations[at : at + 2] == ["=", "="] else None
+            cues = self.cues(statement, link, judgements[-1] if judgements else None)
+            case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)
+            judgement, before = self.judge(case, statement)
+            judgements.append(judgement)
+            self.judged.append(judgement)
+            before = before or (previous.side or statement.sides[at]).text
+            finding = Finding(
+                judgement,
+                statement.sides[at],
+                link,
+                statement.sides[at + 1],
+                before,
+                thread.derivations,
+                "equivalence" in cues and not at,
+            )
+            record(judgement, finding.place, self.facts)
+            if at == 0 and links[1:] and judgement.code in ("definition", "missing-fact", "equation"):
+                thread.learn(chain, derivation.reading())
+                derivation.facts_changed()
+            previous = line
+            yield finding
+        if not statement.alternatives and "denial" not in request.lead.cues:
+            self.learn(statement, chain)
+
+    def judge(self, case: Case, statement: Statement) -> tuple[Judgement, str]:
+        """Also the text of the equation that the step is derived from, if it is."""
+        link, reading = case.link, self.derivation.reading()
+        if link.relation not in _CLAIMS:
+            return with_type_errors(
+                given("update" if link.relation == "<-" else "assumption"), case.defects
+            ), ""
+        if "opening" not in case.cues:
+            judgement = judge_link(case)
+            if link is statement.links[-1] and judgement.verdict not in VERIFIED:
+                self.learn_name(case)
+            return judgement, ""
+        arrow = bool(statement.connective)
+        opening = Opening(
+            case, lambda left, right: self.thread.sources_for(left, right, reading, case.task.cites, arrow)
+        )
+        judgement = opening.judge()
+        self.thread.derivations += not (arrow or opening.source)
+        return judgement, opening.source.text if opening.source else ""
+
+    def learn_name(self, case: Case) -> None:
+        """A chain may end by naming what it has found."""
+        task, reading = case.task, self.derivation.reading()
+        name, value = reading.version(task.right), reading.version(task.left)
+        if name is None or value is None or task.relation != "=":
+            return
+        after, head = name.written, reading.attempt(task.head) if task.head else None
+        is_fresh = after.op == "symbol" and not after.args and after.name not in unknowns(head, value.written)
+        if case.link.relation != "=" and head_of(after) or is_fresh and is_new_name(after, self.facts):
+            assert task.right.side is not None
+            side = task.right.side
+            origin = Origin(side.text, side.formula.source.place(case.link.sign.start), self.facts.section)
+            learn_equality(name, [value], self.facts, origin)
+
+    def learn(self, statement: Statement, chain: Chain) -> None:
+        reading, first = self.derivation.reading(), chain.judgements[0]
+        is_remark = not self.request.excerpt.formula.display and len(statement.links) == 1
+        if (
+            is_remark
+            and first.verdict in (Verdict.GIVEN, Verdict.UNCHECKED, Verdict.CONDITIONAL)
+            and not first.is_suspect
+        ):
+            # A lone equation in a sentence mostly states a fact, whether or not it could be checked.
+            origin = (
+                chain.origin if first.is_refuted and "derives" in self.request.lead.cues else chain.stated_at
+            )
+            statements.learn_statement(statement, reading.reader(), origin)
+            left = reading.attempt(chain.head)
+            if left and not head_of(left):
+                self.thread.remember(chain, origin, reading)
+            return
+        claims = [at for at, judged in enumerate(chain.judgements) if judged.verdict is not Verdict.GIVEN]
+        statements.learn_relations(statement, reading.reader(), chain.stated_at, claims)
+        self.thread.remember(chain, self.thread.learn(chain, reading), reading)
