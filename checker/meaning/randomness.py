@@ -9,6 +9,7 @@ from checker.meaning.chance.averaging import Averaging, Unfold
 from checker.meaning.chance.decisions import one_step_ahead
 from checker.meaning.chance.densities import Densities, on_supports, under_normal
 from checker.meaning.chance.dependence import NOISES, Dependence
+from checker.meaning.chance.gibbs import Gibbs, bare_likelihoods
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import Moments
 from checker.meaning.matching import definitions_for
@@ -42,7 +43,7 @@ def is_about_chance(term: Term) -> bool:
     """Whether what the text says of random variables could change how the term is put."""
     if not _CHANCE.isdisjoint(term.ops) or any(part.tags for part in find("sum", term)):
         return True
-    return any(map(customs.named_function, find("call", term)))
+    return any(map(customs.named_function, find("call", term))) or bool(bare_likelihoods(term))
 
 
 def names_outside(terms: Iterable[Term]) -> set[str]:
@@ -83,7 +84,7 @@ class Randomness:
     def settle(self, terms: Sequence[Term], unfold: Unfold) -> list[Term]:
         """`unfold` puts definitions in place, as it did for the terms."""
         if self.plan.depth or self.plan.models:
-            terms = one_step_ahead(list(terms))
+            terms = one_step_ahead(Gibbs(self.facts, self.used).spelled_out(terms))
         if self.plan.models:
             spelled = customs.spelled_out(terms, self.laws)
             terms = unfold(spelled) if spelled != list(terms) else terms

@@ -18,6 +18,7 @@ EXPECTATIONS = frozenset({"E", "\\mathbb{E}", "\\mathbf{E}"})
 MOMENTS = {"var": "variance", "\\mathbb{v}": "variance", "cov": "covariance", "corr": "correlation"}
 MOMENTS |= {"sd": "deviation", "std": "deviation"}
 INDICATORS = frozenset({"\\mathbb{I}", "\\mathbb{1}", "\\mathbf{1}", "\\mathbf{I}", "I", "1", "\\delta"})
+_PARENTS = ("\\pi", "pa", "par", "parents")
 _FEATURES = ("f", "g", "\\phi", "\\psi")
 _COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
 # A sum against a weight that stands for an expectation, so an integral if the weight is a density.
@@ -139,6 +140,8 @@ def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
         parameters += brackets.listed(reader, parts[";"])
     given = event(reader, parts["|"])
     outcome = event(reader, parts[""], beside=given)
+    if local := _of_node(reader, outcome, given):
+        return local
     if len(named) == len(outcome.args) == 1 and outcome.args[0].op == "takes":
         value = outcome.args[0].args[1]
         if value.op != "symbol" or stem(value.name) != stem(named[0].text):
@@ -147,6 +150,33 @@ def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
         parameters = []
     model = "p" if head.name in PROBABILITIES else head.name
     return make("probability", outcome, given, *head.args, *parameters, name=model)
+
+
+def _is_parents(value: Term) -> bool:
+    return (
+        value.op == "call" and value.name.lower() in _PARENTS and [arg.op for arg in value.args] == ["symbol"]
+    )
+
+
+def _of_node(reader: "Reader", outcome: Term, given: Term) -> Term | None:
+    """`p(x \\mid \\pi(x))` where `x` runs over the nodes of `X`: a factor of `X`, or of a sample `X_i`."""
+    values = [item.args[1] for item in (*outcome.args, *given.args) if item.op == "takes"]
+    if len(outcome.args) != 1 or len(values) != len(given.args) + 1 or len(values) < 2:
+        return None
+    node, parents, *own = values
+    if (
+        not _is_parents(parents)
+        or parents.args != (node,)
+        or node.name not in reader.bound
+        or is_capital(node.name)
+    ):
+        return None
+    if any(one.args != (symbol(node.name),) for one in own) or not reader.decide("nodes", True):
+        return None
+    # A node's own parameters go without saying, until something varies them.
+    varied = [one for one in own if one.name in reader.local.differentiated]
+    whole = symbol(node.name.upper(), *node.args)
+    return apply("exp", make("call", symbol(node.name), whole, *varied, name="#factor"))
 
 
 def cell(variable: Term) -> Term:
@@ -191,6 +221,8 @@ def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
     value = reader.expression(nodes)
     if value.op == "each" and value.args[2].op == "symbol":
         return value.with_args([*value.args[:2], make("takes", cell(value.args[2]), value.args[2])])
+    if _is_parents(value):
+        return make("takes", cell(symbol(f"parents of {value.args[0].name}", *value.args[0].args)), value)
     owner = estimator(value) or next((part for part in walk(value) if part.op == "symbol"), None)
     if owner is None:
         raise Unreadable("a probability of a value that names no variable")
@@ -300,6 +332,9 @@ def _applied(reader: "Reader", body: Term) -> Term:
         if usual.children[0].kind != "symbol" or not reader.decide(f"call {name}", True):
             return term
         point = symbols.named(reader, replace(usual.children[0], sup=None))[0]
+        if len(point.args) == len(term.args) == 1 and point.args[0].name == term.args[0].name.rstrip("'"):
+            # `f_c` takes `x_c`, so `f_{c'}` takes `x_{c'}`.
+            point = point.with_args(term.args)
         return make("call", *term.args, point, name=term.name + "_" * len(term.args))
 
     return rewrite(body, rule)
