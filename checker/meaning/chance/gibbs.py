@@ -132,8 +132,11 @@ def _in_parts(root: Term, whole: Term) -> Term:
     name = whole.name.lower()
 
     def rule(term: Term) -> Term | None:
+        if term.op == "symbol" and term.name == whole.name:
+            # A configuration is no matrix, whatever its letter.
+            return symbol(f"#{name}", *term.args)
         if term.op != "symbol" or (term.name, len(term.args)) not in ((name, 1), (f"{name}^", 2)):
             return None
-        return make("call", term.args[-1], symbol(whole.name, *term.args[:-1]), name="#part_")
+        return make("call", term.args[-1], symbol(f"#{name}", *term.args[:-1]), name="#part_")
 
     return rewrite(root, rule)
