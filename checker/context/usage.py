@@ -29,6 +29,7 @@ class Usage:
     # Count from a lower limit, or are upper limits.
     counters: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
+    primed: set[str] = field(default_factory=set)
     raised: set[str] = field(default_factory=set)
     unraised: set[str] = field(default_factory=set)
     # Follow a `d` or a `\partial`.
@@ -46,6 +47,12 @@ class Usage:
     has_differential_side: bool = False
     algebra: AlgebraUsage = field(default_factory=AlgebraUsage)
     decimal_commas: bool = False
+    has_factorials: bool = False
+    has_limits: bool = False
+    # A numeral of several digits has its base below it, so `1_2` is no vector of ones.
+    has_bases: bool = False
+    # A 100 with no per cent sign, as in `0.3 \times 100 = 30\%`.
+    has_hundred: bool = False
     # A number stands beside a `*`.
     multiplies_by_star: bool = False
     # The unit that ends each side that has one; None for a unit anywhere else.
@@ -149,6 +156,10 @@ def _note_row(usage: Usage, row: Sequence[Node], is_side: bool) -> None:
     for at, node in enumerate(row):
         if node.kind == "dots":
             _note_last_member(usage, row[:at], row[at + 1 : at + 6])
+        elif node.is_("operator", "!"):
+            usage.has_factorials = True
+        elif node.is_("word", "lim"):
+            usage.has_limits = True
         elif node.is_star:
             usage.multiplies_by_star |= any(near.kind == "number" for near in row[max(at - 1, 0) : at + 2])
         elif node.kind == "matrix":
@@ -156,6 +167,8 @@ def _note_row(usage: Usage, row: Sequence[Node], is_side: bool) -> None:
             for dots in (n for n, part in enumerate(cells) if part.kind == "dots"):
                 _note_last_member(usage, cells[:dots], cells[dots + 1 : dots + 6])
         elif node.kind == "number":
+            usage.has_bases |= node.sub is not None and len(node.text) > 1
+            usage.has_hundred |= node.text == "100" and outline(row[at + 1 : at + 2]) != "%"
             usage.decimal_commas |= _shows_decimal_comma(row[at : at + 4], is_side)
         elif node.is_("group", "|"):
             usage.pairs_are_inner |= _is_pair(node.children) and _has_no_number(node)
@@ -218,6 +231,8 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
         )
     usage.has_capitals |= is_capital(name) and name != "I"
     usage.transposes_capitals |= is_capital(name) and is_transpose(node.sup)
+    if node.primes and (node.primes > 1 or after and after.is_("group", "(")):
+        usage.primed.add(name)
     if node.sup is None:
         usage.unraised.add(name)
     else:

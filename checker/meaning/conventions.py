@@ -14,12 +14,17 @@ _MARKED = re.compile(r"(?P<primed>.*?)(?P<primes>'+)|\\(?P<dots>d+)ot\{(?P<dotte
 
 def sample_means(terms: Sequence[Term]) -> list[Term]:
     symbols = find("symbol", *terms)
-    if not any("\\bar{" in part.name for part in symbols):
+    if not any("\\bar" in name for term in terms for name in term.free):
         return list(terms)
     families = {key_of(term) for term in symbols}
     counter = symbol("#member")
 
     def rule(term: Term) -> Term | None:
+        if term.op == "call" and term.name == "?\\bar":
+            # `\overline{xy}`, where the step also has `x_i` and `y_i`.
+            members = {part: symbol(part.name, counter) for part in find("symbol", term)}
+            is_sample = all(not part.args and (part.name, 1) in families for part in members)
+            return make("mean", counter, NOTHING, rewrite(term.args[0], members.get)) if is_sample else None
         if term.op != "symbol" or not term.name.startswith("\\bar{"):
             return None
         inner = term.name.removeprefix("\\bar{").removesuffix("}")

@@ -9,6 +9,7 @@ from checker.meaning import conventions, kinds
 from checker.meaning.complex_parts import in_real_parts
 from checker.meaning.dependence import held_fixed, hidden_dependence
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.meaning.implied_sums import with_implied_sums
 from checker.meaning.learning import head_of
 from checker.meaning.linear import agree, is_zero
 from checker.meaning.networks import unrolled
@@ -82,7 +83,7 @@ class Posed:
 def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind] | None = None) -> Posed:
     """Raises `ShapeError`, `Unreadable` or `TooLarge`. `fixed` skips the search for kinds."""
     facts = setting.facts
-    raw = list(question.sides)
+    raw = with_implied_sums(question.sides, facts)
     sides = len(raw)
     raw += [side for equation in question.assumed for side in equation]
     held = setting.held | {f"={name}" for name in question.focus} | set(question.focus)

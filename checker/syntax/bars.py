@@ -1,5 +1,6 @@
 """Which vertical bars enclose something, and which only separate."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.syntax.commands import BARS
@@ -11,11 +12,13 @@ _NO_OPERAND = ("operator", "separator", "relation", "big")
 def pair_bars(nodes: list[Node]) -> list[Node]:
     if not any(node.kind == "bar" for node in nodes):
         return nodes
-    for candidate in (_doubled(nodes), nodes):
-        paired = _pair(candidate)
-        if sum(node.kind == "separator" and node.text in ("|", "\\|") for node in paired) <= 1:
-            return paired
-    return _pair(_doubled(nodes))
+    return min(_pair(_doubled(nodes)), _pair(nodes), key=_unpaired)
+
+
+def _unpaired(nodes: Sequence[Node]) -> int:
+    """How many bars are left over, here and between the bars that were paired."""
+    inside = sum(2 * _unpaired(node.children) for node in nodes if node.is_("group", "|", "\\|"))
+    return inside + sum(node.is_("separator", "|", "\\|") for node in nodes)
 
 
 def _doubled(nodes: list[Node]) -> list[Node]:

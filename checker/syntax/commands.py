@@ -126,13 +126,34 @@ OPERATOR_WORDS = frozenset({*(command[1:] for command in WORD_COMMANDS), *OPTIMA
 # Words that authors type without a backslash.
 BARE_WORDS = (
     *("argmax", "argmin", "softmax", "sigmoid", "logit", "trace", "const", "tanh", "diag", "ReLU", "ELBO"),
-    *("log", "exp", "sin", "cos", "max", "min", "det", "Var", "var", "Cov", "cov", "Bias", "bias"),
+    *(
+        "sqrt",
+        "tan",
+        "log",
+        "exp",
+        "sin",
+        "cos",
+        "max",
+        "min",
+        "det",
+        "Var",
+        "var",
+        "Cov",
+        "cov",
+        "Bias",
+        "bias",
+    ),
     *("MSE", "RSS", "SSE", "SSR", "SST", "TSS", "ESS", "NLL", "MLE", "MAP", "KL", "Pr", "Tr", "tr", "ln"),
+)
+# The names of functions in other languages.
+FOREIGN_WORDS = _spellings(
+    {"sin": "sen", "tan": "tg", "cot": "ctg cotg", "arctan": "arctg", "arcsin": "arcsen", "sinh": "senh"}
 )
 # Macros so widespread that they are read even when their definition is not to be found.
 CUSTOMARY = {
     **{f"\\{word}": word for word in ("argmax", "argmin", "tr", "Tr", "trace", "diag", "sign", "sgn", "KL")},
     **{f"\\{word}": word for word in ("Var", "var", "Cov", "cov", "Corr", "softmax", "erf", "const", "sech")},
+    **{f"\\{word}": word for word in FOREIGN_WORDS},
 }
 CUSTOMARY_LETTERS = {
     **{f"\\{name}": f"\\mathbb{{{name}}}" for name in "EPR"},
@@ -167,14 +188,16 @@ CONNECTIVES = _spellings(
     {
         "=>": r"\Rightarrow \implies \Longrightarrow \therefore",
         "<=>": r"\Leftrightarrow \iff \Longleftrightarrow",
-        "->": r"\to \rightarrow \longrightarrow \uparrow \downarrow \nearrow \searrow",
+        "->": r"\to \rightarrow \longrightarrow",
+        "down": r"\downarrow \searrow",
+        "up": r"\uparrow \nearrow",
         "remark": r"\because \forall \exists \Leftarrow \impliedby \Longleftarrow \nexists \lor \vee \land",
     }
 )
 OPERATORS = _spellings(
     {
         **{sign: sign for sign in "+-!"},
-        "*": r"\cdot * \ast \cdotp \centerdot",
+        "*": r"\cdot * \ast \cdotp \centerdot \bullet",
         "times": r"\times",
         "/": r"/ \div",
         "odot": r"\odot \circ",
@@ -185,7 +208,7 @@ OPERATORS = _spellings(
         "cup": r"\cup",
         "%": r"\%",
         "mod": r"\bmod",
-        "mark": r"\bullet \star \setminus \backslash \neg \triangle \bigtriangleup ? \#",
+        "mark": r"\star \setminus \backslash \neg \triangle \bigtriangleup ? \#",
     }
 )
 DOTS = _commands("dots ldots cdots vdots ddots dotsb dotsc dotsm dotsi")

@@ -149,7 +149,11 @@ class _Scanner(Arguments):
     def plain(self, token: Token, text: str) -> None:
         out = self.out
         meaning = commands.RELATIONS.get(text, text)
-        if out and (joined := _PAIRS.get((out[-1].text, meaning))):
+        in_script = any(lexeme.text in ("^", "_") for lexeme in out[-2:])
+        if text == "<" and self.awaits_operand() and not in_script and (stop := self.closing_angle()):
+            inner, self.at = self.tokens[self.at : stop], stop + 1
+            self.group(token, self.nested(inner), ("\\langle", "\\rangle"))
+        elif out and (joined := _PAIRS.get((out[-1].text, meaning))):
             out[-1] = out[-1]._replace(text=joined, end=token.end, kind="relation")
         elif text in commands.RELATIONS and out and out[-1].text == "\\not":
             out[-1] = out[-1]._replace(text="other", end=token.end, kind="relation")
@@ -166,6 +170,25 @@ class _Scanner(Arguments):
             out[-2:] = [out[-1]._replace(start=out[-2].start, end=token.end)]
         else:
             self.emit("'" if text in "‘’" else text, token)
+
+    def closing_angle(self) -> int | None:
+        """Where the `>` of a typed `<x, y>` is."""
+        for at in range(self.at + 1, min(self.at + 60, len(self.tokens))):
+            text = self.tokens[at].text
+            if text in commands.RELATIONS or text in ("&", "\\\\", *commands.GAPS, *commands.TEXTS):
+                return at if text == ">" and self.peek() != "=" else None
+        return None
+
+    def evaluation_bar(self) -> int | None:
+        """Where the `\\right` is that closes this `\\left.`, if it is a bar with limits."""
+        depth = 1
+        for at in range(self.at, len(self.tokens)):
+            text = self.tokens[at].text
+            depth += (text == "\\left") - (text == "\\right")
+            if not depth or text in ("&", "\\\\"):
+                after = "".join(token.text for token in self.tokens[at + 1 : at + 5]).replace(" ", "")
+                return at if not depth and re.match(r"(?:\||\\r?vert)[_^]", after) else None
+        return None
 
     def stands_alone(self) -> bool:
         if len(self.out) > 2 and self.out[-3].text in ("^", "_"):
@@ -272,7 +295,11 @@ class _Scanner(Arguments):
         text = commands.ALIASES.get(self.peek(), self.peek())
         self.pending = token.start
         side = size if size in ("\\left", "\\right") else {"l": "\\left", "r": "\\right"}.get(size[-1], "")
-        if text == "." or (side, text) in _SIDED:
+        if (size, text) == ("\\left", ".") and (stop := self.evaluation_bar()):
+            self.take()
+            inner, self.at = self.tokens[self.at : stop], stop
+            self.group(token._replace(expanded=True), self.nested(inner), ("(", ")"))
+        elif text == "." or (side, text) in _SIDED:
             self.take()
             self.emit(_SIDED.get((side, text), "\\null"), token)
 
@@ -280,7 +307,7 @@ class _Scanner(Arguments):
         if text in ("max", "min") and self.out and self.out[-1].text == "arg":
             self.pending = self.out.pop().start
             text = f"arg{text}"
-        self.emit(text, token, "word")
+        self.emit(commands.FOREIGN_WORDS.get(text, text), token, "word")
 
     def words(self, token: Token, inner: Sequence[Token], prose: bool) -> None:
         shown = [part.text for part in inner if part.text in " $" or part.text not in commands.IGNORED]
@@ -301,6 +328,8 @@ class _Scanner(Arguments):
         elif len(text) == 1 and text.isascii() and (text.isalnum() or not prose):
             self.emit(text, token)
             self.out[-1] = self.out[-1]._replace(upright=True)
+        elif text == "\\%":
+            self.emit(text, token)
         elif _FIGURE.fullmatch(text):
             # No space follows a comma in a text, as none follows `{,}`.
             marks = [(part, mark) for part in inner for mark in ("{,}" if part.text == "," else [part.text])]

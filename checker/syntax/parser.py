@@ -26,6 +26,7 @@ class Parsed:
 _ROUND = (")", "]", "\\}")
 _LAYOUT = frozenset({"&", "\\\\", "\\null", "\\quad"})
 _SEPARATORS = frozenset(",;:")
+_GREEK_OPERATORS = {"\\Sigma": "sum", "\\Pi": "product"}
 _NO_SCRIPTS = ("operator", "separator", "relation", "bar", "dots")
 _DECIMALS = re.compile(r"\.(?:\d|\\overline|\\bar|\\dot(?!s))")
 
@@ -95,14 +96,16 @@ class _Parser:
         return pair_bars(nodes)
 
     def ends_cell(self) -> bool:
-        """Whether nothing but the end of a cell or a group follows the full stop that is next."""
+        """Whether nothing but a sign, or the end of a cell or a group, follows the full stop that is next."""
         after = self.lexemes[self.at + 1 : self.at + 2]
-        return not after or after[0].kind == "end" or after[0].text in (*_LAYOUT, "}")
+        return not after or after[0].kind == "end" or after[0].text in (*_LAYOUT, *"})]+-/", "\\cdot")
 
     def scripted(self, node: Node, depth: int) -> Node:
         node.core_end = node.core_end or node.end
         while (mark := self.peek()) in ("^", "_", "'"):
             lexeme = self.next(mark)
+            if mark != "'" and node.kind not in ("big", "word"):
+                self.refuse_unbraced(mark)
             script = None if mark == "'" else self.script(depth)
             primes = 1 if script is None else script.primes
             if script and not primes and not script.children and script.kind == "group":
@@ -117,7 +120,23 @@ class _Parser:
             else:
                 node.sup = script
             node.end = max(node.end, (script or lexeme).end)
+        limits = node.sub.children if node.sub and node.is_("symbol", *_GREEK_OPERATORS) else ()
+        if any(part.is_("relation", "in") or part.is_("relation", "=") and node.sup for part in limits):
+            node.kind, node.text = "big", _GREEK_OPERATORS[node.text]
         return node
+
+    def refuse_unbraced(self, mark: str) -> None:
+        """`2^10` and `x^-1` do not show what their author meant."""
+        pair = self.lexemes[self.at : self.at + 2]
+        text = "".join(lexeme.text for lexeme in pair)
+        if (
+            re.fullmatch(r"[-\d]\d", text)
+            and pair[1:]
+            and pair[0].end == pair[1].start
+            and not pair[1].expanded
+        ):
+            message = f"only the `{text[0]}` of `{mark}{text}` is {'raised' if mark == '^' else 'lowered'}"
+            raise ParseError(f"{message}; put the rest in braces with it", pair[0].start)
 
     def script(self, depth: int) -> Node:
         start = self.at
@@ -290,12 +309,15 @@ def _append(nodes: list[Node], node: Node) -> None:
         nodes.append(node)
         return
     # The scripts of `{}` go to what stands before it, as in `T^a{}_b`.
-    last = node.children[-1] if node.children else nodes[-1] if nodes else None
+    goes_on = bool(nodes) and (nodes[-1].end >= node.start or node.expanded)
+    last = node.children[-1] if node.children else nodes[-1] if goes_on else None
     if not node.bare:
         takes = last and (last.kind not in _NO_SCRIPTS or last.text == "|")
         fits = last and takes and not (last.sub and node.sub or last.sup and node.sup)
         if last is None or not fits or last.sup and node.primes:
-            if last and not fits and len(node.children) > 1:
+            if last and takes and not node.children:
+                node.start, node.children = last.start, [nodes.pop()]
+            elif last and not fits and len(node.children) > 1:
                 nodes += node.children[:-1]
                 node.children[0].start, node.start, node.children = node.start, last.start, [last]
             nodes.append(node)
@@ -350,7 +372,7 @@ def _decorated(command: Lexeme, argument: Node) -> Node:
                 child.text = child.text if font in child.text else f"{font}{{{core}}}"
     elif node.kind in ("symbol", "word") and node.sup is None:
         node.kind, node.text = "symbol", f"{commands.ACCENTS[command.text]}{{{node.text}}}"
-    elif node.kind == "symbol" and command.text != "\\overline":
+    elif node.kind == "symbol" and commands.ACCENTS[command.text] != "\\bar":
         node.text = f"{commands.ACCENTS[command.text]}{{{node.text}}}"
     else:
         return _spanning("accent", commands.ACCENTS[command.text], command, [argument])

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from checker.context.usage import is_simple_argument
+from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import algebra, numerals, probability, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital
-from checker.terms.term import TRUE, Term, apply, make, mul, sub, symbol
+from checker.terms.term import TRUE, ZERO, Term, apply, find, make, mul, sub, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -25,6 +25,8 @@ def read(reader: "Reader", node: Node) -> Term:
         return _cases(reader, inner)
     if node.kind == "matrix":
         term = _matrix(reader, inner)
+        if (choice := _choice(reader, term)) and not node.text:
+            return symbols.scripted(reader, choice, node)
         return symbols.scripted(reader, make("det", term) if node.text == "|" else term, node)
     if node.text == "\\|":
         return symbols.raised(reader, _norm(reader, node), node)
@@ -51,21 +53,38 @@ def read(reader: "Reader", node: Node) -> Term:
         is_pair = len(items) == 2 and node.text == "(" and all(item.free for item in items)
         is_inner = is_pair and reader.document.pairs_are_inner and reader.decide("inner-product", True)
         term = make("inner" if is_inner else "tuple", *items)
-    elif (
-        node.sub
-        and not node.sup
-        and any(part.is_("relation", "=") for part in node.sub.children)
-        or node.text == "["
-        and node.sub
-        and node.sup
-        and outline(node.sup.children) not in ("2", "T", "\\top")
-    ):
+    elif _is_positive_part(node):
+        term, node = (
+            apply("max", reader.expression(inner), ZERO),
+            replace(node, sub=None, sup=node.sub and node.sup),
+        )
+    elif node.sub and [part.kind for part in inner] == ["number"] and inner[0].bare:
+        return reader.expression([replace(inner[0], sub=node.sub, sup=node.sup)])
+    elif _has_limits(reader, node):
         return evaluated(reader, reader.expression(inner), node)
     elif node.text != "{" and (entries := _spaced_entries(reader, inner, node.text == "[")):
         term = make("row", *series.list_of([_item(reader, entry) for entry in entries]))
     else:
         term = reader.expression(inner)
     return symbols.scripted(reader, term, node)
+
+
+def _has_limits(reader: "Reader", node: Node) -> bool:
+    """`[F]_a^b` or `(f)_{x = a}`, but not the index and the power of `[x]_i^2`."""
+    below = node.sub.children if node.sub else ()
+    if not below or node.sup is None:
+        return any(part.is_("relation", "=") for part in below)
+    is_entry = all(part.kind == "symbol" and symbols.is_index(reader, part.text) for part in below)
+    is_power = is_transpose(node.sup) or is_entry and outline(node.sup.children) == "2"
+    return node.text == "[" and not is_power
+
+
+def _is_positive_part(node: Node) -> bool:
+    script = node.sub or node.sup
+    is_matrix = node.sub is None and any(
+        part.kind == "symbol" and is_capital(part.text) for part in descend(node.children)
+    )
+    return node.text in "([" and script is not None and outline(script.children) == "+" and not is_matrix
 
 
 def _spaced_entries(reader: "Reader", nodes: Sequence[Node], is_square: bool) -> list[Sequence[Node]]:
@@ -111,6 +130,14 @@ def comma_parts(nodes: Sequence[Node]) -> list[Sequence[Node]]:
 def listed(reader: "Reader", nodes: Sequence[Node]) -> list[Term]:
     nodes = numerals.with_commas_joined(reader, nodes, is_list=True)
     return series.list_of([_item(reader, part) for part in comma_parts(nodes)])
+
+
+def _choice(reader: "Reader", matrix: Term) -> Term | None:
+    """A column of two, among factorials, is a binomial coefficient."""
+    entries = [row.args[0] for row in matrix.args if row.op == "row" and len(row.args) == 1]
+    if matrix.op != "column" or not len(entries) == len(matrix.args) == 2 or not reader.local.has_factorials:
+        return None
+    return apply("binomial", *entries) if reader.decide("column-is-binomial", True) else None
 
 
 def multinomial(reader: "Reader", node: Node) -> Term:
@@ -197,9 +224,23 @@ def _angled(reader: "Reader", node: Node) -> Term:
     return probability.expectation(reader, node.sub, node.children)
 
 
+def up_to_bar(reader: "Reader", term: Term, cursor: Cursor) -> list[Term]:
+    """The terms before an evaluation bar, of which it takes all, or the last if that ends in a bracket."""
+    last, bar = cursor.nodes[cursor.at - 1], cursor.take()
+    is_closed = last.is_("group", "(", "[")
+    if term.op != "add" or is_closed and reader.expression([last]) is term:
+        return [evaluated(reader, term, bar)]
+    # A bracket that the author did not type stands for `\left.`, which leaves no doubt.
+    if is_closed and last.expanded or reader.decide("short-evaluation", is_closed):
+        return [*term.args[:-1], evaluated(reader, term.args[-1], bar)]
+    return [evaluated(reader, term, bar)]
+
+
 def evaluated(reader: "Reader", body: Term, node: Node) -> Term:
     """`[F]_a^b`, or `f |_{x = a}`."""
-    variables = [symbol(name) for name in sorted(reader.local.differentiated & body.free)]
+    named = reader.local.differentiated & body.free - {call.name for call in find("call", body)}
+    varied = list(dict.fromkeys(part.args[0] for part in find("derivative", body)))
+    variables = varied or [symbol(name) for name in sorted(named)]
     values = []
     for script in (node.sup, node.sub):
         parts = split(script.children, "relation", "=") if script else []

@@ -39,7 +39,9 @@ def starts(node: Node) -> bool:
 
 
 def read(reader: "Reader", cursor: Cursor) -> Term | None:
-    node = cursor.peek()
+    node = _with_partials(reader, cursor.peek())
+    if node.is_("symbol", "d") and _slashed(cursor) == 1:
+        return _quotient(reader, cursor)
     if node.is_("symbol", "d") and node.bare and cursor.peek(1).kind in ("symbol", "word", "group"):
         if _slashed(cursor):
             return _quotient(reader, cursor)
@@ -56,12 +58,39 @@ def read(reader: "Reader", cursor: Cursor) -> Term | None:
         if not _slashed(cursor):
             raise Unreadable("a partial derivative that does not name its variable")
         return _quotient(reader, cursor)
+    letters = node.sub.children if node.sub and node.text == "\\partial" else ()
+    if 1 < len(letters) <= MAX_ORDER and all(
+        letter.is_("symbol", *"xyzt") and letter.bare for letter in letters
+    ):
+        cursor.take()
+        body = _operand(reader, cursor)
+        for letter in letters:
+            body = _derivative(symbol(letter.text), body, "partial", of_a_name=True)
+        return body
     return _gradient(reader, cursor.take(), cursor)
+
+
+def _with_partials(reader: "Reader", node: Node) -> Node:
+    """`\\frac{\\delta L}{\\delta w}`, unless the deltas are small changes or numbers."""
+    parts = [part.children for part in node.children] if node.kind == "frac" else []
+    if not parts or not all(part and part[0].is_("symbol", "\\delta") and part[0].bare for part in parts):
+        return node
+    if len(parts[1]) != 2 or parts[1][1].kind != "symbol" or reader.facts.has(("\\delta", 0), "positive"):
+        return node
+    if parts[0][1:] and (
+        len(parts[0]) > 3 or not reader.decide("increment-derivative", not reader.local.has_limits)
+    ):
+        return node
+    halves = [
+        replace(half, children=[replace(half.children[0], text="\\partial"), *half.children[1:]])
+        for half in node.children
+    ]
+    return replace(node, children=halves)
 
 
 def _slashed(cursor: Cursor) -> int:
     """Where the slash is in `dy/dx`, or 0."""
-    for ahead in (2, 3, 4):
+    for ahead in (1, 2, 3, 4):
         if cursor.peek(ahead).is_("operator", "/") and cursor.peek(ahead + 1).text == cursor.peek().text:
             return ahead if cursor.peek(ahead + 2).kind == "symbol" else 0
     return 0

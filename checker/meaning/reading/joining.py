@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from checker.context.usage import is_increment
 from checker.meaning.reading.cursor import Cursor
-from checker.syntax.tree import Node, descend
+from checker.syntax.tree import Node, descend, outline
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
+_ORDER = re.compile(r"\(([1-9])\)")
 _DOTTED = re.compile(r"\\(d+)ot\{(.*)\}")
 _FUNCTION_LETTERS = frozenset([*"FGHK", "\\delta", "\\psi", "\\Phi", "\\Psi", "\\kappa", "\\ell", "\\zeta"])
 
@@ -21,6 +22,13 @@ def name(reader: "Reader", cursor: Cursor) -> Node:
     if is_increment(node, after) and _is_one_increment(reader, node):
         cursor.take()
         return replace(after, text=f"{node.text}{{{after.text}}}", start=node.start)
+    order = _ORDER.fullmatch(outline(node.sup.children)) if node.sup and node.kind == "symbol" else None
+    if (
+        order
+        and node.text in reader.document.primed
+        and reader.decide(f"index-above {node.text}", order[1] > "3")
+    ):
+        return replace(node, sup=None, primes=int(order[1]))
     dotted = _DOTTED.fullmatch(node.text) if after.is_("group", "(") else None
     if dotted and reader.facts.defines(dotted[2], "call"):
         return replace(node, text=dotted[2], primes=node.primes + len(dotted[1]))

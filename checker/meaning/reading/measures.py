@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from checker.meaning.reading.cursor import Cursor, Unreadable
-from checker.syntax.tree import Node, outline
+from checker.syntax.tree import Node, outline, split
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -17,6 +17,12 @@ def put_last(reader: "Reader", cursor: Cursor) -> None:
     body, variable = outline(rest[:1]), outline(rest[2:3])
     if _is_differential(rest[1:3]) and body != variable and (variable, body) in reader.local.integrated:
         raise Unreadable("an integral against the differential of a function")
+    if _is_differential(rest[:2]) and rest[2:] and rest[2].kind == "big":
+        # `\int dx \int dy \, f`.
+        term = split(rest[2:], "operator", "+", "-")[0]
+        inner = Node("group", "(", term[0].start, term[-1].end, term)
+        cursor.nodes = [*cursor.nodes[: cursor.at], inner, *rest[:2], *rest[2 + len(term) :]]
+        return
     for at, node in enumerate(rest):
         if _is_differential(rest[at : at + 2]) or node.is_("big", "integral"):
             return

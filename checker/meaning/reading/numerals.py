@@ -18,14 +18,22 @@ if TYPE_CHECKING:
 _MAX_DIGITS = 300
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 _CONTINENTAL_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+_MULTIPLES = {"percent": -2, "per cent": -2, "thousand": 3, "million": 6, "billion": 9}
 _REPEATED = re.compile(r"\\(?:bar|dot)\{(\d+)\)\)")
 
 
 def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if len(node.text) > _MAX_DIGITS:
         raise PastLimit(f"a number of more than {_MAX_DIGITS} digits")
-    if node.sub and node.text in ("0", "1"):
+    if node.sub and node.text in ("0", "1") and not reader.local.has_bases:
         return symbols.filled(reader, "ones" if node.text == "1" else "zeros", node)
+    base = outline(node.sub.children) if node.sub else ""
+    if (
+        base in ("2", "3", "4", "5", "8", "10", "16")
+        and node.text.isdecimal()
+        and int(max(node.text)) < int(base)
+    ):
+        return symbols.raised(reader, number(int(node.text, int(base))), node)
     digits = _plain(reader, node.text)
     if node.bare and (whole := _repeating(digits, cursor) or _scientific(reader, digits, cursor)):
         return whole
@@ -34,6 +42,8 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     value = number(digits.rstrip(".") if "." in digits else int(digits))
     if node.bare and "." not in digits and _is_mixed(reader, cursor):
         return add(value, reader.factor(cursor))
+    if node.bare and cursor.peek().kind == "word" and cursor.peek().text in _MULTIPLES:
+        return mul(value, make("power", number(10), number(_MULTIPLES[cursor.take().text])))
     return symbols.scripted(reader, value, node)
 
 

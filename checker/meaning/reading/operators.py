@@ -7,7 +7,7 @@ from checker.meaning.reading import brackets, probability, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import letter
-from checker.terms.term import NOTHING, ONE, TRUE, ZERO, Term, apply, make, mul, symbol, walk
+from checker.terms.term import INFINITY, NOTHING, ONE, TRUE, TWO, ZERO, Term, apply, make, mul, symbol, walk
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -205,6 +205,8 @@ def _limit(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if side in ("+", "-"):
         target = Node(target.kind, target.text, target.start, target.end, target.children, target.sub)
     point = reader.expression([*parts[1][:-1], target])
+    if variable.op == "power" and variable.args[1] is TWO and point in (ZERO, INFINITY):
+        variable = variable.args[0]
 
     def stops(at: Cursor) -> bool:
         return at.peek().is_("word", "lim") or at.peek(1).is_("word", "lim")

@@ -16,6 +16,7 @@ from checker.meaning.reading import (
     measures,
     numerals,
     operators,
+    prescripts,
     ranges,
     series,
     symbols,
@@ -24,7 +25,7 @@ from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.operators import BY_SIGN
 from checker.operators.products import DOTTED, crossed
 from checker.syntax.tree import Node
-from checker.terms.term import EITHER_SIGN, ONE, Term, apply, make, mul, neg, number
+from checker.terms.term import EITHER_SIGN, ONE, Term, add, apply, make, mul, neg, number
 
 _SIGNS = {
     ",": "a list of several values",
@@ -58,13 +59,19 @@ class Reader:
         if not nodes:
             raise Unreadable("brackets or a fraction with nothing inside")
         cursor = Cursor(numerals.with_commas_joined(self, nodes))
-        term = self.sum(cursor)
+        done: list[Term] = []
+        while True:
+            term, bar = self.sum(cursor), cursor.peek()
+            if not bar.is_("separator", "|") or bar.bare:
+                break
+            done += brackets.up_to_bar(self, term, cursor)
+            if not cursor.at_sign():
+                if cursor.more:
+                    raise Unreadable("a factor after the bar of an evaluation")
+                return add(*done)
         if cursor.more:
-            node = cursor.peek()
-            if node.is_("separator", "|") and not node.bare and not cursor.rest[1:]:
-                return brackets.evaluated(self, term, node)
-            raise _out_of_place(node)
-        return term
+            raise _out_of_place(bar)
+        return add(*done, term)
 
     def sum(self, cursor: Cursor, goes_on: Callable[[Term], bool] | None = None) -> Term:
         """Terms, for as long as `goes_on` accepts the next one."""
@@ -149,7 +156,8 @@ class Reader:
         while (node := cursor.peek()).is_("operator", "!", "%"):
             cursor.take()
             if node.text == "%":
-                term = make("div", term, number(100))
+                is_scaled = self.local.has_hundred and self.decide("per-cent-as-unit", False)
+                term = term if is_scaled else make("div", term, number(100))
             elif node.bare and cursor.peek().is_("operator", "!"):
                 term, node = numerals.double_factorial(term), cursor.take()
             else:
@@ -166,12 +174,14 @@ class Reader:
         if node.is_("big", "integral"):
             measures.put_last(self, cursor)
         if node.kind == "big" or node.is_("word", *operators.OPTIMA, "lim"):
-            return operators.read(self, ranges.usual(node), cursor)
+            return operators.read(self, ranges.usual(node, cursor), cursor)
         if node.kind in ("symbol", "word"):
             lookalikes.refuse_transform(node, cursor.peek())
             return calls.read(self, node, cursor)
         if node.kind == "number":
             return numerals.read(self, node, cursor)
+        if node.is_("group", "{") and not node.children and not node.bare:
+            return prescripts.read(self, node, cursor)
         if node.kind in ("group", "matrix", "cases"):
             return brackets.read(self, brackets.applied_termwise(self, node, cursor))
         if node.kind not in ("frac", "binom", "root", "accent"):

@@ -1,9 +1,10 @@
 """Symbols and their scripts: which are indices, labels, powers or transposes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from checker.context.usage import is_transpose
+from checker.context.usage import TRANSPOSES, is_transpose
 from checker.meaning.reading import algebra, series
 from checker.meaning.reading.cursor import Unreadable
 from checker.syntax.tree import Node, descend, outline, split
@@ -79,7 +80,11 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
         pending.primes = 1
     else:
         name += "'" * node.primes
-    suffix = ""
+    suffix, after = "", None
+    if node.sup and _is_two_scripts(reader, node):
+        script = node.sup
+        node = replace(node, sup=replace(script, children=script.children[:1]))
+        after = replace(script, children=script.children[1:])
     if node.sup and (above := _index_above(reader, node)):
         pending.sup = None
         label, indices = subscripts(reader, above)
@@ -93,7 +98,18 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
             below = [number(int(outline(node.sub.children)[:9]))]
         name += f"_{{{label}}}" if label else ""
         indices += below
+    pending.sup = after or pending.sup
     return symbol(name + suffix, *indices), pending
+
+
+def _is_two_scripts(reader: "Reader", node: Node) -> bool:
+    """An index or a star and then a power, as in `x^{(i)T}` or `w^{*2}`."""
+    first, *rest = node.sup.children if node.sup and node.sup.children else [node]
+    if outline(rest) not in (*TRANSPOSES, "2", "-1", "*") or node.text == "e" or not first.bare:
+        return False
+    inner = first.children if first.is_("group", "(", "[") else ()
+    counts = bool(inner) and all(part.kind != "symbol" or is_index(reader, part.text) for part in inner)
+    return counts and outline(rest) != "-1" or first.is_("operator", "*", "mark")
 
 
 def _index_above(reader: "Reader", node: Node) -> Sequence[Node] | None:
@@ -161,7 +177,8 @@ def subscripts(reader: "Reader", nodes: Sequence[Node]) -> tuple[str, list[Term]
             index = _as_index(reader, item)
             if index is None:
                 inner = [n for n in descend(item) if n.kind == "symbol" and is_index(reader, n.text)]
-                labels.append(outline(item))
+                is_dot = item[0].is_("operator", "*") and not item[0].is_star and not item[1:]
+                labels.append("\\cdot" if is_dot else outline(item).replace("mark", "*"))
                 indices += [symbol(node.text) for node in inner if node.bare]
             else:
                 labels.append(".")
