@@ -56,9 +56,12 @@ def ask_up_to_constant(
     constants, integrals = _added_constants(before, after), _indefinite(before, after)
     # A constant of integration absorbs a factor as well, wherever it stands.
     absorbs = [c for c in _lettered(before) if c.name not in first.free] if _indefinite(first) else []
+    # After a substitution, the variable is the one that the other is defined by.
+    integrals.sort(key=lambda integral: facts.defines(integral.args[0].name))
+    substitutes = len({facts.defines(integral.args[0].name) for integral in integrals}) > 1
     for integral in (integrals or _indefinite(first))[:1]:
         variable = integral.args[0].name
-        if absorbs or constants or integrals and variable in before.free | after.free:
+        if absorbs or constants or substitutes or integrals and variable in before.free | after.free:
             bare = (substitute(side, dict.fromkeys(constants, ZERO)) for side in (before, after))
             left, right = (rewrite(side, _antiderivative) for side in bare)
             yield Asked(Question(left, "const", right, focus=(variable,)))

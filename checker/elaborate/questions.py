@@ -7,6 +7,7 @@ from checker.elaborate.asked import Asked
 from checker.elaborate.asymptotics import ask_approximation, ask_order
 from checker.elaborate.constants import ask_up_to_constant
 from checker.elaborate.rounding import Rounding, is_round, leading_figure
+from checker.elaborate.solutions import ask_solution
 from checker.findings import Remark
 from checker.meaning.chance.customs import as_estimate
 from checker.meaning.posing import Question
@@ -81,6 +82,9 @@ def _ask_rounded(before: Term, relation: str, after: Term) -> Iterator[Asked]:
 def ask_derived(source: tuple[Term, Term], left: Term, roots: Sequence[Term]) -> Iterator[Asked]:
     """`left` is one of the `roots`. An estimate such as `\\hat w` stands for the unknown itself."""
     right = roots[0]
+    if solutions := list(ask_solution(source, left, right)):
+        yield from solutions
+        return
     if EITHER_SIGN.name in (left.free | right.free) - source[0].free - source[1].free:
         gaps = [substitute(sub(left, right), {EITHER_SIGN: sign}) for sign in (ONE, MINUS_ONE)]
     else:

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.meaning.plan import Plan
-from checker.properties.tags import RANGES, STRICT_ENDS, STRUCTURES, limiting, range_of
+from checker.properties.tags import CURVATURES, RANGES, STRICT_ENDS, STRUCTURES, limiting, range_of
 from checker.terms.names import letter, unbolded
-from checker.terms.term import EITHER_SIGN, TWO, Term, integer, walk
+from checker.terms.term import EITHER_SIGN, MINUS_ONE, TWO, Term, find, integer, walk
 
 # What holds of a vector or a family also holds of its members.
 _INHERITED = frozenset({*RANGES, "normalised", "arbitrary"})
@@ -26,7 +26,12 @@ class Traits:
         # What the notation itself demands: `\log x` needs a positive x, and a covariance is definite.
         self.positive: set[Key] = set()
         self.definite: set[Key] = set()
+        self.counts: set[Key] = set()
+        # Functions of one argument: nothing says in which of several a function is convex.
+        self.curves = {key_of(call) for call in find("call", *terms) if len(call.args) == 1}
+        self.has_cases = any(not term.ops.isdisjoint({"bars", "cases", "indicator"}) for term in terms)
         for term in walk(*terms):
+            self.counts |= _counts(term)
             takes_root = term.op == "power" and integer(term.args[1]) is None and bool(term.args[1].args)
             if takes_root or term.op == "apply" and term.name in ("log", "sqrt", "gamma", "factorial"):
                 self.positive |= _factors(term.args[0], squared=False)
@@ -57,7 +62,13 @@ class Traits:
         if kind is Kind.SCALAR:
             # What the text states beats what a letter or a place suggests.
             is_open = tags.isdisjoint(_SIGNED) and not limiting(frozenset(tags))
-            by_letter = letter(key[0]) in _POSITIVE_LETTERS and not tags
+            is_count = key[0] in ("n", "N") and not self.has_cases
+            by_letter = (letter(key[0]) in _POSITIVE_LETTERS or is_count) and not tags
+            if not tags and key in self.counts:
+                return frozenset({"whole", "positive"})
+            if not tags and key not in self.positive and key in self.curves:
+                owners = (key, (key[0].removesuffix("()"), 0))
+                tags = {name for name in CURVATURES if any(self.has(owner, name) for owner in owners)}
             return frozenset(tags | {"positive"} if by_letter or is_open and key in self.positive else tags)
         is_matrix = kind is Kind.MATRIX
         stated = {
@@ -107,3 +118,16 @@ def _factors(term: Term, squared: bool, matrix: bool = False) -> set[Key]:
     if term.op in ("mul", "div") and not (matrix and "transpose" in term.ops):
         return {key for part in term.args for key in _factors(part, squared, matrix)}
     return set()
+
+
+def _counts(term: Term) -> set[Key]:
+    """The whole numbers of `(-1)^k`, of `\\sin(n \\pi x)`, and of `\\sin nx` in an integral over a period."""
+    if term.op == "power" and term.args[0] is MINUS_ONE:
+        return {key_of(part) for part in find("symbol", term.args[1])}
+    over_period = term.op == "integral" and "pi" in term.args[1].ops
+    waves = [
+        part.args[0]
+        for part in (find("apply", term) if over_period else [term])
+        if part.op == "apply" and part.name in ("sin", "cos") and (over_period or "pi" in part.ops)
+    ]
+    return {key_of(part) for part in find("symbol", *waves) if part.name in ("n", "m") and not part.args}

@@ -15,7 +15,7 @@ from checker.numeric.values import Unusable, Value
 from checker.properties.ranges import Range
 from checker.properties.tags import range_of, structures_of
 from checker.terms.names import is_internal
-from checker.terms.term import BINDERS, Term, walk
+from checker.terms.term import BINDERS, Term, find, walk
 
 _SIZES = ("1/1000", "3/10", "9/10", "23/10", "6", "20", "130", "2000", "300000")
 GRID = sorted(sign * Fraction(size) for size in _SIZES for sign in (1, -1))
@@ -67,6 +67,7 @@ def axes_of(terms: Sequence[Term], instance: Instance, budget: Budget) -> list[A
     found = {
         cell[0]: Axis(cell, tags) for cell, (_, tags) in reversed(fresh.touched.items()) if cell[0] in names
     }
+    variables = find("variable", *terms)
     sizes = [
         Axis((part.name, (), 0, 0), part.tags)
         for part in variables

@@ -5,12 +5,13 @@ from functools import lru_cache
 from itertools import pairwise
 
 from checker.numeric.values import Unusable, Value, is_matrix
-from checker.terms.term import Term, integer, sub, walk
+from checker.terms.term import MINUS_ONE, Term, integer, sub, walk
 
 _AT_ZERO = frozenset({"abs", "sign", "relu"})
 _AT_TIES = frozenset({"max", "min"})
 # Their breakpoints are not the zeros of any one term.
 _AT_MANY = frozenset({"floor", "ceil", "asin", "acos", "atan"})
+_WAVES = frozenset({"sin", "cos", "tan", "floor", "ceil"})
 _MAX_ROOTS = 4
 
 
@@ -30,6 +31,13 @@ def switches(*terms: Term) -> tuple[Term, ...]:
         ):
             found.append(sub(*part.args))
     return tuple(dict.fromkeys(found))
+
+
+def oscillates(*terms: Term) -> bool:
+    return any(
+        part.op == "apply" and part.name in _WAVES or part.op == "power" and part.args[0] is MINUS_ONE
+        for part in walk(*terms)
+    )
 
 
 def number_at(function: Callable[[Value], Value], point: Value) -> Value | None:

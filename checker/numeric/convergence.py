@@ -1,6 +1,6 @@
 """What limits, series and integrals share: their bodies, their infinite ends, and when they have settled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -15,6 +15,16 @@ if TYPE_CHECKING:
 
 class Diverges(Unusable):
     """It has no value at all, and not merely none that could be computed. The message says what."""
+
+    def __init__(self, message: str, sign: int = 0) -> None:
+        super().__init__(message)
+        # Of the infinity that it tends to, if it surely does.
+        self.sign = sign
+
+
+def common_sign(values: Sequence[Value]) -> int:
+    signs = {0 if is_matrix(value) else (value > 0) - (value < 0) for value in values}
+    return signs.pop() if len(signs) == 1 else 0
 
 
 def body_of(

@@ -78,11 +78,11 @@ class _Search:
 
     def failures(self) -> Iterator[Breach]:
         names = {part.name for part in self.parts if part.op == "variable" and self.is_telling(part)}
-        if not names and not self.is_strict:
+        if not names and not self.is_bound:
             return
         everything = axes_of((self.claim.left, self.claim.right), self.base, self.budget)
         axes = [axis for axis in everything if axis.name in names][:_MAX_AXES]
-        if self.is_strict:
+        if self.is_bound:
             yield from self.ties()
         reals = [axis for axis in axes if "real" in axis.tags and axis.name in self.partial]
         if reals[1:]:
@@ -201,7 +201,7 @@ class _Search:
                 )
 
     def ties(self) -> Iterator[Breach]:
-        """A strict inequality most often fails where an array is zero, or where everything is equal."""
+        """An inequality is most often tight where an array is zero, or where everything is equal."""
         evaluate = Evaluator(fresh := self.base.but(), self.budget)
         evaluate(sub(self.claim.left, self.claim.right))
         functions = {part.name for part in self.parts if part.op == "function"} | {"#infinity"}
@@ -217,6 +217,13 @@ class _Search:
             if free[1:]:
                 where = f"every number is {level}"
                 yield from self.tried(self.base.but(dict.fromkeys(free, ball(level))), where, alone=True)
+                nearly = {
+                    cell: ball(level) - at / 4096
+                    for at, cell in enumerate(free)
+                    if not range_of(cells[cell]).whole
+                }
+                if all(is_within(value, range_of(cells[cell])) for cell, value in nearly.items()):
+                    yield from self.tried(self.base.but(nearly), where)
 
     def lowest(self, axis: Axis) -> Iterator[Breach]:
         """Where an inequality is tightest, by Newton's method on the slope of its gap."""

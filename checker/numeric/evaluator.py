@@ -168,7 +168,8 @@ def _folding(combine: Callable[[Value, Value], Value]) -> "Rule":
 
 def _reducing(combine: Callable[[Value, Value], Value], empty: int | None) -> "Rule":
     def rule(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
-        if term.op == "sum" and term.args[1].op == "range" and term.args[1].args[1].op == "infinity":
+        ends = term.args[1].args if term.args[1].op == "range" and term.op in ("sum", "product") else ()
+        if ends and (ends[1].op == "infinity" or ends[0].op == "neg" and "infinity" in ends[0].ops):
             return calculus.series(evaluator, term, frame)
         result, *others = evaluator.over(term, frame) or [arb(empty) if empty is not None else arb("nan")]
         for other in others:
@@ -188,7 +189,7 @@ def _apply(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
 
 def _range(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     if "infinity" in term.ops:
-        raise Uncomputable("an infinite product, or a sum that is infinite both ways")
+        raise Uncomputable("an infinite range that is not that of a sum or a product")
     low, high = (evaluator.count(end, frame) for end in term.args)
     if high < low - 1:
         raise Unusable

@@ -9,7 +9,7 @@ from flint import arb, arb_mat
 from checker.numeric.values import Unusable, Value, array, entries, identity
 from checker.properties.ranges import Range
 from checker.properties.structures import Draw, combined
-from checker.properties.tags import range_of, structures_of
+from checker.properties.tags import curvature_of, range_of, structures_of
 from checker.terms.term import Term
 
 # A variable's name, its indices, and a position in it.
@@ -46,6 +46,8 @@ class Mode:
     negative: bool = False
     # Neighbouring letters, such as `x` and `y`, have opposite signs.
     alternating: bool = False
+    # Sequences and functions die away, so that their infinite sums and integrals exist.
+    fading: bool = False
 
 
 TAME, SMALL, LARGE = Mode(0.15, 0.85), Mode(0.02, 0.2), Mode(1.1, 4)
@@ -53,6 +55,7 @@ MIDDLE, WIDE, SIGNED = Mode(0.4, 3), Mode(0.05, 20), Mode(0.2, 2.5, signed=True)
 TIED, PLAIN = Mode(0.15, 0.85, tied=True), Mode(1, 5, plain=True)
 FAR, OPPOSED = Mode(8, 40), Mode(0.2, 2.5, signed=True, alternating=True)
 NEGATIVE = Mode(0.2, 2.5, signed=True, negative=True)
+FADING = tuple(Mode(*span, fading=True) for span in [(0.15, 0.85), (1.1, 2), (0.4, 2)] * 2)
 EDGES, SIGNED_WIDE = Mode(0.01, 50, edges=True), Mode(0.02, 30, signed=True, edges=True)
 
 
@@ -96,7 +99,10 @@ class Instance:
             key = (cell, tags, self.redrawn.get(cell[0], 0))
             value = self.drawn.get(key)
             if value is None:
-                value = self.drawn[key] = self.shaped(self.uniform(cell, key[2]), tags, cell)
+                value = self.shaped(self.uniform(cell, key[2]), tags, cell)
+                if self.mode.fading and cell[1] and tags <= {"positive", "nonnegative", "real"}:
+                    value *= arb(2) ** -(sum(index * index for index in cell[1]) // 4)
+                self.drawn[key] = value
         self.touched[cell] = value, tags
         return value
 
@@ -164,11 +170,29 @@ class Instance:
         one, other = (weights[0] * inputs).entries()
         return (one.sin() + other.sin() + weights[1]) / 3
 
+    def bowl(self, key: tuple[object, ...], inputs: Value) -> Value:
+        """A random convex function, which may rise or fall and have either sign."""
+        total = arb(0)
+        for piece in range(3):
+            slopes = [4 * self.uniform(key, piece, at) - 2 for at in range(inputs.nrows())]
+            line = (arb_mat(1, len(slopes), slopes) * inputs)[0, 0]
+            total += line.exp().log1p() if piece else line
+        return total
+
     def function(self, name: str, position: tuple[int, int], inputs: Value, tags: frozenset[str]) -> Value:
         wave = self.smooth((name, position), inputs)
         allowed, cell = range_of(tags - {"binary", "whole"}), (name, (), *position)
         if "signs" in tags:
             return (wave * 1000).sin().sgn()
+        if bend := curvature_of(tags):
+            return bend * self.bowl((name, position), inputs)
+        if self.mode.fading and not any(allowed.ends):
+            decay = sum((entry * entry for entry in inputs.entries()[1:]), arb(0))
+            return (
+                self.cell(cell, tags)
+                * (0.7 + 0.45 * self.smooth((name, position), inputs / 3))
+                * (-decay / 3).exp()
+            )
         if self.mode.signed and not allowed.ends:
             return 2 * wave + self.cell(cell, tags)
         end = ball(allowed.ends[0]) if allowed.ends else 0

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from checker.numeric.convergence import Diverges, body_of, end_value, infinite, trusted
+from checker.numeric.breakpoints import oscillates
+from checker.numeric.convergence import Diverges, body_of, common_sign, end_value, infinite, trusted
 from checker.numeric.frame import Frame
-from checker.numeric.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus
+from checker.numeric.values import Unusable, Value, entries, entrywise, is_finite, is_matrix, magnitude, plus
 from checker.terms.names import letter
 from checker.terms.term import Term, find
 
@@ -35,7 +36,7 @@ def limit(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         return _extrapolated(body)
     counts = far and (letter(variable.name) in _COUNTING_LETTERS or "whole" in variable.tags)
     sides = (far,) if far else {"+": (1,), "-": (-1,)}.get(term.name, (1, -1))
-    spread = arb(0)
+    spread, seen = arb(0), []
     for depth in (64,) if "derivative" in term.ops or "slope" in term.ops else (64, 160):
         # The points differ in parity, or are no round numbers, so that an oscillation shows.
         scales = [
@@ -53,7 +54,11 @@ def limit(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         size = max(abs(entry).upper() for entry in entries(estimates))
         if size < _SETTLED and not any(_agree(row[0], row[2]) and magnitude(row[0]) > 0 for row in rows):
             return plus(estimates[0] * 0, arb(0, size))
+        seen.append(estimates)
         spread = max(entry.abs_lower() for e in estimates for entry in entries(plus(estimates[0], -e)))
+    sign = common_sign([*seen[0], *seen[1]]) if len(seen) == 2 and not oscillates(term) else 0
+    if sign and min(map(abs, seen[1])) > 2 * magnitude(seen[0]):
+        raise Diverges("a limit is infinite", sign)
     raise Diverges("a limit does not exist") if spread > 0.05 else Unusable
 
 
@@ -75,12 +80,28 @@ def _extrapolated(body: Callable[[Value], Value]) -> Value:
 
 
 def series(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
-    body, first = body_of(evaluator, term, frame), evaluator.count(term.args[1].args[0], frame)
+    """An infinite sum or product."""
+    body, (low, high) = body_of(evaluator, term, frame), term.args[1].args
+    # A term that is itself a long sum cannot be computed far out.
+    far = () if "range" in term.args[2].ops or "matrix_power" in term.ops else _FAR_TERMS
+    if term.op == "product":
+        logarithm = _summed(lambda index: entrywise(arb.log, body(index)), evaluator.count(low, frame), far)
+        if is_matrix(logarithm):
+            raise Unusable
+        return logarithm.exp()
+    if "infinity" not in low.ops:
+        return _summed(body, evaluator.count(low, frame), far)
+    if infinite(end_value(evaluator, low, frame)) >= 0:
+        raise Unusable
+    last = -1 if high.op == "infinity" else evaluator.count(high, frame)
+    below = _summed(lambda index: body(-index), -last, far)
+    return plus(below, _summed(body, 0, far)) if high.op == "infinity" else below
+
+
+def _summed(body: Callable[[Value], Value], first: int, far: tuple[int, ...]) -> Value:
     terms: list[Value] = []
     sums: list[Value] = []
     largest, peak = arb(0), 0
-    # A term that is itself a long sum cannot be computed far out.
-    far = () if "range" in term.args[2].ops or "matrix_power" in term.ops else _FAR_TERMS
     while len(terms) < min(peak + _TERMS, _MAX_TERMS):
         terms.append(body(arb(first + len(terms))))
         sums.append(plus(sums[-1], terms[-1]) if sums else terms[-1])
@@ -92,13 +113,18 @@ def series(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
             if not far:
                 raise Unusable
             if not magnitude(body(arb(first + far[-1]))) < largest:
-                raise Diverges("a series diverges")
+                raise Diverges("a series diverges", common_sign(terms[-40:]))
         if len(terms) > peak + 20 and largest > 0 and magnitude(terms[-4:]) <= 1e-26 * largest:
             if _stays_below(body, first + len(terms), far, 1e-24 * largest):
                 return trusted(sums[-1], 1e-22 * largest)
             raise Unusable
     if largest.is_zero() and _stays_below(body, first, far, largest):
         return sums[-1]
+    if far and (sign := common_sign(terms[-40:])):
+        # Terms that fall no faster than 1/k, however far out.
+        weighted = [sign * body(arb(2) ** scale) * arb(2) ** scale for scale in (20, 40, 60)]
+        if weighted[2] > 0.999 * weighted[1] > 0.99 * weighted[0] > 0:
+            raise Diverges("a series diverges", sign)
     return _accelerated(terms[-_TERMS:], sums[-_TERMS:], len(terms) - _TERMS, largest)
 
 

@@ -8,6 +8,7 @@ from itertools import count
 
 from flint import arb
 
+from checker.numeric.breakpoints import oscillates
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance
 from checker.numeric.probe import Probe, Seen
@@ -21,7 +22,6 @@ _LONG = (2, 4, 8, 16, 32, 64, 128, 256)
 # For a number of terms, which each cost work.
 _SHORT = (2, 3, 4, 5, 6, 7, 8, 9)
 _WORK_A_LADDER = 12_000
-_WAVES = frozenset({"sin", "cos", "tan", "floor", "ceil"})
 # The error of a central difference, and of the other approximate methods.
 _FINE_NOISE, _NOISE = 2.0**-118, 1e-13
 # The gap between the sides, its uncertainty, and the size of the remainder.
@@ -116,9 +116,7 @@ class _Ladder:
         )
         self.shown = _filled(self.bounded, lambda *_: 0)
         parts = list(walk(left, right))
-        self.oscillates = any(
-            part.name in _WAVES or part.op == "power" and part.args[0].name == "-1" for part in parts
-        )
+        self.oscillates = oscillates(left, right)
         counted = [
             arg for part in parts if part.op in ("range", "variable", "identity") for arg in part.args[:2]
         ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from checker.numeric.breakpoints import number_at, switches
-from checker.numeric.convergence import Diverges, body_of, end_value, infinite, trusted
+from checker.numeric.convergence import Diverges, body_of, common_sign, end_value, infinite, trusted
 from checker.numeric.frame import Frame
 from checker.numeric.values import Unusable, Value, entries, is_finite, magnitude, plus
 from checker.terms.term import BINDERS, TWO, Term, walk
@@ -122,7 +122,9 @@ def _piece(
             raise Unusable
         # An integrand is negligible at both ends, unless the integral diverges or does so slowly.
         if level == 2 and not (edge := magnitude([parts[0], parts[-1]])) <= 1e-12 * magnitude(parts):
-            raise Diverges("an integral diverges") if edge > 1 and edge >= magnitude(parts) else Unusable
+            if edge > 1 and edge >= magnitude(parts):
+                raise Diverges("an integral diverges", common_sign([p for p in parts if magnitude(p) > 0]))
+            raise Unusable
         # The error of a level is about the square of its distance from the one before.
         if earlier is not None and (size > 0 or may_vanish or level > 4):
             if all(gap.abs_lower() <= 1e-9 * size for gap in entries(plus(estimate, -earlier))):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from checker.numeric.convergence import Diverges
+from checker.numeric.evaluator import Evaluator
 from checker.numeric.orders import same_order
 from checker.numeric.probe import Probe, Seen
 from checker.numeric.values import (
@@ -13,15 +15,43 @@ from checker.numeric.values import (
     is_matrix,
     plus,
 )
+from checker.terms.term import INFINITY, ZERO, neg
 
 __all__ = ["TESTS", "Probe", "Seen"]
 
 
+def _infinite(probe: Probe) -> int | None:
+    """Against an infinity: the sign of an infinite limit, series or integral, and 0 for a finite one."""
+    left, right = probe.claim.left, probe.claim.right
+    if right not in (INFINITY, neg(INFINITY)) or left.op not in ("limit", "sum", "integral"):
+        return None
+    try:
+        is_number = is_finite(Evaluator(probe.instance, probe.budget)(left))
+    except Diverges as error:
+        # Only the outermost operator, taken forwards, gives the sign of the whole.
+        is_plain = left.args[2].ops.isdisjoint({"limit", "integral", "infinity"})
+        ends = left.args[1].args if left.op == "integral" else (ZERO, INFINITY)
+        if not error.sign or not is_plain or ends[0] is not ZERO and ends[1] is not INFINITY:
+            raise
+        return error.sign
+    if not is_number or "#measure" in left.free or "infinity" not in left.ops and left.op == "sum":
+        raise Unusable
+    return 0
+
+
 def _equal(probe: Probe) -> Seen:
+    if (sign := _infinite(probe)) is not None:
+        return Seen.HOLDS if sign == (1 if probe.claim.right is INFINITY else -1) else Seen.FAILS
     return probe.compared(*probe.sides())
 
 
 def _ordered(probe: Probe) -> Seen:
+    if (
+        probe.claim.relation == "<"
+        and probe.claim.right is INFINITY
+        and (sign := _infinite(probe)) is not None
+    ):
+        return Seen.FAILS if sign > 0 else Seen.HOLDS
     left, right = probe.sides()
     if is_matrix(left) or is_matrix(right):
         raise Unusable

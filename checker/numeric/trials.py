@@ -7,9 +7,12 @@ from enum import Enum
 
 from checker.numeric.axes import restricted
 from checker.numeric.corners import breach
+from checker.numeric.descent import strained
 from checker.numeric.evaluator import Budget, Evaluator
+from checker.numeric.fading import may_fade
 from checker.numeric.instance import (
     EDGES,
+    FADING,
     FAR,
     LARGE,
     MIDDLE,
@@ -121,17 +124,19 @@ class Bench:
                 self.spent += operations - budget.left
         return self.trials[claim]
 
-    def run(self, claim: Claim, budget: Budget) -> Trial:
+    def run(self, claim: Claim, budget: Budget, fades: bool = False) -> Trial:
         _check_range(claim, Evaluator(self.instance(0, TAME), budget))
         passed: list[Instance] = []
         idle, reversed_, negative, unusable = 0, False, None, 0
         held: Instance | None = None
         cause = NO_INSTANCE
-        wanted, candidates = _schedule(claim)
+        wanted, candidates = (3, enumerate(FADING)) if fades else _schedule(claim)
         for number, mode in candidates:
             is_extra = mode.tied or mode.negative or number >= _EXTRA
             if len(passed) + idle // 2 >= wanted and not is_extra or negative and mode.signed:
                 continue
+            if unusable and not passed and not idle and not fades and may_fade(claim):
+                return self.run(claim, budget, fades=True)
             if unusable >= (3 if claim.premises else 8) and not passed and not claim.restrictions:
                 break
             try:
@@ -152,6 +157,17 @@ class Bench:
         if len(passed) + idle * _may_be_zero(claim) < max(min(wanted, 2), wanted // 4):
             cause = "both sides are zero, or do not vary, in every instance" if idle else cause or NO_INSTANCE
             return Trial(Status.UNDECIDED, reason=("undecided", cause))
+        if (
+            claim.relation[0] in "<>"
+            and not claim.premises
+            and "integral" not in claim.left.ops | claim.right.ops
+        ):
+            for is_signed in (False, True)[: 1 if negative else 2]:
+                starts = [instance for instance in passed if instance.mode.signed == is_signed]
+                if starts and (failed := strained(claim, starts, budget)):
+                    if not is_signed:
+                        return Trial(Status.FAILS, tuple(passed), failed)
+                    negative = failed
         if held and (found := breach(claim, passed[0] if passed else held, budget)):
             if not found.exception and not found.is_negative:
                 return Trial(Status.FAILS, tuple(passed), found.instance)
@@ -188,7 +204,7 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
     ops = claim.left.ops | claim.right.ops
     modes: tuple[Mode, ...] = _GENTLE_MODES if "integral" in ops else _MODES
     wanted = 3
-    if not claim.left.free and not claim.right.free and "probability" not in ops:
+    if not claim.left.free and not claim.right.free and ops.isdisjoint({"probability", "expect", "points"}):
         wanted, modes = 1, modes[:1]
     elif claim.relation[0] in "<>" and "integral" not in ops:
         wanted, modes = 60, _SEARCH_MODES * 10

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property
 
 from checker.properties.ranges import Range
@@ -20,6 +20,13 @@ class Subject(StrEnum):
     GROUP = "group"
 
 
+class Curvature(IntEnum):
+    """The sign of a function's second derivative. The prover makes no use of it."""
+
+    CONVEX = 1
+    CONCAVE = -1
+
+
 class Handled(StrEnum):
     """Where a property takes effect, if it restricts no drawn value. The prover learns nothing from it."""
 
@@ -35,7 +42,7 @@ class Property:
     # Regular expressions, one for each language that has a word for it.
     words: tuple[str, ...]
     # How its values are drawn, and what the prover may use.
-    model: Range | Structure | Handled
+    model: Range | Structure | Curvature | Handled
     # How `explain` puts it, if not by its name.
     described: str = ""
     implies: tuple[str, ...] = ()

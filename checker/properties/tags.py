@@ -7,11 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 
 from checker.properties import PROPERTIES
+from checker.properties.entry import Curvature
 from checker.properties.ranges import Range
 from checker.properties.structures import Law, Structure
 
 RANGES = {name: entry.model for name, entry in PROPERTIES.items() if isinstance(entry.model, Range)}
 STRUCTURES = {name: entry.model for name, entry in PROPERTIES.items() if isinstance(entry.model, Structure)}
+CURVATURES = {name: entry.model for name, entry in PROPERTIES.items() if isinstance(entry.model, Curvature)}
 STRICT_ENDS = ("above low", "below high")
 _SIZE = Range(low=Fraction(1), whole=True)
 
@@ -37,6 +39,10 @@ def structures_of(tags: frozenset[str]) -> tuple[Structure, ...]:
 @lru_cache(maxsize=1024)
 def laws_of(tags: frozenset[str]) -> frozenset[Law]:
     return frozenset(law for name in tags & STRUCTURES.keys() for law in STRUCTURES[name].laws)
+
+
+def curvature_of(tags: frozenset[str]) -> int:
+    return sum(CURVATURES[name] for name in tags & CURVATURES.keys()) if tags else 0
 
 
 def limiting(tags: frozenset[str]) -> frozenset[str]:

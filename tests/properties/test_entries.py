@@ -5,12 +5,12 @@ from itertools import product
 import pytest
 from flint import arb
 
-from checker.numeric.instance import EDGES, NEGATIVE, PLAIN, SIGNED, TAME, WIDE, Instance
+from checker.numeric.instance import EDGES, NEGATIVE, PLAIN, SIGNED, TAME, WIDE, Instance, inputs_of
 from checker.numeric.values import high_precision, identity
 from checker.properties import PROPERTIES
 from checker.properties.entry import Handled
 from checker.properties.structures import Law
-from checker.properties.tags import RANGES, STRUCTURES
+from checker.properties.tags import CURVATURES, RANGES, STRUCTURES
 
 INSTANCES = list(product(range(6), (TAME, WIDE, SIGNED, NEGATIVE, EDGES, PLAIN)))
 
@@ -56,6 +56,7 @@ VECTORS = {
     "orthogonal": lambda u, v: _dot(u, v) < 1e-60,
     "unit": lambda u, v: abs(_dot(u, u) - 1) < 1e-60,
 }
+BENDS = {"convex": 1, "concave": -1}
 
 
 def _dot(u, v):
@@ -78,7 +79,10 @@ def drawn(*tags, rows=3, columns=3, indices=()):
 def test_an_entry_is_complete(entry):
     assert entry.words and not entry.pattern.search("")
     assert {*entry.implies, *entry.excludes} <= PROPERTIES.keys()
-    assert isinstance(entry.model, Handled) or entry.name in NUMBERS.keys() | MATRICES.keys() | VECTORS.keys()
+    assert (
+        isinstance(entry.model, Handled)
+        or entry.name in NUMBERS.keys() | MATRICES.keys() | VECTORS.keys() | BENDS.keys()
+    )
 
 
 @pytest.mark.parametrize("name", RANGES)
@@ -133,3 +137,16 @@ def test_nothing_more_is_drawn_than_is_stated():
 )
 def test_an_excluded_end_is_never_drawn(tags, low, high):
     assert all(arb(low) <= value <= high for value in drawn(*tags, rows=1, columns=1))
+
+
+@pytest.mark.parametrize("name", CURVATURES)
+def test_functions_bend_their_way_and_may_rise_or_fall(name):
+    rises = set()
+    for which in INSTANCES:
+        f = [
+            Instance(*which).function("f", (0, 0), inputs_of([arb(x)]), frozenset({name}))
+            for x in range(-3, 4)
+        ]
+        assert all((f[at - 1] + f[at + 1] - 2 * f[at]) * BENDS[name] > 0 for at in range(1, 6))
+        rises.add(f[4] > f[3])
+    assert rises == {True, False}
