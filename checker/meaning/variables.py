@@ -10,7 +10,7 @@ from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.unfolding import TooLarge
 from checker.operators.spectra import ANY_RANK
-from checker.properties.tags import STRUCTURES, limiting, range_of, structures_of
+from checker.properties.tags import STRUCTURES, extent, limiting, range_of, structures_of
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
     BINDERS,
@@ -41,6 +41,8 @@ class Variables:
         # The typer owns this object; a strong link back would leave both to the collector.
         self.typer: Typer = proxy(typer)
         self.dimensions = typer.dimensions
+        # What the values of each random variable are stated to lie between.
+        self.supports: dict[str, frozenset[str]] = {}
         self.shapes: dict[Key, Shape] = {}
         self.ranks: dict[str, dict[object, int]] = {"size": {}, "pick": {}}
         # The sizes that turn out to be made of others.
@@ -236,7 +238,9 @@ class Variables:
         values.shape = values.shape or shape
         for ours, theirs in zip(shape, values.shape, strict=True):
             self.dimensions.require(ours, theirs, f"the uses of `{term.name}`")
-        values.literals |= _labels(self.typer.traits.tags(key_of(term), self.kind(key_of(term))), shape)
+        tags = self.typer.traits.tags(key_of(term), self.kind(key_of(term)))
+        values.literals |= _labels(tags, shape)
+        self.supports.setdefault(values.name, extent(tags))
         outcome = make("outcome", self.cell(cell(term), term), name=cell(term).name)
         return self.typer.as_named(term, outcome), shape
 
@@ -365,7 +369,7 @@ class Variables:
             return make("values", *map(number, sorted(listed)))
         if values.counts:
             return make("range", ONE, self.size(dimension))
-        tags = frozenset({"few"} if values.crowded else ())
+        tags = frozenset({"few"} if values.crowded else ()) | self.supports.get(values.name, frozenset())
         return make("points", *map(self.size, values.shape or SCALAR), name=values.name, tags=tags)
 
 

@@ -18,6 +18,7 @@ from checker.numeric.relations import TESTS
 from checker.numeric.values import OverLimit, Unusable, Value, is_finite, magnitude
 from checker.properties.tags import is_stated, range_of, structures_of
 from checker.terms.claim import Claim
+from checker.terms.names import is_internal
 from checker.terms.term import Term, find, integer, sub, walk
 
 _OPERATIONS = 15_000
@@ -66,7 +67,7 @@ class _Search:
     def is_telling(self, variable: Term) -> bool:
         """An identity between smooth functions that holds somewhere holds throughout."""
         values = range_of(variable.tags)
-        if self.is_bound or variable.name in self.branching:
+        if self.is_bound or variable.name in self.branching and not is_internal(variable.name):
             return True
         if values.whole and "size" not in variable.tags and not values.members:
             return not self.ops <= {"variable", "number", "add", "neg", "mul", "div"}
@@ -177,6 +178,7 @@ class _Search:
             values = [*allowed.ends, Fraction(0), *(start - 1 + Fraction(step) for step in _WHOLE)]
             values += [Fraction(int(figure) + step) for figure in figures for step in (-1, 0, 1)]
             values += [Fraction(-step) for step in _WHOLE[:4]]
+            values = [value for value in values if value > 1 or not is_internal(axis.name)]
         else:
             values = [
                 *GRID,

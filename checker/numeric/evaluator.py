@@ -24,6 +24,7 @@ from checker.numeric.values import (
 from checker.operators import OPERATORS
 from checker.operators.spectra import ANY_RANK, short_of_rank
 from checker.operators.values import axis
+from checker.properties.tags import extent
 from checker.terms.functions import FUNCTIONS
 from checker.terms.term import NO_TAGS, ONE, Term
 
@@ -93,7 +94,8 @@ class Evaluator:
 
     def sample(self, shaped: Term, frame: Frame, count: int, name: str) -> list[Value]:
         rows, columns = (self.axis(size, frame) for size in shaped.args[:2])
-        return [self.instance.variable(f"#{name}", (at,), rows, columns, frozenset()) for at in range(count)]
+        tags = extent(shaped.tags)
+        return [self.instance.variable(f"#{name}", (at,), rows, columns, tags) for at in range(count)]
 
 
 def _number(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
@@ -201,7 +203,9 @@ def _range(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
 def _points(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     length = max(evaluator.axis(size, frame) for size in term.args)
     # Enough vectors that their covariance is invertible.
-    count = length + 1 if length > 1 else 2 if term.tags else (3, 2, 4)[evaluator.instance.number % 3]
+    count = (
+        length + 1 if length > 1 else 2 if "few" in term.tags else (3, 2, 4)[evaluator.instance.number % 3]
+    )
     return evaluator.sample(term, frame, count, term.name)
 
 

@@ -50,6 +50,13 @@ def limiting(tags: frozenset[str]) -> frozenset[str]:
     return frozenset(tag for tag in tags if tag.startswith(("low:", "high:", *STRICT_ENDS)))
 
 
+def extent(tags: frozenset[str]) -> frozenset[str]:
+    """The bounds and the sign, which still leave every draw distinct."""
+    return limiting(tags) | {
+        name for name in tags & RANGES.keys() if RANGES[name].ends and not RANGES[name].whole
+    }
+
+
 def of_entries(tags: frozenset[str]) -> frozenset[str]:
     """What holds of each entry of an array. A nonzero vector may have zeros in it."""
     return frozenset() if structures_of(tags) else tags - {"nonzero"}
