@@ -24,6 +24,8 @@ class AlgebraUsage:
     norms: set[str] = field(default_factory=set)
     has_transpose: bool = False
     has_inverse: bool = False
+    # As in `f(0)`.
+    has_initial_value: bool = False
 
     def note(self, rows: Sequence[Sequence[Node]]) -> None:
         """The rows of one side."""
@@ -50,6 +52,8 @@ class AlgebraUsage:
                     self.note_vectors(row[max(at - 1, 0) : at], after)
                 elif after and all(_is_bold_capital(part) and part.sup is None for part in (node, *after)):
                     self.matrices |= {node.text, after[0].text}
+                elif node.kind == "group" and at and len(node.children) == 1:
+                    self.has_initial_value |= node.children[0].text == "0" and row[at - 1].kind == "symbol"
                 elif node.upright and node.text in UNITS:
                     units.add(node.text)
         self.imaginary |= units - indices

@@ -6,6 +6,7 @@ from checker.context.facts import key_of
 from checker.meaning import linear
 from checker.meaning.dimensions import SCALAR
 from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.transforms import TRANSFORM
 from checker.meaning.variables import Typed
 from checker.operators.derivatives import DERIVATIVE
 from checker.terms.term import INFINITY, NOTHING, ONE, ZERO, Term, add, find, make, mul, neg, rewrite
@@ -69,7 +70,9 @@ def bound(typer: "Typer", term: Term) -> Typed:
         raise Unreadable("the largest or smallest of several arrays")
     if op == "product" and body_shape != SCALAR:
         dimensions.require(*body_shape, "a product")
-    typed = make(op, typed_variable, typed_domain, typed_body, name=term.name)
+    typed = make(
+        op, typed_variable, typed_domain, typed_body, name="" if term.tags == TRANSFORM else term.name
+    )
     if op in ("sum", "product") and body_shape != SCALAR and _may_be_empty(domain):
         # With no terms it is a number, which must not lose the shape.
         side = dimensions.term(body_shape[0])
@@ -104,7 +107,11 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
     limits = {part.args[1] for part in find("integral", *typer.terms) if part.args[0] is variable} - {NOTHING}
     if abstract and not domain.free and len(limits) <= 1:
         return "sum", NOTHING, False
-    if typer.plan.explicit and not abstract and typer.variables.shape(variable) == SCALAR:
+    if (
+        (typer.plan.explicit or term.tags == TRANSFORM)
+        and not abstract
+        and typer.variables.shape(variable) == SCALAR
+    ):
         supports = [
             part.args[2] for part in find("density", body) if part.args[0] is variable and part.args[2:]
         ]

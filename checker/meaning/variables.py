@@ -8,8 +8,9 @@ from checker.context.facts import Key, Kind, key_of, member_key
 from checker.meaning.dimensions import SCALAR, UNIT, Shape, are_equal
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
+from checker.meaning.transforms import LARGE_ENOUGH, large_names
 from checker.meaning.unfolding import TooLarge
-from checker.operators.spectra import ANY_RANK
+from checker.operators.spectra import ANY_RANK, TALL
 from checker.properties.tags import STRUCTURES, extent, limiting, range_of, structures_of
 from checker.terms.names import is_capital, stem
 from checker.terms.term import (
@@ -84,6 +85,7 @@ class Variables:
         # No shape may change along a sum, whatever letter the text has for both.
         self.bound = {part.args[0].name for part in parts if part.op in BINDERS and not part.args[0].args}
         self.pseudoinverted = {name for part in parts if part.op == "pseudoinverse" for name in part.free}
+        self.large = large_names(terms)
         self.taken = {part.args[1].name for part in parts if part.op == "takes"}
         self.from_zero = {
             part.args[0]: part.args[1].args[-1]
@@ -191,6 +193,14 @@ class Variables:
         elif tags and self.dimensions.root(shape[0]) != self.dimensions.root(shape[1]):
             # Its stated sizes deny that it is square.
             tags -= {name for name, structure in STRUCTURES.items() if structure.square}
+        elif term.name in self.large and shape == SCALAR and not limiting(tags - {"positive"}):
+            tags = LARGE_ENOUGH
+        if (
+            "orthonormal" in tags
+            and UNIT not in shape
+            and self.typer.facts.by_columns.get(stem(term.name), True)
+        ):
+            tags |= {TALL}
         if term.name in self.pseudoinverted and UNIT not in shape and self.may_lack_rank(key, tags):
             tags |= {ANY_RANK}
         axes = map(self.dimensions.term, shape)

@@ -22,7 +22,7 @@ from checker.numeric.values import (
     whole,
 )
 from checker.operators import OPERATORS
-from checker.operators.spectra import ANY_RANK, short_of_rank
+from checker.operators.spectra import ANY_RANK, TALL, short_of_rank
 from checker.operators.values import axis
 from checker.properties.tags import extent
 from checker.terms.functions import FUNCTIONS
@@ -114,6 +114,8 @@ def _variable(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
             value = evaluator.instance.size(*place, term.tags)
         else:
             rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
+            if rows < columns and TALL in term.tags and (term.args[0].free or term.args[1].free):
+                raise Unusable
             value = evaluator.instance.variable(*place, rows, columns, term.tags)
             if ANY_RANK in term.tags and evaluator.instance.number % 3 == 1:
                 draw = evaluator.instance.variable

@@ -23,6 +23,8 @@ from checker.terms.term import MINUS_ONE, Term, apply, make, mul, neg, walk
 _NEGLIGIBLE, _ROUNDING = 1e-35, 1e-90
 # The tag of a matrix that some instances draw short of full rank.
 ANY_RANK = "any rank"
+# The tag of one whose columns are orthonormal, and so no more in number than its rows.
+TALL = "tall"
 
 
 def short_of_rank(matrix: Value, direction: Callable[[int], Value]) -> Value:
@@ -109,7 +111,7 @@ def _rank_proof(p: Prover, a: Array) -> Array:
 
 
 def _exponential(value: Value) -> Value:
-    if magnitude(value) > 1e6:
+    if magnitude(value) > 1e15:
         raise Unusable
     return collapsed(as_matrix(value).exp())
 

@@ -25,7 +25,7 @@ from checker.proof.matrices import (
 from checker.proof.moves import Move
 from checker.proof.polynomial import ONE, Atom, Poly, constant, multiplied, total
 from checker.proof.sums import delta, sum_over
-from checker.proof.workspace import GiveUp, note
+from checker.proof.workspace import GiveUp, current, note
 
 _MAX_MATRIX_POWER = 6
 _UNKNOWN_SIZES = "it has a matrix of blocks of unknown sizes"
@@ -54,6 +54,14 @@ def _square_factors(whole: Array) -> list[Array]:
 
 def _is_kronecker_of_squares(array: Array) -> bool:
     return array.op == "kronecker" and all(part.rows == part.columns for part in array.operands)
+
+
+def _corners(array: Array) -> list[Array]:
+    """The blocks of a matrix that has two rows of two, with square ones on its diagonal."""
+    rows = array.operands if array.op == "column" and axes.structure(array.rows) else ()
+    blocks = [block for row in rows if row.op == "row" and len(row.operands) == 2 for block in row.operands]
+    is_grid = len(rows) == 2 and len(blocks) == 4 and blocks[0].columns == blocks[2].columns
+    return blocks if is_grid and all(block.rows == block.columns for block in blocks[::3]) else []
 
 
 class Tools:
@@ -93,9 +101,12 @@ class Tools:
         return constant(fmpq_mat(*sizes, exact).rank())
 
     def inverse(self, array: Array) -> Array:
+        current().inverted.append(array)
         if _is_kronecker_of_squares(array):
             note(Move.INVERSE_OF_PRODUCT)
             return by_rule("kronecker", *map(self.inverse, array.operands))
+        if array.op == "matrix_exp":
+            return by_rule("matrix_exp", entrywise(Poly.__neg__, *array.operands))
         factors = _square_factors(array)
         if factors[1:]:
             note(Move.INVERSE_OF_PRODUCT)
@@ -107,10 +118,27 @@ class Tools:
             one, other = array.operands
             pairs = ((one, other), (other, one))
             return scalar(lambda: multiplied(power(self.determinant(a).value, b.side) for a, b in pairs))
+        if array.op == "matrix_exp":
+            return scalar(lambda: applied("exp", by_rule("trace", *array.operands).value))
+        if corners := _corners(array):
+            return scalar(
+                lambda: multiplied(self.determinant(one).value for one in self.schur_factors(*corners))
+            )
         factors = _square_factors(array)
         if factors[1:]:
             note(Move.DETERMINANT)
         return scalar(lambda: multiplied(map(determinant, factors)))
+
+    def schur_factors(self, a: Array, b: Array, c: Array, d: Array) -> list[Array]:
+        """Two matrices whose determinants multiply to that of four blocks."""
+        note(Move.SCHUR)
+        if self.is_zero(b) or self.is_zero(c):
+            return [a, d]
+        inverted = [matrix for matrix in current().inverted if not axes.structure(matrix.rows)]
+        for pivot, right, left, rest in ((a, b, c, d), (d, c, b, a)):
+            if not pivot.is_scalar and as_argument(pivot) in map(as_argument, inverted):
+                return [pivot, entrywise(Poly.__sub__, rest, reduce(times, (left, inverse(pivot), right)))]
+        raise GiveUp("it takes the determinant of blocks, and inverts none of them")
 
     def power(self, array: Array, exponent: Array) -> Array:
         count = exponent.value.number

@@ -27,6 +27,7 @@ class Move(Enum):
     MULTIPLY = "multiply both sides by a matrix", "to undo this, the step itself must invert that matrix"
     INVERSE_OF_PRODUCT = "invert a product factor by factor", "every factor is square"
     DETERMINANT = "split a determinant by factors", "every factor is square"
+    SCHUR = "take the determinant of blocks by a Schur complement", "a corner is zero, or the step inverts it"
     SYMMETRY = "swap the indices of a matrix", "it is symmetric"
     SKEW = "swap the indices of a matrix and change its sign", "it is skew-symmetric"
     IDEMPOTENT = "replace the square of a matrix by the matrix", "it is idempotent"

@@ -7,11 +7,12 @@ from functools import partial
 from itertools import product
 
 from checker.proof import signs
+from checker.proof.axes import structure
 from checker.proof.binding import fresh
 from checker.proof.closed_forms import evaluated
 from checker.proof.elementary import log
 from checker.proof.equations import Premise, follows
-from checker.proof.matrices import Array, entrywise, named_array, positions
+from checker.proof.matrices import Array, entrywise, named_array, positions, times
 from checker.proof.moves import Move
 from checker.proof.multipliers import Multiplier, multiplier
 from checker.proof.polynomial import ONE, Atom, Poly
@@ -20,6 +21,7 @@ from checker.proof.remainders import settles
 from checker.proof.rewriting import rewritten
 from checker.proof.scope import Scope
 from checker.proof.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, within
+from checker.proof.sums import delta
 from checker.proof.taylor import same_order
 from checker.proof.translation import Translator
 from checker.proof.vanishing import vanishes
@@ -164,6 +166,13 @@ def _premises(
 
 
 def _gaps(claim: Claim, translate: Translator) -> Array:
+    if claim.relation == "=":
+        for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
+            if side.op == "inverse" and structure((matrix := translate(side.args[0])).rows):
+                # The inverse of blocks has no entries of its own, but only it gives the identity.
+                note(Move.MULTIPLY)
+                unit = Array(matrix.side, matrix.side, delta)
+                return entrywise(Poly.__sub__, times(matrix, translate(other)), unit)
     return entrywise(Poly.__sub__, translate(claim.left), translate(claim.right))
 
 

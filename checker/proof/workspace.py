@@ -38,6 +38,8 @@ class Workspace:
     # On, a sum without subscripts is shifted to start at 1, instead of losing its first terms.
     shifts_sums: bool = False
     dummies: int = 0
+    # The matrices that the step inverts.
+    inverted: list[Any] = field(default_factory=list)
 
 
 _CURRENT: ContextVar[Workspace] = ContextVar("workspace")

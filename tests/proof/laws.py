@@ -70,6 +70,12 @@ LAWS = {
     Move.DETERMINANT: [(MATRICES, r"\det(2 A B) = 2^[[n|2]] \det(A) \det(B)")],
     Move.IDEMPOTENT: [(r"Let $P$ be a matrix with $P P = P$. Then", r"(I - P) (I - P) = I [[-|+]] P")],
     Move.SKEW: [("The matrix $S$ has $S^T = -S$. " + MATRICES, r"x^T S y = [[-|]] y^T S x")],
+    Move.SCHUR: [
+        (
+            MATRICES,
+            r"\det \begin{pmatrix} A & B \\ C & M \end{pmatrix} = \det(M) \det(A - [[B|C]] M^{-1} C)",
+        )
+    ],
     Move.SYMMETRY: [("The matrix $S$ is symmetric. " + MATRICES, r"x^T S @1 y = y^T [[@1^T|@1]] S x")],
     Move.ORTHONORMAL: [
         (
