@@ -35,6 +35,17 @@ _STATED = (
     ("dagger", "pseudoinverse", r"pseudo[- ]?inverse|penrose"),
     ("imaginary unit", "i", r"\bi ?(?:= ?\\sqrt ?\{? ?-|\^ ?\{?2\}? ?= ?-)1|\bi\b.{0,20}imaginary unit"),
     ("imaginary unit", "j", r"\bj ?(?:= ?\\sqrt ?\{? ?-|\^ ?\{?2\}? ?= ?-)1|\bj\b.{0,20}imaginary unit"),
+    ("factors", "singular", r"\bSVD\b|singular[- ]value decomposition|奇异值分解"),
+    (
+        "imaginary unit",
+        "i",
+        r"(?<![\w\\])i\W* (?:is|be|denotes?|for) the imaginary unit|imaginary unit \W*i\b",
+    ),
+    (
+        "imaginary unit",
+        "j",
+        r"(?<![\w\\])j\W* (?:is|be|denotes?|for) the imaginary unit|imaginary unit \W*j\b",
+    ),
     ("limit", "0", r"\\(?:to|rightarrow|downarrow) ?0(?![.\d])|\bfor small\b"),
     ("limit", "infinity", r"\\(?:to|rightarrow) ?\+?\\infty|\bfor large\b"),
     # Numbers that do not add and multiply as the reals do.

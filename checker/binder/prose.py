@@ -105,6 +105,9 @@ def _learn_partners(
         )
     elif entry.name in _INDEPENDENCE and not words("pairs").search(sentence.text):
         facts.independences.append((make("group", *ones, name=entry.name), origin))
+    if not others and words("having").search(sentence.text[max(0, found.start() - 24) : found.start()]):
+        earlier = subjects_in(sentence.run_before(found.start()))
+        others = [subject for subject, _ in earlier if is_capital(subject.name) and len(earlier) == 1]
     for matrix in others[:1] if entry.name.startswith("eigen") else ():
         for subject in ones:
             facts.give(key_of(subject), f"{entry.name} of {matrix.name}", origin)

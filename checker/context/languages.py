@@ -13,6 +13,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
     "English": {
         "matrix": r"\bmatri(?:x|ces)\b",
         "row": r"\brow vectors?\b",
+        "having": r"\b(?:has|have|having|with) (?:\w+ ){0,2}$",
         "column": r"(?<!row )\b(?:eigen)?vectors?\b",
         "scalar": r"\bscalars?\b|real numbers?",
         "mean": r"\b(?:mean|expectation|expected value)\b",

@@ -38,6 +38,7 @@ _MAX_FLIPS = 6
 _RENAMING = (
     *("fonts", "index-above", "information", "identity", "pi", "euler", "standard", "kronecker"),
     *("expectation", "call", "parameters", "named-measure", "subsets", "transpose-T"),
+    *("imaginary", "pseudoinverse", "conjugate", "adjoint", "basis vector"),
 )
 _OPERATIONS_A_STEP = 70_000
 # An equation with more names that the one before lacks does not come from it alone.

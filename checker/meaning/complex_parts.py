@@ -189,6 +189,8 @@ class _Splitter:
             tags = frozenset({"symmetric"}), frozenset({"skew-symmetric"})
         elif structures == {"diagonal"}:
             tags = structures, structures
+        elif structures == {"orthonormal"} and args[0] is args[1]:
+            return _unitary(term.name, args)
         elif structures:
             raise Unreadable(f"a complex array that is {min(structures)}")
         return Parts(
@@ -306,6 +308,16 @@ def _filled(parts: Parts) -> tuple[Term, Term]:
         return parts.both
     zero = some.with_args([*some.args[:2], _filled(Parts(some.args[2]))[1]])
     return parts.re or zero, parts.im or zero
+
+
+def _unitary(name: str, args: list[Term]) -> Parts:
+    """Cayley's `2 (I + K)^{-1} - I`, for a skew-Hermitian `K`, comes near to every unitary matrix."""
+    unit = make("identity", args[0])
+    skew, symmetric = (
+        make("variable", *args, name=f"#{tag} {name}", tags=frozenset({tag}))
+        for tag in ("skew-symmetric", "symmetric")
+    )
+    return _plus(_inverse(Parts(add(unit, skew), symmetric)).mapped(partial(mul, TWO)), Parts(neg(unit)))
 
 
 def _angle(value: Parts) -> Term:

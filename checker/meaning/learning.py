@@ -19,6 +19,7 @@ from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for
 from checker.meaning.reading import brackets, probability
 from checker.meaning.reading.reader import Reader
+from checker.meaning.related_symbols import learn_singular_vectors
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import estimated, is_bold, is_capital, letter, stem
 from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, integer, make, walk
@@ -75,6 +76,7 @@ def learn_equality(
 ) -> None:
     """`follows`: it was verified from what was known, so the earlier lines of a definition still hold."""
     written, last = left.written, rights[-1].written
+    learn_singular_vectors(last, facts, origin)
     if _learn_trait(written, last, facts, origin) or written is last:
         return
     found = head_of(written) if left.written is left.mended else None

@@ -9,13 +9,13 @@ from checker.meaning import conventions, kinds
 from checker.meaning.complex_parts import in_real_parts
 from checker.meaning.dependence import held_fixed, hidden_dependence
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
-from checker.meaning.eigenpairs import with_eigenpairs
 from checker.meaning.implied_sums import with_implied_sums
 from checker.meaning.learning import head_of
 from checker.meaning.linear import agree, is_zero
 from checker.meaning.networks import unrolled
 from checker.meaning.plan import Plan
 from checker.meaning.randomness import Randomness, without_extra_conditions
+from checker.meaning.related_symbols import with_commutation, with_eigenpairs
 from checker.meaning.transforms import without_inverses
 from checker.meaning.typer import Typer
 from checker.meaning.unfolding import unfold
@@ -88,9 +88,9 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     raw = with_implied_sums(question.sides, facts)
     sides = len(raw)
     raw += [side for equation in question.assumed for side in equation]
-    eigen: list[Origin] = []
+    stated: list[Origin] = []
     if question.relation == "=":
-        raw = with_eigenpairs(raw, facts, setting.decide, eigen)
+        raw = with_eigenpairs(with_commutation(raw, facts, stated), facts, setting.decide, stated)
     held = setting.held | {f"={name}" for name in question.focus} | set(question.focus)
     if question.source:
         held |= question.source[0].free | question.source[1].free
@@ -99,7 +99,7 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
         raw = conventions.marked_derivatives(raw, facts)
     network = unrolled(raw, facts, plan, held)
     unfolded = unfold(network.terms, facts, plan, held, sides)
-    used = [*eigen, *(definition.origin for definition in (*network.used, *unfolded.used))]
+    used = [*stated, *(definition.origin for definition in (*network.used, *unfolded.used))]
     mistake = network.mistake or unfolded.mistake
     terms = conventions.sample_means(without_inverses(unfolded.terms, question.relation == "="))
     if plan.supposes("irrelevant"):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.meaning.plan import Plan
+from checker.meaning.related_symbols import ORTHONORMAL_BASIS
 from checker.properties.tags import CURVATURES, RANGES, STRICT_ENDS, STRUCTURES, limiting, range_of
 from checker.terms.names import letter, unbolded
 from checker.terms.term import EITHER_SIGN, MINUS_ONE, TWO, Term, find, integer, walk
@@ -41,7 +42,7 @@ class Traits:
                 self.definite |= _factors(term.args[0 if takes_root else -1], squared=True, matrix=True)
 
     def has(self, key: Key, trait: str) -> bool:
-        if (key, trait) in self.plan.supposed:
+        if (key, trait) in self.plan.supposed or (key[0], trait) == (ORTHONORMAL_BASIS, "orthonormal"):
             return True
         for owner in filter(self.facts.traits.__contains__, _spellings(key)):
             origin = self.facts.traits[owner].get(trait)

@@ -81,22 +81,54 @@ PROPERTIES = (
         Structure(structures.projection, frozenset({Law.IDEMPOTENT}), lambda value, kept: type(value)(kept)),
         implies=("square",),
     ),
+    # A plain "projection matrix" is often just a linear map to fewer dimensions.
+    Property(
+        "orthogonal projection",
+        Subject.MATRIX,
+        (r"\borthogonal project(?:ion(?: matri\w+)?|or)\b|正交投影矩阵",),
+        Handled.TYPING,
+        implies=("symmetric", "idempotent", "square"),
+    ),
     Property(
         "square",
         Subject.MATRIX,
         (
-            r"square matri\w+|(?<=is )square\b|\binvertible\b|non-?singular",
-            r"matri\w+ (?:[cq]uadrada|carrée)s?|\binvers[ií][bv]\w+|quadratische Matri\w+|invertierbar",
-            r"квадратн\w+ матриц\w+|обратим\w+|невырожденн\w+|정방 ?행렬|가역|方阵|可逆|非奇异|正方行列",
+            r"square matri\w+|(?<=is )square\b",
+            r"matri\w+ (?:[cq]uadrada|carrée)s?|quadratische Matri\w+",
+            r"квадратн\w+ матриц\w+|정방 ?행렬|方阵|正方行列",
         ),
         Handled.TYPING,
         is_domain=True,
     ),
     Property(
+        "invertible",
+        Subject.MATRIX,
+        (
+            r"\binvertible\b|non-?singular|\binvers[ií][bv]\w+|invertierbar",
+            r"обратим\w+|невырожденн\w+|가역|可逆|非奇异",
+        ),
+        Handled.TYPING,
+        implies=("square",),
+    ),
+    Property("full rank", Subject.MATRIX, (r"\bfull[- ]rank\b|满秩",), Handled.TYPING),
+    Property(
+        "full column rank",
+        Subject.MATRIX,
+        (r"\bfull[- ]column[- ]rank\b|linearly independent columns|列满秩",),
+        Handled.TYPING,
+    ),
+    Property(
+        "full row rank",
+        Subject.MATRIX,
+        (r"\bfull[- ]row[- ]rank\b|linearly independent rows|行满秩",),
+        Handled.TYPING,
+    ),
+    Property("commuting", Subject.GROUP, (r"\bcommut(?:e|ing)\b|可交换",), Handled.TYPING),
+    Property(
         "orthonormal",
         Subject.FAMILY,
         (
-            r"\borthonormal\b|orthogonal (?:\S+ )?matri\w+|rotation matri\w+|\bunitary\b",
+            r"\borthonormal\b|orthogonal (?!proj)(?:\S+ )?matri\w+|rotation matri\w+|\bunitary\b",
             r"\bortonorma\w+|\borthonorm[ée]\w*|ортонормированн\w+|정규 ?직교",
             r"正交(?:矩)?阵|标准正交|单位正交|直交行列|正規直交",
         ),

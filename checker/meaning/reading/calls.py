@@ -6,7 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument, is_transpose
-from checker.meaning.reading import algebra, brackets, derivatives, distributions, probability, symbols
+from checker.meaning.reading import (
+    algebra,
+    brackets,
+    derivatives,
+    distributions,
+    lookalikes,
+    probability,
+    symbols,
+)
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.meaning.reading.joining import is_applied_only, is_sequence_index
 from checker.meaning.reading.orders import ORDERS, is_order
@@ -45,6 +53,7 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         return _standard(reader, node, cursor)
     if (special := algebra.read(reader, node, cursor)) is not None:
         return special
+    lookalikes.refuse_transform(node, cursor.peek())
     if (random := probability.read(reader, node, cursor)) is not None:
         return random
     group = cursor.peek()

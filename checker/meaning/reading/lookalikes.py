@@ -15,7 +15,7 @@ _TRANSFORMS = {"\\mathcal{L}": "Laplace", "\\mathcal{F}": "Fourier", "\\mathcal{
 def refuse_transform(node: Node, after: Node) -> None:
     is_inverse = node.sup is not None and outline(node.sup.children) == "-1"
     if node.text in _TRANSFORMS and (after.is_("group", "\\{") or is_inverse and after.kind == "group"):
-        raise Unreadable(f"a {_TRANSFORMS[node.text]} transform")
+        raise Unreadable(f"a {_TRANSFORMS[node.text]} transform whose value depends on the convention")
 
 
 def refuse_convolution(reader: "Reader", cursor: Cursor) -> None:

@@ -176,7 +176,6 @@ class Reader:
         if node.kind == "big" or node.is_("word", *operators.OPTIMA, "lim"):
             return operators.read(self, ranges.usual(node, cursor), cursor)
         if node.kind in ("symbol", "word"):
-            lookalikes.refuse_transform(node, cursor.peek())
             return calls.read(self, node, cursor)
         if node.kind == "number":
             return numerals.read(self, node, cursor)

@@ -1,11 +1,14 @@
-"""What it means for the text to call some symbols the eigenvalues and eigenvectors of a matrix."""
+"""What words say of several symbols together: eigenvalues and eigenvectors, and matrices that commute."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from checker.context.facts import Facts, Key, Origin, key_of
+from checker.terms.names import is_internal, letter
 from checker.terms.term import MINUS_ONE, NOTHING, Term, find, make, mul, rewrite, symbol
 
+# The eigenvectors of a symmetric matrix, where the step does not name them.
+ORTHONORMAL_BASIS = "#basis"
 _COUNTER = symbol("#eigen")
 _SYMMETRIC = ("symmetric", "definite", "semidefinite")
 
@@ -50,7 +53,7 @@ def with_eigenpairs(
         return list(terms)
     used += [facts.traits[key][trait] for key, trait in present]
     value = stated.values[0][0] if stated.values else "#eigenvalue"
-    vector = stated.vectors[0][0] if stated.vectors else "\\mathbf{#eigenvector}"
+    vector = next((key[0] for key in stated.vectors if key in keys), "#eigenvector")
     if counts == {0}:
         return [*terms, mul(stated.matrix, symbol(vector)), mul(symbol(value), symbol(vector))]
     if facts.defines(stated.matrix.name) and not find("symbol", *_bodies(stated.matrix, facts)):
@@ -60,15 +63,37 @@ def with_eigenpairs(
     return [rewrite(term, {stated.matrix: diagonalised}.get) for term in terms]
 
 
+def with_commutation(terms: Sequence[Term], facts: Facts, used: list[Origin]) -> list[Term]:
+    """One more equation. With more than two such names it is not known which commutes with which."""
+    keys = [key for key, traits in facts.traits.items() if "commuting" in traits]
+    if len(keys) != 2 or any(key[1] or all(key[0] not in term.free for term in terms) for key in keys):
+        return list(terms)
+    used += [facts.traits[key]["commuting"] for key in keys]
+    one, other = (symbol(key[0]) for key in keys)
+    return [*terms, mul(one, other), mul(other, one)]
+
+
+def learn_singular_vectors(product: Term, facts: Facts, origin: Origin) -> None:
+    """`U` and `V` in `U S V^T`. Whether they are square depends on which decomposition it is."""
+    if facts.conventions.get("factors") != "singular" or product.op != "mul" or len(product.args) != 3:
+        return
+    left, _, right = product.args
+    factors = [left, *right.args] if right.op in ("transpose", "adjoint", "star") else []
+    if [letter(factor.name) for factor in factors if factor.op == "symbol"] == ["U", "V"]:
+        for factor in factors:
+            facts.give(key_of(factor), "orthonormal", origin)
+
+
 def _bodies(matrix: Term, facts: Facts) -> list[Term]:
     return [known.versions[-1].written for known in facts.definitions["symbol", matrix.name][-1:]]
 
 
 def _diagonalised(matrix: Term, value: str, vector: str, facts: Facts) -> Term:
     """An identity that holds for every matrix with a real eigenbasis holds for all that have one."""
+    is_symmetric = any(facts.has(key_of(matrix), trait) for trait in _SYMMETRIC)
+    vector = ORTHONORMAL_BASIS if is_symmetric and is_internal(vector) else vector
     basis = make("row", make("each", _COUNTER, NOTHING, symbol(vector, _COUNTER)))
     spectrum = make("diag", make("tuple", make("each", _COUNTER, NOTHING, symbol(value, _COUNTER))))
-    is_symmetric = any(facts.has(key_of(matrix), trait) for trait in _SYMMETRIC)
-    if is_symmetric and facts.has((vector, 1), "orthonormal"):
+    if vector == ORTHONORMAL_BASIS or is_symmetric and facts.has((vector, 1), "orthonormal"):
         return mul(basis, spectrum, make("transpose", basis))
     return mul(basis, spectrum, make("power", basis, MINUS_ONE))
