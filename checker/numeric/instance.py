@@ -133,7 +133,10 @@ class Instance:
         self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]
     ) -> Value:
         if rows == columns == 1:
-            return self.cell((name, indices, 0, 0), tags)
+            value = self.cell((name, indices, 0, 0), tags)
+            # A matrix keeps its structure at size 1: a skew-symmetric one is then zero.
+            structures = structures_of(tags)
+            return combined(structures, Draw(arb_mat([[value]]), 1, True))[0, 0] if structures else value
         if 1 in (rows, columns) and indices and not tags.isdisjoint({"orthonormal", "orthogonal"}):
             return self.basis_vector(name, indices, rows, columns, tags)
         drawn = [
