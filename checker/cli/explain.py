@@ -89,6 +89,9 @@ def _sections(path: str, explanation: Explanation) -> Iterator[tuple[str, Sequen
     yield "Tested with random values", explanation.instances
     yield "Counterexample", [explanation.counterexample] if explanation.counterexample else []
     yield "Worth a look", [likelihood(step), *filter(None, [step.doubt])] if step.is_suspect else []
+    clues = sorted(explanation.clues, key=lambda clue: -abs(clue[2]))
+    yield "For a slip", [f"{weight:+.1f} {says} [{name}]" for name, says, weight in clues if weight > 0]
+    yield "Against a slip", [f"{weight:+.1f} {says} [{name}]" for name, says, weight in clues if weight < 0]
     yield "Rests on", [f"{_where(other.place)}: {other.role} {other.text}" for other in step.related]
     yield "Repeats", [f"the mistake on {_where(step.carries)}"] if step.carries else []
     yield "Should be", [step.fix] if step.fix else [f"- {fix}" for fix in step.alternatives]

@@ -134,3 +134,16 @@ def test_a_suspect_says_why_and_names_the_other_file(explain, monkeypatch):
     shown = explain("note.md:1")
     for part in ("40% likely", "they differ by 2b", "line 4 of one.tex: the proof ends with a - b"):
         assert part in shown
+
+
+def test_clues_are_listed_for_and_against_with_the_strongest_first(explain, monkeypatch):
+    clues = (
+        ("weak", "a hint", 0.4),
+        ("cited", "it cites a lemma", -1.5),
+        ("strong", "one sign mends it", 2.0),
+    )
+    found = [Explanation(step(), clues=clues)]
+    monkeypatch.setattr("checker.cli.explain.explain_file", lambda *_, cell: found)
+    pros, cons = explain("note.md:1").partition("For a slip")[2].split("Against a slip")
+    assert " ".join(pros.split()) == "+2.0 one sign mends it [strong] +0.4 a hint [weak]"
+    assert cons.strip() == "-1.5 it cites a lemma [cited]"
