@@ -7,6 +7,7 @@ import pytest
 
 from checker import Edit, Place, Step, Verdict
 from checker.documents.model import Formula
+from checker.engine import Findings
 from checker.fixing import plan_fix
 from checker.running.config import Settings
 from checker.running.discovery import find_documents
@@ -25,7 +26,7 @@ def engine(monkeypatch, tmp_path):
         slip = next((step.place for step in steps if step.after == "slip"), None)
         if not slip and Path("one.tex").exists() and "slip" in Path("one.tex").read_text():
             slip = Place(1, 3, path="one.tex")
-        return tuple(judged(step, slip) for step in steps), ()
+        return Findings(tuple(judged(step, slip) for step in steps), (), 0)
 
     monkeypatch.setattr("checker.engine.check_document", check_document)
     monkeypatch.chdir(tmp_path)
