@@ -168,10 +168,10 @@ def _ends_statement(row: list[Lexeme], at: int, piece: Piece) -> bool:
     rest = row[at + 1 :]
     if all(later.kind in ("word", "text", "gap") or later.text in PUNCTUATION for later in rest):
         return True
-    outer = list(outermost(rest))
+    outer = outermost(rest)
     if any(earlier.text in commands.DOTS for earlier in piece.last_side) or rest[0].text in _COUNTING:
         # The commas of `i = 1, \dots, n, \ j = 1` end nothing until the last.
-        outer = list(takewhile(lambda lexeme: lexeme.text != ",", outer))
+        outer = takewhile(lambda lexeme: lexeme.text != ",", outer)
     return any(lexeme.kind == "relation" for lexeme in outer)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.syntax.commands import BARS
+from checker.syntax.lexemes import check_nesting
 from checker.syntax.tree import Node
 
 _NO_OPERAND = ("operator", "separator", "relation", "big")
@@ -56,5 +57,6 @@ def _pair(nodes: list[Node]) -> list[Node]:
         else:
             if opens and node.bare:
                 opened.append(len(out))
+                check_nesting(len(opened))
             out.append(replace(node, kind="separator", text=kind))
     return out
