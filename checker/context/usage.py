@@ -1,18 +1,15 @@
 """A census of how a stretch of notes uses each name, which is the evidence for reading it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from checker.context.algebra_usage import AlgebraUsage
+from checker.context.habits import Habits
 from checker.syntax.tree import Node, descend, outline, rows_of, split
-from checker.terms.names import is_capital, letter
+from checker.terms.names import is_capital
 
 TRANSPOSES = ("T", "\\top", "\\intercal", "\\mathbf{T}", "\\dagger")
 DIFFERENTIALS = ("\\partial", "d", "\\nabla")
-_DELTAS = ("\\Delta", "\\delta")
-_BASE_UNIT = "kg|[msNJVAWKC]|Hz|Pa|mol|rad|(?:meter|metre|second|newton|joule|volt|watt|dollar|euro|unit)s?"
-_UNIT = re.compile(f"(?:{_BASE_UNIT})(?:/(?:{_BASE_UNIT}))?")
 _AVERAGES = ("E", "\\mathbb{E}", "\\mathbf{E}", "Var", "var", "\\mathbb{V}")
 
 
@@ -29,6 +26,8 @@ class Usage:
     # Count from a lower limit, or are upper limits.
     counters: set[str] = field(default_factory=set)
     sizes: set[str] = field(default_factory=set)
+    # Are numbered past nine, as in `x_1, \dots, x_{12}`.
+    numbered: set[str] = field(default_factory=set)
     primed: set[str] = field(default_factory=set)
     raised: set[str] = field(default_factory=set)
     unraised: set[str] = field(default_factory=set)
@@ -46,48 +45,23 @@ class Usage:
     primes_transpose: bool = False
     has_differential_side: bool = False
     algebra: AlgebraUsage = field(default_factory=AlgebraUsage)
-    decimal_commas: bool = False
-    has_factorials: bool = False
-    has_limits: bool = False
-    # A numeral of several digits has its base below it, so `1_2` is no vector of ones.
-    has_bases: bool = False
-    # A 100 with no per cent sign, as in `0.3 \times 100 = 30\%`.
-    has_hundred: bool = False
-    # A number stands beside a `*`.
-    multiplies_by_star: bool = False
-    # The unit that ends each side that has one; None for a unit anywhere else.
-    units: set[str | None] = field(default_factory=set)
-    # Are numbered past nine, as in `x_1, \dots, x_{12}`.
-    numbered: set[str] = field(default_factory=set)
-    # `e` has an index, a transpose or a value of its own, or stands among `d` and `f`.
-    varies_e: bool = False
-    # A pair in round brackets stands between bars, or is equated with a norm or an integral.
-    pairs_are_inner: bool = False
-    # Each of `\Delta` and `\delta` that stands anywhere but before a letter.
-    lone_deltas: set[str] = field(default_factory=set)
-    # Each integral of one letter against another, as (u, v) for `\int u \, dv`.
-    integrated: set[tuple[str, str]] = field(default_factory=set)
+    habits: Habits = field(default_factory=Habits)
 
 
 def survey(sides: Iterable[Sequence[Node]]) -> Usage:
     usage = Usage()
     previous: Sequence[Node] = ()
     for side in sides:
-        usage.pairs_are_inner |= _defines_inner(previous, side) or _defines_inner(side, previous)
-        usage.varies_e |= outline(side[:2]) == "e" and "\\infty" not in outline(previous)
-        previous = side
-        unit = unit_of(side)
-        usage.units |= {unit} if unit else set()
         usage.has_differential_side |= len(side) == 2 and side[0].is_("symbol", "d") and side[0].bare
         usage.algebra.note(rows := list(rows_of(side)))
+        usage.habits.note(rows, previous)
+        previous = side
         for row in rows:
             if row is not side and len(row) == 1 and row[0].is_("symbol", "T"):
                 # A transpose is no use of a symbol T.
                 usage.has_capitals = True
                 continue
-            _note_row(usage, row, row is side)
-            if any(_is_unit(node) for node in (row[:-1] if row is side and unit else row)):
-                usage.units.add(None)
+            _note_dots(usage, row)
             for at, node in enumerate(row):
                 before, after = row[at - 1] if at else None, row[at + 1] if at + 1 < len(row) else None
                 _note(usage, node, before, after, alone=row is side and len(row) == 1)
@@ -108,90 +82,14 @@ def is_simple_argument(group: Node) -> bool:
     return len(inner) == 1 and inner[0].kind in ("symbol", "number", "word") and not is_transpose(group.sup)
 
 
-def _is_unit(node: Node) -> bool:
-    return (node.kind == "word" or node.upright and node.spaced > 0) and _UNIT.fullmatch(
-        node.text
-    ) is not None
-
-
-def unit_of(side: Sequence[Node]) -> str | None:
-    """The unit of `6 \\, \\mathrm{m/s}`. One with a prefix is not counted, since it hides a factor."""
-    is_measure = len(side) > 1 and side[-2].kind in ("number", "frac") and side[-1].sub is None
-    return outline(side[-1:]) if is_measure and _is_unit(side[-1]) else None
-
-
-def is_increment(node: Node, after: Node | None) -> bool:
-    """Whether this could be the first half of `\\Delta x`."""
-    follows = (
-        after is not None
-        and after.kind == "symbol"
-        and after.text not in (*_DELTAS, *DIFFERENTIALS, "\\infty")
-    )
-    return follows and node.is_("symbol", *_DELTAS) and node.bare
-
-
-def _is_pair(nodes: Sequence[Node]) -> bool:
-    return (
-        len(nodes) == 1
-        and nodes[0].is_("group", "(")
-        and len(split(nodes[0].children, "separator", ",")) == 2
-    )
-
-
-def _has_no_number(node: Node) -> bool:
-    return all(part.kind != "number" for part in descend(node.children))
-
-
-def _defines_inner(pair: Sequence[Node], other: Sequence[Node]) -> bool:
-    if not _is_pair(pair) or not other:
-        return False
-    left, right = split(pair[0].children, "separator", ",")
-    is_norm = other[0].is_("group", "\\|") and outline(other[0].children) == outline(left) == outline(right)
-    letters = {node.text for node in descend(other[1:]) if node.kind == "symbol"} - {"d"}
-    has_both = all(len(part) == 1 and letter(part[0].text) in map(letter, letters) for part in (left, right))
-    return is_norm or other[0].is_("big", "integral") and has_both and len(letters) < 5
-
-
-def _note_row(usage: Usage, row: Sequence[Node], is_side: bool) -> None:
+def _note_dots(usage: Usage, row: Sequence[Node]) -> None:
     for at, node in enumerate(row):
         if node.kind == "dots":
             _note_last_member(usage, row[:at], row[at + 1 : at + 6])
-        elif node.is_("operator", "!"):
-            usage.has_factorials = True
-        elif node.is_("word", "lim"):
-            usage.has_limits = True
-        elif node.is_star:
-            usage.multiplies_by_star |= any(near.kind == "number" for near in row[max(at - 1, 0) : at + 2])
         elif node.kind == "matrix":
-            cells = [part for line in node.children for cell in line.children for part in cell.children]
-            for dots in (n for n, part in enumerate(cells) if part.kind == "dots"):
-                _note_last_member(usage, cells[:dots], cells[dots + 1 : dots + 6])
-        elif node.kind == "number":
-            usage.has_bases |= node.sub is not None and len(node.text) > 1
-            usage.has_hundred |= node.text == "100" and outline(row[at + 1 : at + 2]) != "%"
-            usage.decimal_commas |= _shows_decimal_comma(row[at : at + 4], is_side)
-        elif node.is_("group", "|"):
-            usage.pairs_are_inner |= _is_pair(node.children) and _has_no_number(node)
-        elif node.is_("big", "integral") and [part.text == "d" for part in row[at + 1 : at + 4]] == [0, 1, 0]:
-            usage.integrated.add((outline(row[at + 1 : at + 2]), outline(row[at + 3 : at + 4])))
-    if any(node.is_("symbol", "e") and node.sup is None for node in row):
-        usage.varies_e |= any(node.is_("symbol", *"bcdf") or node.kind == "separator" for node in row)
-
-
-def _shows_decimal_comma(nodes: Sequence[Node], is_side: bool) -> bool:
-    if "," in nodes[0].text:
-        return "." not in nodes[0].text and (
-            nodes[0].text[0] == "0" or len(nodes[0].text.split(",")[-1]) != 3
-        )
-    if (
-        len(nodes) < 3
-        or nodes[1].text != ","
-        or not nodes[2].text.isdecimal()
-        or nodes[1].end != nodes[2].start
-    ):
-        return False
-    goes_on = len(nodes) > 3 and nodes[3].kind == "separator"
-    return is_side and nodes[0].text == "0" and len(nodes[2].text) > 1 and not goes_on
+            _note_dots(
+                usage, [part for line in node.children for cell in line.children for part in cell.children]
+            )
 
 
 def _note_last_member(usage: Usage, before: Sequence[Node], after: Sequence[Node]) -> None:
@@ -222,13 +120,6 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
     if len(below) == 3 and below[0].kind == "symbol" and below[0].bare and below[1].is_("operator", "+", "-"):
         # Only an index is shifted by one.
         usage.counters |= {below[0].text} if below[2].kind == "number" else set()
-    if name in _DELTAS and node.sub is None and not is_increment(node, after):
-        usage.lone_deltas.add(name)
-    if name == "e" and not node.upright:
-        is_applied = node.sup is None and after is not None and after.is_("group", "(", "[")
-        usage.varies_e |= (
-            bool(node.sub) or is_transpose(node.sup) or is_applied and is_simple_argument(after or node)
-        )
     usage.has_capitals |= is_capital(name) and name != "I"
     usage.transposes_capitals |= is_capital(name) and is_transpose(node.sup)
     if node.primes and (node.primes > 1 or after and after.is_("group", "(")):
@@ -251,7 +142,6 @@ def _note(usage: Usage, node: Node, before: Node | None, after: Node | None, alo
         if above and above[0].is_("symbol", "l", "L", "\\ell", "k", "t", "i"):
             usage.layers |= {above[0].text, "L"} if above[0].text in ("l", "\\ell") else {above[0].text}
     if after and after.is_("group", "(", "[") and not is_transpose(node.sup):
-        usage.varies_e |= node.kind == "symbol" and outline(after.children) == "e"
         if after.text == "[" and len(after.children) == 1 and after.children[0].is_("symbol", *"ijkmnt"):
             usage.sequences.add(name)
         if after.text == "(" and is_simple_argument(after):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from checker.context.facts import Definition, Facts, Role, key_of
 from checker.findings import Place
 from checker.meaning.dependence import Node, hidden_dependence, node_of, subject_of
+from checker.meaning.layers import Layers, entrywise
 from checker.meaning.plan import Plan
 from checker.meaning.reading.cursor import Unreadable
 from checker.terms.names import is_bold, is_capital, unbolded
@@ -17,7 +18,6 @@ from checker.terms.substitution import substitute
 from checker.terms.term import (
     BINDERS,
     NOTHING,
-    ZERO,
     Term,
     find,
     integer,
@@ -26,7 +26,6 @@ from checker.terms.term import (
     rewrite,
     shifted,
     symbol,
-    walk,
 )
 
 _MAX_DEPTH = 12
@@ -65,7 +64,7 @@ def unrolled(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[st
             for part in derivatives
             if (one := subject_of(part)) and node_of(one) in graph.unknown
         ]
-        layers = _Layers([*expanded, *(graph.expand(one, ()) for one in of_unknowns)], of_unknowns)
+        layers = Layers([*expanded, *(graph.expand(one, ()) for one in of_unknowns)], of_unknowns)
         wholes = {node_of(layers.named(one)): layers.named(graph.whole(one, layers)) for one in of_unknowns}
     except _TooWide:
         return Network(list(terms))
@@ -73,7 +72,7 @@ def unrolled(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[st
     if not (graph.is_needed or layers.families or passes_through) or graph.recurs and graph.unknown:
         return Network(list(terms))
     settled = hidden_dependence([layers.named(term) for term in expanded], facts, wholes)
-    return Network(_entrywise(settled), list(graph.used), graph.mistake)
+    return Network(entrywise(settled), list(graph.used), graph.mistake)
 
 
 class _Graph:
@@ -249,7 +248,7 @@ class _Graph:
 
         return rewrite(root, rule)
 
-    def whole(self, variable: Term, layers: "_Layers") -> Term:
+    def whole(self, variable: Term, layers: Layers) -> Term:
         """All of the quantities like this variable in its layer, which a loss is a function of."""
         if not self.definition(variable) and (owner := self.owner(variable)):
             variable = owner
@@ -309,52 +308,3 @@ def _is_same(part: Term, variable: Term) -> bool:
         return True
     (base, shift), (other, other_shift) = offset_form(part.args[0]), offset_form(variable.args[0])
     return shift == other_shift if base is other else not part.name.endswith("^")
-
-
-class _Layers:
-    """The families whose upper index names a layer, and so can become part of the name."""
-
-    def __init__(self, terms: Sequence[Term], variables: Sequence[Term]) -> None:
-        members = [
-            part for part in walk(*terms) if part.op in ("symbol", "named") and part.name.endswith("^")
-        ]
-        bound = {part.args[0].name for part in walk(*terms) if part.op in BINDERS}
-        # A weight with no layer is shared, so an upper index beside it counts the examples.
-        is_shared = any(not variable.name.endswith("^") for variable in variables)
-        summed = {
-            unbolded(part.name)
-            for part in members
-            if not part.indices[0].free.isdisjoint(bound) or is_shared and part.indices[0].free
-        }
-        self.families = {part.name for part in members if unbolded(part.name) not in summed}
-
-    def named(self, root: Term) -> Term:
-        def rule(term: Term) -> Term | None:
-            if term.op not in ("symbol", "named") or term.name not in self.families:
-                return None
-            base, shift = offset_form(term.indices[0])
-            layer = f"{shift}" if base is ZERO else f"{base!r}{shift:+}" if shift else f"{base!r}"
-            body = [self.named(term.args[0])] if term.op == "named" else []
-            return make(term.op, *body, *term.indices[1:], name=f"{term.name}{{({layer})}}")
-
-        return rewrite(root, rule)
-
-
-def _entrywise(terms: list[Term]) -> list[Term]:
-    """Beside `\\odot g'(z)`, the unknown function `g` acts on each entry."""
-    factors = [arg for part in walk(*terms) if part.op in ("hadamard", "diag") for arg in part.args]
-    names = {part.args[2].name for part in find("slope", *factors) if part.args[2].op == "call"}
-    counter = symbol("#unit")
-
-    def rule(term: Term) -> Term | None:
-        call = term.args[2] if term.op == "slope" else term
-        if call.op != "call" or call.name not in names:
-            return None
-        at = 1 if term.op == "slope" else len(term.args) - 1
-        entry = make("entry", rewrite(term.args[at], rule), counter)
-        return make(
-            "tuple",
-            make("each", counter, NOTHING, term.with_args([*term.args[:at], entry, *term.args[at + 1 :]])),
-        )
-
-    return [rewrite(term, rule) for term in terms] if names else terms

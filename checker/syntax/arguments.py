@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from checker.documents.tokens import Token
+from checker.syntax import commands
 
 # In eighteenths of a quad.
 _UNITS = {
@@ -87,6 +88,25 @@ class Arguments:
         found = re.match(rf" ?\[ ?{_DIMENSION} ?\]", self.ahead())
         if found and (_REGISTER.fullmatch(found["unit"]) or found["size"] and found["unit"] in _UNITS):
             self.optional()
+
+    def closing_angle(self) -> int | None:
+        """Where the `>` of a typed `<x, y>` is."""
+        for at in range(self.at + 1, min(self.at + 60, len(self.tokens))):
+            text = self.tokens[at].text
+            if text in commands.RELATIONS or text in ("&", "\\\\", *commands.GAPS, *commands.TEXTS):
+                return at if text == ">" and self.peek() != "=" else None
+        return None
+
+    def evaluation_bar(self) -> int | None:
+        """Where the `\\right` is that closes this `\\left.`, if it is a bar with limits."""
+        depth = 1
+        for at in range(self.at, len(self.tokens)):
+            text = self.tokens[at].text
+            depth += (text == "\\left") - (text == "\\right")
+            if not depth or text in ("&", "\\\\"):
+                after = "".join(token.text for token in self.tokens[at + 1 : at + 5]).replace(" ", "")
+                return at if not depth and re.match(r"(?:\||\\r?vert)[_^]", after) else None
+        return None
 
     def skip(self, signature: str) -> None:
         """`*` is a star, `<` an overlay, `[` an optional argument, `{` a required one and `L` a length."""

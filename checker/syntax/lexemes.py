@@ -6,19 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from checker.documents.tokens import Token
-from checker.syntax import commands, references
+from checker.syntax import commands, references, words
 from checker.syntax.arguments import Arguments, width
 from checker.syntax.arguments import spelled as spelled
 from checker.syntax.packages import spelled_out
 
-_PROSE_WORDS = re.compile(
-    r"and|or|for|if|where|with|since|by|so|then|otherwise|when|as|thus|hence|else|gives|note|let|using|"
-    r"because|therefore|implies|recall|para|onde|und|oder|mit|avec|donc",
-    re.I,
-)
-_ABBREVIATION = re.compile(r"s\.t\.|i\.e\.|e\.g\.")
-_FIGURE = re.compile(r"[-+]?(?:\\\$)?\d[\d,.]*(?<![,.])(?: ?\\%)?")
-_BARE_WORD = re.compile("|".join(commands.BARE_WORDS))
 _SIDED = {("\\left", "|"): "\\lvert", ("\\right", "|"): "\\rvert"}
 _SIDED |= {("\\left", "\\|"): "\\lVert", ("\\right", "\\|"): "\\rVert"}
 _SIDED |= {("\\left", "<"): "\\langle", ("\\right", ">"): "\\rangle"}
@@ -171,25 +163,6 @@ class _Scanner(Arguments):
         else:
             self.emit("'" if text in "‘’" else text, token)
 
-    def closing_angle(self) -> int | None:
-        """Where the `>` of a typed `<x, y>` is."""
-        for at in range(self.at + 1, min(self.at + 60, len(self.tokens))):
-            text = self.tokens[at].text
-            if text in commands.RELATIONS or text in ("&", "\\\\", *commands.GAPS, *commands.TEXTS):
-                return at if text == ">" and self.peek() != "=" else None
-        return None
-
-    def evaluation_bar(self) -> int | None:
-        """Where the `\\right` is that closes this `\\left.`, if it is a bar with limits."""
-        depth = 1
-        for at in range(self.at, len(self.tokens)):
-            text = self.tokens[at].text
-            depth += (text == "\\left") - (text == "\\right")
-            if not depth or text in ("&", "\\\\"):
-                after = "".join(token.text for token in self.tokens[at + 1 : at + 5]).replace(" ", "")
-                return at if not depth and re.match(r"(?:\||\\r?vert)[_^]", after) else None
-        return None
-
     def stands_alone(self) -> bool:
         if len(self.out) > 2 and self.out[-3].text in ("^", "_"):
             return False
@@ -198,7 +171,7 @@ class _Scanner(Arguments):
     def letters(self, first: Token) -> None:
         tokens, start = self.tokens, self.at - 1
         latin = first.text.isascii()
-        if first.text in "sie" and (short := _ABBREVIATION.match(first.text + self.ahead())):
+        if first.text in "sie" and (short := words.ABBREVIATION.match(first.text + self.ahead())):
             self.at += short.end() - 1
             self.emit(short[0], first, "text")
             return
@@ -216,7 +189,7 @@ class _Scanner(Arguments):
         takes_one = bool(self.out) and self.out[-1].text in ("^", "_")
         while self.at < stop:
             token, rest = tokens[self.at], run[self.at - start :]
-            word = None if takes_one or len(rest) == 1 else _bare_word(rest, whole=self.at == start)
+            word = None if takes_one or len(rest) == 1 else words.bare_word(rest, whole=self.at == start)
             self.at += len(word) if word else 1
             self.emit(word or token.text, token, "word" if word else "plain")
             takes_one = False
@@ -246,7 +219,7 @@ class _Scanner(Arguments):
             for part, kind in (("\\\\", "plain"), (spelled(inner), "text"), ("\\\\", "plain")):
                 self.emit(part, token, kind, inner)
         elif text in commands.TEXTS or text in commands.UPRIGHT:
-            self.words(token, self.starred_argument(), prose=text in commands.TEXTS)
+            self.text(token, self.starred_argument(), prose=text in commands.TEXTS)
         elif text in commands.FONT_SWITCHES:
             self.switch(token, commands.FONT_SWITCHES[text])
         elif text in commands.WORD_COMMANDS or text in commands.CUSTOMARY:
@@ -309,7 +282,7 @@ class _Scanner(Arguments):
             text = f"arg{text}"
         self.emit(commands.FOREIGN_WORDS.get(text, text), token, "word")
 
-    def words(self, token: Token, inner: Sequence[Token], prose: bool) -> None:
+    def text(self, token: Token, inner: Sequence[Token], prose: bool) -> None:
         shown = [part.text for part in inner if part.text in " $" or part.text not in commands.IGNORED]
         text = "".join(
             " " * (commands.SPACES[part] > 4) if part in commands.SPACES else part for part in shown
@@ -330,11 +303,11 @@ class _Scanner(Arguments):
             self.out[-1] = self.out[-1]._replace(upright=True)
         elif text == "\\%":
             self.emit(text, token)
-        elif _FIGURE.fullmatch(text):
+        elif words.FIGURE.fullmatch(text):
             # No space follows a comma in a text, as none follows `{,}`.
             marks = [(part, mark) for part in inner for mark in ("{,}" if part.text == "," else [part.text])]
             self.group(token, self.nested([part._replace(text=mark) for part, mark in marks]))
-        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9/-]*\.?", text) and not _PROSE_WORDS.fullmatch(text):
+        elif re.fullmatch(r"[A-Za-z][A-Za-z0-9/-]*\.?", text) and not words.PROSE_WORDS.fullmatch(text):
             self.word(text.rstrip("."), token)
         elif prose or re.fullmatch(r"[^\\_^]+", text) and text.replace(" ", "").isalpha():
             self.emit(text, token, "text", inner)
@@ -353,7 +326,7 @@ class _Scanner(Arguments):
             self.at += 1
         inner = self.tokens[start : self.at]
         if font == "\\mathrm":
-            self.words(token, inner, prose=False)
+            self.text(token, inner, prose=False)
         else:
             self.out.append(Lexeme(font, token.start, token.end, token.expanded))
             self.group(token, self.nested(inner))
@@ -398,12 +371,3 @@ def embedded(tokens: Sequence[Token]) -> list[list[Lexeme]]:
         scan(tokens[start + 1 : stop]).lexemes
         for start, stop in zip(dollars[::2], dollars[1::2], strict=False)
     ]
-
-
-def _bare_word(letters: str, whole: bool) -> str | None:
-    found = _BARE_WORD.match(letters)
-    if found and found[0] == letters:
-        return letters
-    if whole and re.fullmatch(r"[A-Za-z][a-z]{3,}", letters) and re.search("[aeiou]", letters[1:]):
-        return None if re.search("log|exp", letters) or "d" in letters[::2] else letters
-    return found[0] if found and found[0] in ("log", "exp", "tr", "sin", "cos") else None

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from checker import Options, check_text
-from checker.meaning.reading.manual import FORMS, page
+from checker.meaning.reading.manual import FORMS, LAYOUTS, page
 
 
 def test_the_page_is_current():
@@ -14,3 +14,9 @@ def test_the_page_is_current():
 def test_each_form_is_verified(kind):
     steps = check_text(f"$${FORMS[kind]}$$", options=Options(quick=True)).steps
     assert [step.verdict for step in steps] == ["tested"], [step.message for step in steps]
+
+
+@pytest.mark.parametrize("display", LAYOUTS)
+def test_each_layout_has_its_steps(display):
+    steps = check_text(f"$${display}$$", options=Options(quick=True)).steps
+    assert [step.verdict for step in steps] == ["tested"] * LAYOUTS[display][1]

@@ -51,7 +51,7 @@ def read(reader: "Reader", node: Node) -> Term:
             raise Unreadable("an interval")
         items = listed(reader, inner)
         is_pair = len(items) == 2 and node.text == "(" and all(item.free for item in items)
-        is_inner = is_pair and reader.document.pairs_are_inner and reader.decide("inner-product", True)
+        is_inner = is_pair and reader.document.habits.pairs_are_inner and reader.decide("inner-product", True)
         term = make("inner" if is_inner else "tuple", *items)
     elif _is_positive_part(node):
         term, node = (
@@ -135,7 +135,11 @@ def listed(reader: "Reader", nodes: Sequence[Node]) -> list[Term]:
 def _choice(reader: "Reader", matrix: Term) -> Term | None:
     """A column of two, among factorials, is a binomial coefficient."""
     entries = [row.args[0] for row in matrix.args if row.op == "row" and len(row.args) == 1]
-    if matrix.op != "column" or not len(entries) == len(matrix.args) == 2 or not reader.local.has_factorials:
+    if (
+        matrix.op != "column"
+        or not len(entries) == len(matrix.args) == 2
+        or not reader.local.habits.has_factorials
+    ):
         return None
     return apply("binomial", *entries) if reader.decide("column-is-binomial", True) else None
 

@@ -78,7 +78,7 @@ def _with_partials(reader: "Reader", node: Node) -> Node:
     if len(parts[1]) != 2 or parts[1][1].kind != "symbol" or reader.facts.has(("\\delta", 0), "positive"):
         return node
     if parts[0][1:] and (
-        len(parts[0]) > 3 or not reader.decide("increment-derivative", not reader.local.has_limits)
+        len(parts[0]) > 3 or not reader.decide("increment-derivative", not reader.local.habits.has_limits)
     ):
         return node
     halves = [

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from checker.context.usage import is_increment
+from checker.context.habits import is_increment
 from checker.meaning.reading.cursor import Cursor
 from checker.syntax.tree import Node, descend, outline
 
@@ -41,9 +41,13 @@ def name(reader: "Reader", cursor: Cursor) -> Node:
 
 def _is_one_increment(reader: "Reader", delta: Node) -> bool:
     text = delta.text
-    if text in reader.local.lone_deltas or reader.facts.defines(text) or (text, 0) in reader.facts.shapes:
+    if (
+        text in reader.local.habits.lone_deltas
+        or reader.facts.defines(text)
+        or (text, 0) in reader.facts.shapes
+    ):
         return False
-    is_lone = text in reader.document.lone_deltas or bool(reader.facts.traits.get((text, 0)))
+    is_lone = text in reader.document.habits.lone_deltas or bool(reader.facts.traits.get((text, 0)))
     # A capital that is never seen alone is no number; a small one often is.
     return text == "\\Delta" and not is_lone or reader.decide("increment", not is_lone)
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from checker.context.usage import unit_of
+from checker.context.habits import unit_of
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline
 
@@ -20,7 +20,7 @@ def refuse_transform(node: Node, after: Node) -> None:
 
 def refuse_convolution(reader: "Reader", cursor: Cursor) -> None:
     """The cursor stands on a multiplication sign. A star between two signals is no product."""
-    if not cursor.peek().is_star or reader.document.multiplies_by_star or not cursor.at:
+    if not cursor.peek().is_star or reader.document.habits.multiplies_by_star or not cursor.at:
         return
     left, right, argument = cursor.nodes[cursor.at - 1], cursor.peek(1), cursor.peek(2)
     are_signals = left.is_("group", "(", "[") and outline([left]) == outline([argument]) and cursor.at > 1
@@ -33,6 +33,6 @@ def refuse_convolution(reader: "Reader", cursor: Cursor) -> None:
 
 def skip_unit(reader: "Reader", cursor: Cursor) -> bool:
     """Pass the unit after a final figure, if the derivation has no other."""
-    is_sole = len(cursor.rest) == 1 and reader.local.units == {unit_of(cursor.nodes)} != {None}
+    is_sole = len(cursor.rest) == 1 and reader.local.habits.units == {unit_of(cursor.nodes)} != {None}
     cursor.at += is_sole
     return is_sole

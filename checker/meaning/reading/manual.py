@@ -15,6 +15,21 @@ from checker.terms.functions import FUNCTIONS
 # Each is a true step, and a test checks that it is verified.
 FORMS = {
     "Sums, products and dots": r"x_1 + \dots + x_n = \sum_{i=1}^n x_i",
+    "Dots with any regular pattern": r"1 + 3 + 5 + \dots + (2n - 1) = n^2",
+    "Series that end in dots": r"\frac{1}{2} + \frac{1}{4} + \frac{1}{8} + \dots = 1",
+    "Dots for terms of higher order": r"\tan x = x + \frac{x^3}{3} + \dots",
+    "Ranges": r"\sum_{1 \le i < j \le n} 1 = \sum_{k = 0, \dots, n-1} k",
+    "Implied sums, where both sides have them": r"a_i b_i c_j d_j = a_k b_k d_l c_l",
+    "Decimal commas and thousands": r"2{,}5 \times 4\,000 = 10^4",
+    "Mixed numbers and repeating decimals": r"2\frac{1}{3} = 2.\overline{3}",
+    "Exponent form, per cent and bases": r"2.5e-1 = 25\% \cdot (11_2 - 10_2)",
+    "A final SI unit, if it is the only one": r"2 \cdot 4.9 = 9.8 \, \mathrm{m/s}",
+    "Double factorials and multinomials": r"\binom{6}{1, 2, 3} = 4 \cdot 5!!",
+    "Increments": r"(x + \Delta x)^2 - x^2 = 2x \Delta x + \Delta x^2",
+    "Positive parts": r"[x]_+ - [-x]_+ = x",
+    "Evaluation bars": r"\left. x^3 \right|_0^2 + 1 = 9",
+    "Stop-gradients": r"\frac{\partial}{\partial w} (w \, \mathrm{sg}(w)) = w",
+    "The physics and derivative packages": r"\dv[2]{x} \qty(x^3) = \pdv{(3x^2 y)}{x}{y}",
     "Sample means": r"n \bar{x} = \sum_i x_i",
     "Factorials and binomials": r"\binom{n}{k} = \frac{n!}{k! (n-k)!}",
     "Transposes and inverses": r"(AB)^{-T} = A^{-T} B^{-T}",
@@ -38,6 +53,33 @@ FORMS = {
     "Divergence": r"\mathrm{KL}(q \Vert p) = E_q[\log q(x) - \log p(x)]",
     "Indicators": r"E[\mathbb{1}(X = 1)] = P(X = 1)",
 }
+# How each display is read, and its number of steps, which a test checks.
+LAYOUTS = {
+    r"2 + 2 = 4 \quad \text{and} \quad 3 \cdot 3 = 9": ('Two claims, as after "so" or "or"', 2),
+    r"2u = 2x + 2 \quad \text{where } u = x + 1": ('One claim and a fact, as after "if" or "since"', 1),
+    r"\sqrt{x^2} = x, \quad x > 0": ("One claim and its range", 1),
+    r"x_i + x_i = 2 x_i, \quad i = 1, \dots, n": ("One claim: a list of indices is none", 1),
+    r"(a+b)^2 - (a-b)^2 = \dots = 4ab": ("One claim, with its working left out", 1),
+    r"(1) \quad 2 + 2 = 4 \qquad (3.1)": ("One claim, which either number may cite", 1),
+    r"2(x + 1) = 2x + 2 \quad | \cdot 3": ("One claim, and a note of the next move", 1),
+    r"2 + 2 = \only<1>{?} \only<2->{4}": ("What the last slide shows", 1),
+}
+_NETWORKS = """## Networks
+
+A derivative follows the definitions that link it to its variable.
+
+| Written | Read as |
+| --- | --- |
+| `z^{(l)}`, `z^{[l]}` or `z^l` | A layer, with its own size. Its definition serves for `l + 1` too |
+| `\\delta^l = \\partial C / \\partial z^l` | That derivative, whole or by entries |
+| `z_i`, where `\\mathbf{z}` is defined | Its entry |
+| A loss that nothing defines | Any function of the last quantity that it is differentiated by |
+| `h_t`, defined by `h_{t-1}` | The recurrence, unrolled as far as the step needs |
+| `y'` or `\\dot{y}` | A derivative, once `y` is defined or said to depend on one variable |
+| A posterior that weights a logarithm | Held fixed, as in the M-step of EM |
+
+Units of two layers that share a name, and an undefined loss over a recurrence, are left `unchecked`.
+"""
 _RELATIONS = {
     "=": "Equal",
     ":=": "Equal by definition",
@@ -101,6 +143,10 @@ def page() -> str:
                 "Operator | Example",
                 ((name.replace("_", " "), _code([e.example])) for name, e in OPERATORS.items() if e.example),
             ),
+            _table("Layout", "Display | Read as", ((f"`{text}`", say) for text, (say, _) in LAYOUTS.items())),
+            "Spacing, colours, boxes and cancellation marks are passed over. Braces do not group,"
+            " since the page does not show them: `{a+b}^2` squares only `b`.\n",
+            _NETWORKS,
             _table(
                 "Relations",
                 "Meaning | Signs",

@@ -15,7 +15,11 @@ def put_last(reader: "Reader", cursor: Cursor) -> None:
     """Rewrite the rest of the row, so that `\\frac{x \\, dx}{y}` is `\\frac{x}{y} dx`."""
     rest = cursor.rest
     body, variable = outline(rest[:1]), outline(rest[2:3])
-    if _is_differential(rest[1:3]) and body != variable and (variable, body) in reader.local.integrated:
+    if (
+        _is_differential(rest[1:3])
+        and body != variable
+        and (variable, body) in reader.local.habits.integrated
+    ):
         raise Unreadable("an integral against the differential of a function")
     if _is_differential(rest[:2]) and rest[2:] and rest[2].kind == "big":
         # `\int dx \int dy \, f`.

@@ -25,7 +25,7 @@ _REPEATED = re.compile(r"\\(?:bar|dot)\{(\d+)\)\)")
 def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if len(node.text) > _MAX_DIGITS:
         raise PastLimit(f"a number of more than {_MAX_DIGITS} digits")
-    if node.sub and node.text in ("0", "1") and not reader.local.has_bases:
+    if node.sub and node.text in ("0", "1") and not reader.local.habits.has_bases:
         return symbols.filled(reader, "ones" if node.text == "1" else "zeros", node)
     base = outline(node.sub.children) if node.sub else ""
     if (
@@ -53,7 +53,7 @@ def _plain(reader: "Reader", written: str) -> str:
     if marks in ([], ["."]):
         return written
     if _THOUSANDS.fullmatch(written) and not (
-        marks == [","] and reader.decide("decimal-comma", reader.document.decimal_commas)
+        marks == [","] and reader.decide("decimal-comma", reader.document.habits.decimal_commas)
     ):
         return written.replace(",", "")
     if marks == [","] or _CONTINENTAL_THOUSANDS.fullmatch(written):
@@ -140,12 +140,18 @@ def _is_one_number(
         return not may_be_list or ",0" in text or bool(others) and reader.decide("thousands", False)
     if not re.fullmatch(r"\d+,\d+", text) and not _CONTINENTAL_THOUSANDS.fullmatch(text):
         return False
+    if may_be_list and re.fullmatch(r"0,\d\d+", text) and any(node.kind == "operator" for node in others):
+        return reader.decide("comma-in-brackets", True)
     if may_be_list:
         is_figure = bool(others) or len(text) > 3
-        return reader.document.decimal_commas and reader.decide("comma-in-brackets", is_figure)
+        return reader.document.habits.decimal_commas and reader.decide("comma-in-brackets", is_figure)
     # `i = 1,2` counts, in any language.
     in_arithmetic = any(node.is_("operator", "*", "times", "/") for node in others)
-    return in_arithmetic or reader.document.decimal_commas and (bool(others) or text not in ("0,1", "1,2"))
+    return (
+        in_arithmetic
+        or reader.document.habits.decimal_commas
+        and (bool(others) or text not in ("0,1", "1,2"))
+    )
 
 
 def double_factorial(term: Term) -> Term:

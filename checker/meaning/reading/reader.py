@@ -156,7 +156,7 @@ class Reader:
         while (node := cursor.peek()).is_("operator", "!", "%"):
             cursor.take()
             if node.text == "%":
-                is_scaled = self.local.has_hundred and self.decide("per-cent-as-unit", False)
+                is_scaled = self.local.habits.has_hundred and self.decide("per-cent-as-unit", False)
                 term = term if is_scaled else make("div", term, number(100))
             elif node.bare and cursor.peek().is_("operator", "!"):
                 term, node = numerals.double_factorial(term), cursor.take()

@@ -65,7 +65,7 @@ def _is_identity(reader: "Reader", node: Node) -> bool:
 def _is_euler(reader: "Reader", node: Node) -> bool:
     if node.sup is None:
         is_free = not reader.facts.defines("e") and not reader.facts.traits.get(("e", 0))
-        return is_free and ("\\pi" in reader.local.operands or not reader.document.varies_e)
+        return is_free and ("\\pi" in reader.local.operands or not reader.document.habits.varies_e)
     is_variable = "e" in reader.local.unraised and outline(node.sup.children).isdigit()
     return not is_transpose(node.sup) and not is_variable
 
