@@ -9,6 +9,7 @@ from checker.binder.environment import Slice
 from checker.binder.excerpts import Excerpt
 from checker.context.facts import Definition, Earlier, Facts, Role, index_of, key_of
 from checker.context.usage import Usage
+from checker.diagnose.clues import Clues
 from checker.diagnose.decision import unchecked, with_type_errors
 from checker.diagnose.judgement import Judgement
 from checker.elaborate.lines import Derivation, Line
@@ -44,6 +45,8 @@ class Checked:
     steps: tuple[Step, ...]
     # For each step. It holds every value that was computed, so it is dropped unless it is asked for.
     evidence: tuple[Evidence, ...] = ()
+    # For each step, what its suspicion was made of.
+    clues: tuple[Clues, ...] = ()
     exports: tuple[Fact, ...] = ()
     # What a citation of each of its statements stands for.
     stated: tuple[tuple[Earlier, ...], ...] = ()
@@ -150,7 +153,7 @@ def _reported(findings: list[Finding], quick: bool) -> Checked:
         evidence.append(Evidence(finding, None if quick else _proof(finding)))
         steps.append(finding.step(reached))
         reached = steps[-1].offset + len(steps[-1].after)
-    return Checked(tuple(steps), tuple(evidence))
+    return Checked(tuple(steps), tuple(evidence), tuple(one.finding.judgement.clues for one in evidence))
 
 
 def _proof(finding: Finding) -> "Proof | None":

@@ -13,6 +13,7 @@ from checker.binder.walk import Walk
 from checker.context.facts import Facts
 from checker.context.usage import Usage
 from checker.defects import find_defects
+from checker.diagnose.clues import Clues
 from checker.diagnose.judgement import Judgement
 from checker.documents.model import Declaration, Document, Formula, Heading
 from checker.engine import declarations, display
@@ -35,6 +36,7 @@ class Found:
     step: Step
     formula: Formula
     evidence: Evidence | None
+    clues: Clues
 
 
 class Examination(Walk):
@@ -144,7 +146,10 @@ class Examination(Walk):
             steps = self._as_expected(steps, comment)
         steps = [_forgiven(step) if step.carries in self._expected else step for step in steps]
         evidence = checked.evidence or (None,) * len(steps)
-        self.found += [Found(step, formula, why) for step, why in zip(steps, evidence, strict=True)]
+        self.found += [
+            Found(step, formula, why, clues)
+            for step, why, clues in zip(steps, evidence, checked.clues, strict=True)
+        ]
         self.environment = self.environment.learnt((*checked.exports, *_aliases(formula, checked)))
         self._used |= checked.used
         self._derivations += checked.derivations
