@@ -1,6 +1,6 @@
 """The named clues that speak for or against a slip, and their weights in log-odds.
 
-Each has a prior, which is a judgement. `weights.toml` holds what `fitting` makes of them.
+Each has a prior, which is a judgement. `weights.toml` holds what `benchmarks.fitting` makes of them.
 """
 
 import tomllib

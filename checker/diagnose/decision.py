@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from checker.context.facts import Origin
 from checker.defects import Defect
 from checker.diagnose import advice
 from checker.diagnose.clues import WRONG_FROM, log_odds, probability
@@ -51,15 +52,26 @@ def verified(task: Task, success: Attempt) -> Judgement:
     code, message = (
         ("consequence", "it follows from the equation before") if task.source else ("identity", "it holds")
     )
-    if related := _doubtful_premises(success):
-        message += ", if an earlier line that was not verified does"
-    return Judgement(Verdict.TESTED, code, message, task, success, warnings=warnings, related=related)
+    return resting_on(
+        Judgement(Verdict.TESTED, code, message, task, success, warnings=warnings), success.used
+    )
 
 
-def _doubtful_premises(tried: Attempt) -> tuple[Related, ...]:
+def resting_on(judgement: Judgement, premises: Sequence[Origin]) -> Judgement:
+    """A line that was not verified is never a premise in silence."""
+    related = _doubtful(premises)
+    if not related or judgement.verdict not in VERIFIED:
+        return judgement
+    caveat = (
+        "" if judgement.related or judgement.carries else ", if an earlier line that was not verified does"
+    )
+    return replace(judgement, message=judgement.message + caveat, related=judgement.related + related)
+
+
+def _doubtful(premises: Sequence[Origin]) -> tuple[Related, ...]:
     return tuple(
         Related(origin.place, "it rests on a line that was not verified", " ".join(origin.text.split()))
-        for origin in tried.used
+        for origin in premises
         if origin.is_doubtful and origin.place
     )
 
@@ -114,7 +126,7 @@ def _wrong(slip: Slip, outcome: Outcome) -> Judgement:
 def _compared_with(slip: Slip) -> tuple[Related, ...]:
     """The other places that it disagrees with, where the line before does not show them."""
     task, cues = slip.case.task, slip.case.cues
-    related = _doubtful_premises(slip.attempt)
+    related = _doubtful(slip.attempt.used)
     if "opening" in cues and not task.source:
         role = "the proof has" if "concludes" in cues else "it is compared with"
         stated = [origin for origin in slip.attempt.used if origin.place and "=" in origin.text]

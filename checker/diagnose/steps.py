@@ -7,7 +7,7 @@ from checker.context.facts import Origin, Standing
 from checker.diagnose import advice
 from checker.diagnose.blame import unless_repeated, verify
 from checker.diagnose.clues import odds_of
-from checker.diagnose.decision import decide, given, with_defects
+from checker.diagnose.decision import decide, given, resting_on, with_defects
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.premises import is_new_name, link_premise, opening_premise
 from checker.diagnose.roots import added_root, dropped_root
@@ -99,7 +99,7 @@ class Opening:
             derived = self._from(source)
             judgement, attempts = verify(derived, thorough=self._is_near(source) and not failed)
             if judgement:
-                self.source = source
+                self.source, judgement = source, resting_on(judgement, [source.origin])
                 return "equivalence" in case.cues and added_root(derived, judgement) or judgement
             failed.append((derived, attempts, source))
         if identity:

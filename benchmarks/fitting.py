@@ -1,0 +1,123 @@
+"""Fit the weights of the clues on folders of labelled notes: python -m benchmarks.fitting FOLDER...
+
+A folder with `cases.tsv` (name, ext, line) holds pairs NAME.wrong.EXT and NAME.right.EXT. One with
+`documents.txt` holds notes as they were published. Those, and the mended notes, are taken to be right, but
+for the steps whose fingerprints are listed in `benchmarks/mistakes.tsv`.
+"""
+
+import argparse
+import csv
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import pairwise
+from pathlib import Path
+
+from benchmarks.regression import Example, fitted, held_out
+from checker import Options, Step
+from checker.diagnose import clues
+from checker.documents import read_file
+from checker.engine import Memo
+from checker.engine.document import Examination, Found
+
+MISTAKES = Path(__file__).with_name("mistakes.tsv")
+WEIGHTS = Path(clues.__file__).with_name("weights.toml")
+# What a slip that was collected or planted counts for, beside one met in published notes.
+SELECTED = 0.3
+BANDS = (0, 0.05, 0.25, 0.5, clues.WRONG_FROM, 1.01)
+
+
+@dataclass(frozen=True)
+class Note:
+    source: str
+    right: Path
+    wrong: Path | None = None
+    line: int = 0
+
+
+def fingerprint(before: str, after: str) -> str:
+    return sha256("".join(f"{before}={after}".split()).encode()).hexdigest()[:12]
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def notes_in(folder: Path) -> Iterator[Note]:
+    if (folder / "documents.txt").exists():
+        names = (folder / "documents.txt").read_text(encoding="utf-8").splitlines()
+        yield from (Note(name.partition("/")[0], folder / name) for name in names if name)
+        return
+    for row in table(folder / "cases.tsv"):
+        right, wrong = (folder / f"{row['name']}.{side}.{row['ext']}" for side in ("right", "wrong"))
+        source = row.get("origin", folder.name).partition("@")[0]
+        yield Note(source, right, wrong, int(row["line"])) if "line" in row else Note(source, right)
+
+
+def weighed(path: Path, memo: Memo) -> list[Found]:
+    examination = Examination(read_file(path, Options()), True, memo)
+    examination.run()
+    return [found for found in examination.found if found.clues]
+
+
+def observed(note: Note) -> list[tuple[str, Example]]:
+    # Which lines count as mended depends on the weights, so the last fit must have no say.
+    clues.WEIGHTS.update(clues.PRIORS)
+    memo = Memo()
+    found = {_key(one.step): Example(one.clues, False, 1, note.source) for one in weighed(note.right, memo)}
+    wrong = weighed(note.wrong, memo) if note.wrong else []
+    slips = [
+        one
+        for one in wrong
+        if one.step.line <= note.line <= one.step.end_line and _key(one.step) not in found
+    ]
+    for one in sorted(slips, key=lambda one: clues.log_odds(one.clues))[-1:]:
+        found[_key(one.step)] = Example(one.clues, True, SELECTED, note.source)
+    return list(found.items())
+
+
+def _key(step: Step) -> str:
+    return fingerprint(step.before, step.after)
+
+
+def examples_in(folders: Sequence[Path], mistakes: set[str]) -> list[Example]:
+    """A step that several notes share counts once."""
+    examples: dict[str, Example] = {}
+    with ProcessPoolExecutor() as pool:
+        for found in pool.map(observed, [note for folder in folders for note in notes_in(folder)]):
+            for key, example in found:
+                if key in mistakes:
+                    examples[key] = Example(example.clues, True, 1, example.source)
+                elif example.is_slip or key not in examples:
+                    examples[key] = example
+    return list(examples.values())
+
+
+def calibration(examples: Sequence[Example]) -> Iterator[str]:
+    """On held-out sources, leaving out the slips that were selected."""
+    scored = [pair for pair in held_out(examples, clues.PRIORS, folds=4) if pair[1].weight == 1]
+    for low, high in pairwise(BANDS):
+        band = [example.is_slip for chance, example in scored if low <= chance < high]
+        yield f"suspicion {low:.2f} to {min(high, 1):.2f}: {sum(band)} slips in {len(band)} steps"
+
+
+def as_toml(weights: dict[str, float]) -> str:
+    lines = (f"{name} = {weight}\n" for name, weight in weights.items())
+    return "# Made by python -m benchmarks.fitting, from the priors in clues.py.\n" + "".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    arguments = parser.parse_args()
+    examples = examples_in(arguments.folders, {row["fingerprint"] for row in table(MISTAKES)})
+    arguments.output.write_text(as_toml(fitted(examples, clues.PRIORS)), encoding="utf-8")
+    print(f"{len(examples)} failing steps, {sum(example.is_slip for example in examples)} of them slips")
+    print(*calibration(examples), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
