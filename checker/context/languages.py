@@ -17,10 +17,12 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "column": r"(?<!row )\b(?:eigen)?vectors?\b",
         "scalar": r"\bscalars?\b|real numbers?",
         "mean": r"\b(?:mean|expectation|expected value)\b",
-        "zero mean": r"zero[- ]mean|mean (?:zero|0)|\bcent(?:e?red)\b(?= random| noise)|standard normal",
+        "zero mean": r"zero[- ]mean|mean (?:zero|0)|\bcent(?:e?red)\b(?= random| noise)"
+        r"|standard (?:normal|gauss)",
         "variance": r"\bvariances?\b|covariance matrix",
         "deviation": r"standard deviations?\b",
-        "unit variance": r"unit[- ]variance|variance (?:one|1)|standard normal",
+        "unit variance": r"unit[- ]variance|variance (?:one|1)"
+        r"|standard (?:normal|gauss)",
         "correlation": r"\bcorrelation\b",
         "normal": r"\bnormal(?:ly)?\b(?! vector| equation)|\bgaussian\b",
         "of": r" (?:of|with|from) (?:the |an? )?(?:\w+ ){0,2}",

@@ -52,7 +52,7 @@ class Chain:
             judged.verdict in VERIFIED
             and not (judged.carries or judged.is_derived)
             and judged.attempt is not None
-            and not (judged.attempt.plan.depth or judged.attempt.assumed)
+            and not (judged.attempt.plan.depth or judged.attempt.plan.models or judged.attempt.assumed)
             for judged in self.judgements
         )
 

@@ -15,6 +15,7 @@ from checker.context.facts import (
     key_of,
     shape_of,
 )
+from checker.meaning.chance.gibbs import last_likelihood, learn_likelihood
 from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for
 from checker.meaning.reading import brackets, probability
@@ -62,7 +63,8 @@ def undefined_subject(term: Term, facts: Facts) -> str | None:
     while subject.op == "derivative":
         subject = subject.args[1]
     is_name = subject is not term and subject.op in ("symbol", "call")
-    return subject.name.rstrip("_^") if is_name and not is_defined(subject, facts) else None
+    is_known = is_defined(subject, facts) or last_likelihood(subject, facts)
+    return subject.name.rstrip("_^") if is_name and not is_known else None
 
 
 def learn_equality(
@@ -77,6 +79,7 @@ def learn_equality(
     """`follows`: it was verified from what was known, so the earlier lines of a definition still hold."""
     written, last = left.written, rights[-1].written
     learn_singular_vectors(last, facts, origin)
+    learn_likelihood(written, rights[-1].mended, facts, origin)
     if _learn_trait(written, last, facts, origin) or written is last:
         return
     found = head_of(written) if left.written is left.mended else None

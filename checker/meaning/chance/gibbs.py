@@ -15,17 +15,37 @@ from checker.terms.substitution import substitute
 from checker.terms.term import TRUE, Term, find, make, mul, rewrite, symbol, walk
 
 _LIKELIHOODS = ("\\ell", "L", "\\mathcal{L}")
-
-
-def _position(definition: Definition) -> tuple[int, int]:
-    place = definition.origin.place
-    return (place.line, place.column) if place else (0, 0)
+# In displays.
+_NEAR = 4
 
 
 def bare_likelihoods(*terms: Term) -> list[Term]:
     """Each `\\ell` or `L` that is differentiated."""
     bodies = (part.args[1] for part in find("derivative", *terms))
     return [body for body in bodies if body.op == "symbol" and body.name in _LIKELIHOODS and not body.args]
+
+
+def _last(name: str) -> Term:
+    return symbol(f"{letter(name)}_{{#last}}")
+
+
+def learn_likelihood(left: Term, right: Term, facts: Facts, origin: Origin) -> None:
+    """An `L` may as well be a loss, so it stands only for a log-likelihood that is maximised."""
+    is_maximised = left.op == "objective" and left.name == "maximum"
+    total = left.args[0] if is_maximised else left
+    body = total.args[2] if total.op == "sum" else total
+    if body.op == "apply" and body.name == "log" and body.args[0].op == "probability" and body is not total:
+        for name in _LIKELIHOODS[: 1 + is_maximised]:
+            facts.name(_last(name), right, origin)
+
+
+def last_likelihood(name: Term, facts: Facts) -> Definition | None:
+    """What an `\\ell` or `L` that nothing defines stands for."""
+    if name.op != "symbol" or name.name not in _LIKELIHOODS or name.args or any(definitions_for(name, facts)):
+        return None
+    known = next((definition for definition, _ in definitions_for(_last(name.name), facts)), None)
+    is_near = known and known.origin.section == facts.section and facts.distance(known.origin) <= _NEAR
+    return known if is_near else None
 
 
 @dataclass
@@ -42,21 +62,24 @@ class Gibbs:
         modelled = partition and self.under(partition, result)
         return modelled or result
 
+    def position(self, definition: Definition) -> int:
+        return self.facts.seniority(definition.origin)
+
     def unfolded(self, terms: Sequence[Term]) -> list[Term]:
         found = unfold(terms, self.facts, Plan(depth=EVERYTHING), frozenset())
         self.used += [definition.origin for definition in found.used]
         return found.terms
 
     def with_likelihood(self, terms: list[Term]) -> list[Term]:
-        names = [name for name in bare_likelihoods(*terms) if not any(definitions_for(name, self.facts))]
-        results = [known for group in self.facts.definitions.values() for known in group] if names else []
-        written = [known for known in results if known.role is Role.RESULT and _is_likelihood(known.head)]
-        if not written:
-            return terms
-        latest = max(written, key=_position)
-        self.used.append(latest.origin)
-        (value,) = self.unfolded([latest.versions[-1].mended])
-        return [rewrite(term, dict.fromkeys(names, value).get) for term in terms]
+        values = {}
+        for name in bare_likelihoods(*terms):
+            if known := last_likelihood(name, self.facts):
+                (value,) = self.unfolded([known.versions[-1].mended])
+                varied = {part.args[0].name for part in find("derivative", *terms) if name.name in part.free}
+                if varied <= value.free:
+                    self.used.append(known.origin)
+                    values[name] = value
+        return [rewrite(term, values.get) for term in terms] if values else terms
 
     def partition(self) -> Term | None:
         """The sum that `Z` was last defined as, unless the text has since written a probability out."""
@@ -66,7 +89,7 @@ class Gibbs:
             for definition in group
             if op in ("symbol", "call") and letter(name) == "Z" and definition.role is Role.DEFINITION
         ]
-        latest = max(known, key=_position, default=None)
+        latest = max(known, key=self.position, default=None)
         total = latest.versions[0].mended if latest else TRUE
         if latest is None or total.op != "sum" or total.args[0].args or "probability" in total.ops:
             return None
@@ -75,7 +98,7 @@ class Gibbs:
             for other in group if op == "probability" else ():
                 is_about_it = stem(variable.name) in map(stem, other.head.args[0].free)
                 uses_it = latest.head.name in other.versions[0].written.free
-                if is_about_it and (uses_it or _position(other) > _position(latest)):
+                if is_about_it and (uses_it or self.position(other) > self.position(latest)):
                     return None
         self.used.append(latest.origin)
         return total
@@ -121,22 +144,19 @@ class Gibbs:
         )
 
 
-def _is_likelihood(head: Term) -> bool:
-    total = head.args[0] if head.op == "objective" else head
-    body = total.args[2] if total.op == "sum" else total
-    return body.op == "apply" and body.name == "log" and "probability" in body.ops
-
-
 def _in_parts(root: Term, whole: Term) -> Term:
     """`x_c` is a part of the configuration `X`, and `x_c^{(i)}` that part of the sample `X_i`."""
     name = whole.name.lower()
 
+    def configuration(*sample: Term) -> Term:
+        # It is no matrix, whatever its letter, and a sample may be any value at all.
+        return symbol("#sample" if sample else "#configuration", *sample)
+
     def rule(term: Term) -> Term | None:
         if term.op == "symbol" and term.name == whole.name:
-            # A configuration is no matrix, whatever its letter.
-            return symbol(f"#{name}", *term.args)
+            return configuration(*term.args)
         if term.op != "symbol" or (term.name, len(term.args)) not in ((name, 1), (f"{name}^", 2)):
             return None
-        return make("call", term.args[-1], symbol(f"#{name}", *term.args[:-1]), name="#part_")
+        return make("call", term.args[-1], configuration(*term.args[:-1]), name="#part_")
 
     return rewrite(root, rule)

@@ -137,7 +137,8 @@ def _fraction(reader: "Reader", above: Sequence[Node], below: Sequence[Node], cu
             raise Unreadable("a partial derivative at a point")
     else:
         body = reader.expression(above[1:]) if above[1:] else _operand(reader, cursor)
-    for variable in reversed(variables):
+    # The variable that is transposed runs along the rows, as the last one to be applied does.
+    for variable in variables if is_transpose(below[-1].sup) else reversed(variables):
         body = _derivative(variable, body, "partial", of_a_name=len(above) > 1)
     return body
 

@@ -64,7 +64,7 @@ def logarithms(draft: Draft) -> Iterator[Candidate]:
             yield Candidate(
                 "function", (without(term, at),), f"{draft.shown(node)} does not belong here", extent(node)
             )
-        elif node.kind in (*OPERANDS, "big") and not (
+        elif (node.kind in (*OPERANDS, "big") or node.is_("word", "Pr", "Prob")) and not (
             before and (before.kind == "word" or is_call(before, node))
         ):
             edit = draft.rewrite([node], f"{log} {draft.text(node)}")
