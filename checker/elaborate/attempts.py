@@ -17,6 +17,7 @@ from checker.meaning.randomness import is_about_chance
 from checker.meaning.reading.cursor import PastLimit, Unreadable
 from checker.meaning.unfolding import TooLarge
 from checker.numeric.trials import OPERATIONS, Status, Trial
+from checker.proof.prover import prove
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
 from checker.terms.term import Term
@@ -165,7 +166,11 @@ def _put(blank: Attempt, fixed: dict[Key, Kind] | None = None, operations: int =
     tried = replace(blank, posed=posed)
     if blank.asked.question.source and not assumed and len(tried.strangers()[0]) > _NEW_NAMES:
         return replace(tried, trial=Trial(Status.FAILS))
-    return replace(tried, trial=blank.reading.derivation.bench.test(posed.claim, operations))
+    trial = blank.reading.derivation.bench.test(posed.claim, operations)
+    if trial.reason[0] == "too-large" and len(trial.passed) >= 2 and prove(posed.claim):
+        # A proof does the work of the instances that there was no budget for.
+        trial = Trial(Status.HOLDS, trial.passed)
+    return replace(tried, trial=trial)
 
 
 class _Search:

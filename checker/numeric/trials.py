@@ -113,20 +113,23 @@ class Bench:
 
     def test(self, claim: Claim, operations: int = OPERATIONS) -> Trial:
         if claim not in self.trials:
-            budget = Budget(operations)
+            budget, passed = Budget(operations), list[Instance]()
             try:
-                self.trials[claim] = self.run(claim, budget)
+                self.trials[claim] = self.run(claim, budget, passed=passed)
             except OverLimit as error:
-                return Trial(Status.UNDECIDED, reason=("too-large", str(error)))
+                return Trial(Status.UNDECIDED, tuple(passed), reason=("too-large", str(error)))
             except Uncomputable as error:
                 return Trial(Status.UNDECIDED, reason=("notation", str(error)))
             finally:
                 self.spent += operations - budget.left
         return self.trials[claim]
 
-    def run(self, claim: Claim, budget: Budget, fades: bool = False) -> Trial:
+    def run(
+        self, claim: Claim, budget: Budget, fades: bool = False, passed: list[Instance] | None = None
+    ) -> Trial:
+        """`passed` collects the instances in which it holds, for a caller whose budget may run out."""
         _check_range(claim, Evaluator(self.instance(0, TAME), budget))
-        passed: list[Instance] = []
+        passed = [] if passed is None else passed
         idle, reversed_, negative, unusable = 0, False, None, 0
         held: Instance | None = None
         cause = NO_INSTANCE
