@@ -1,7 +1,7 @@
 """Which limit an `O(...)` or an approximation is about.
 
-What the text states decides it, then the letter, then the order of the terms. Where none does, a step is
-verified only if it holds in both limits.
+What the text states of the variable decides it, then its letter, then the order of the terms, then any limit
+that the text is about. Where none does, a step is verified only if it holds in both limits.
 """
 
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def _usual(name: str, facts: Facts) -> Toward | None:
 
 
 def _in_force(facts: Facts) -> Toward | None:
-    limit = getattr(facts, "conventions", {}).get("limit")
+    limit = facts.conventions.get("limit")
     return Toward(limit) if limit else None
 
 
@@ -78,17 +78,12 @@ def ask_order(before: Term, relation: str, after: Term, facts: Facts) -> Iterato
         return
     if Toward.INFINITY in usual.values() and inside:
         usual |= {name: Toward.INFINITY for name in names if letter(name) in _OTHER_COUNTS}
-    varying = list(usual) or names
-    if stated or not names:
-        yield _asked(before, relation, after, [stated])
-    elif limit := _in_force(facts):
-        yield _asked(before, relation, after, [dict.fromkeys(varying, limit)])
-        if set(usual.values()) - {limit}:
-            yield _asked(before, relation, after, [usual], _unsaid(usual))
-    elif usual:
-        yield _asked(before, relation, after, [usual])
+    if stated or usual or not names:
+        yield _asked(before, relation, after, [stated or usual])
     elif shaped := {name: to for name in names if (to := _by_shape(side, remainders[-1], name))}:
         yield _asked(before, relation, after, [shaped])
+    elif limit := _in_force(facts):
+        yield _asked(before, relation, after, [dict.fromkeys(names, limit)])
     elif all(letter(name) in _OTHER_COUNTS for name in names):
         yield _asked(before, relation, after, [dict.fromkeys(names, Toward.INFINITY)])
     else:
@@ -108,13 +103,11 @@ def ask_approximation(before: Term, after: Term, facts: Facts) -> Iterator[Asked
     likely += [{name: to} for name, to in (stated or usual).items()]
     if len(stated or usual) > 1:
         likely.append(stated or usual)
-    if not stated and (limit := _in_force(facts)):
-        likely = [way for way in likely if {*way.values()} <= {limit, Toward.CENTRE}]
-        likely += [{name: limit} for name in names if name not in usual]
-    elif not stated:
-        # Several powers of a variable do not match by chance.
-        several = [name for name in shared if name not in usual and len(degrees(after, name) or ()) > 1]
-        likely += [{name: to} for name in several for to in _ENDS]
+    # Several powers of a variable do not match by chance.
+    several = [name for name in shared if name not in usual and len(degrees(after, name) or ()) > 1]
+    ends = [limit] if (limit := _in_force(facts)) else _ENDS
+    if not stated:
+        likely += [{name: to} for name in several or shared * bool(limit and not usual) for to in ends]
     for approach in likely[: 2 * _MAX_VARIABLES]:
         yield _asked(before, "=", bounded, [approach])
     for name in shared[:1] if not likely else ():

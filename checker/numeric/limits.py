@@ -42,9 +42,11 @@ def limit(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         scales = [
             arb(2) ** (depth - 4 * at) * (1 if counts else arb(at + 2).log().mid()) + at for at in range(3)
         ]
-        rows = [
-            [body(side * scale if far else point + side / scale.mid()) for scale in scales] for side in sides
-        ]
+        places = [[side * scale if far else point + side / scale.mid() for scale in scales] for side in sides]
+        try:
+            rows = [list(map(body, row)) for row in places]
+        except Unusable:
+            break
         rows = [row for row in rows if is_finite(row)]
         if not rows:
             break

@@ -1,13 +1,14 @@
 """Moving an instance until it satisfies some equations, by the Gauss-Newton method."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from flint import arb, arb_mat
 
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance, is_within
 from checker.numeric.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus, shape_of
-from checker.properties.tags import range_of
+from checker.properties.tags import range_of, structures_of
 from checker.terms.term import Term, walk
 
 Equations = Sequence[tuple[Term, Term]]
@@ -16,6 +17,7 @@ _SOLVED, _STEP = 2.0**-170, 2.0**-120
 _MAX_UNKNOWNS = 40
 # Operations for one round of slopes.
 _MAX_WORK = 5_000
+_LINEAR = frozenset({"add", "neg", "transpose", "trace", "total", "entry", "row", "column", "sum", "each"})
 
 
 def _gaps(left: Value, right: Value) -> list[Value]:
@@ -52,8 +54,9 @@ def solve(instance: Instance, equations: Equations, preferred: Sequence[str], bu
             cells.setdefault(cell[0], []).append(cell)
     for names in _choices(equations, cells, preferred, len(residuals)):
         unknowns = [cell for name in names for cell in cells[name]]
+        is_linear = all(_degree(side, frozenset(names)) < 2 for equation in equations for side in equation)
         solved = (
-            _newton(probe, equations, unknowns, residuals, budget)
+            _newton(probe, equations, unknowns, residuals, budget, rounds=3 if is_linear else 16)
             if len(unknowns) <= min(_MAX_UNKNOWNS, _MAX_WORK // (cost + 1))
             else None
         )
@@ -80,6 +83,19 @@ def _assigned(start: Instance, equation: tuple[Term, Term], budget: Budget) -> I
     return None
 
 
+@lru_cache(maxsize=4096)
+def _degree(term: Term, names: frozenset[str]) -> int:
+    """0 if it is free of the names, 1 if it is linear in them, and 2 or more otherwise."""
+    if names.isdisjoint(term.free):
+        return 0
+    degrees = [_degree(arg, names) for arg in term.args]
+    if term.op == "variable":
+        return 2 if any(degrees) or any(one.eigenvalue for one in structures_of(term.tags)) else 1
+    if term.op in ("mul", "hadamard"):
+        return sum(degrees)
+    return max(degrees) if term.op in _LINEAR or term.op == "div" and not degrees[1] else 2
+
+
 def _choices(
     equations: Equations, cells: dict[str, list[Cell]], preferred: Sequence[str], wanted: int
 ) -> list[list[str]]:
@@ -101,12 +117,26 @@ def _choices(
         for names in options:
             chosen += [name for name in names if name not in chosen][skip:][:1]
         choices.append(chosen)
+    # The first choice finds every root of the unknown. Failing that, a linear solution is the surest.
+    linear: list[str] = []
+    for equation, names in zip(equations, options, strict=True):
+        linear += [
+            name
+            for name in names
+            if name not in linear and all(_degree(side, frozenset([*linear, name])) < 2 for side in equation)
+        ][:1]
+    choices.insert(1, linear)
     choices.append(list(cells))
     return [names for at, names in enumerate(choices) if names and names not in choices[:at]]
 
 
 def _newton(
-    start: Instance, equations: Equations, unknowns: list[Cell], residuals: list[Value], budget: Budget
+    start: Instance,
+    equations: Equations,
+    unknowns: list[Cell],
+    residuals: list[Value],
+    budget: Budget,
+    rounds: int,
 ) -> Instance | None:
     point = [start.touched[cell][0].mid() for cell in unknowns]
 
@@ -123,7 +153,7 @@ def _newton(
         return sum((gap * gap for gap in gaps), arb(0)).mid()
 
     slow, is_linear = 0, False
-    for _ in range(16):
+    for _ in range(rounds):
         # After a step that all but solved it, the old slopes still serve.
         if not is_linear:
             nudged = [

@@ -3,10 +3,11 @@
 from typing import Any
 
 from checker.proof import signs
-from checker.proof.binding import opened
+from checker.proof.binding import opened, substitute
 from checker.proof.bounded import SYMPY_LOCK, Stopped, within_calls
 from checker.proof.moves import Move
-from checker.proof.polynomial import Atom, Poly, inner_atoms
+from checker.proof.polynomial import ZERO, Atom, Monomial, Poly, inner_atoms
+from checker.proof.rational import full_sign
 from checker.proof.workspace import GiveUp, OutOfBudget, note
 from checker.terms.functions import FUNCTIONS
 
@@ -82,6 +83,28 @@ def _may_have_pole(body: Poly, variables: list[Atom]) -> bool:
     return any(signs.sign(base) not in (signs.POSITIVE, signs.NEGATIVE) for base in varying)
 
 
+def _may_jump(body: Poly, variable: Atom) -> bool:
+    """SymPy takes a leading coefficient to be nonzero, as `x^2` is not in the limit of `1/(1 + n x^2)`."""
+    point = variable.domain.args[0]
+    inner = [part for part in inner_atoms(body) if variable in part.free and part is not variable]
+    if "infinity" in point.kinds:
+        return not all(_has_firm_terms(arg, variable) for part in inner for arg in part.args)
+    values = [body, *(arg for part in inner for arg in part.args)]
+    below = {part for value in values for term in value.terms for part, power in term if power < 0}
+    groups = (part.args[0] for part in below if part.kind == "group" and variable in part.free)
+    return any(not substitute(g, {variable: point}) and not _has_firm_terms(g, variable) for g in groups)
+
+
+def _has_firm_terms(value: Poly, variable: Atom) -> bool:
+    """Whether no choice of the other symbols removes a term that holds the variable."""
+    coefficients: dict[Monomial, Poly] = {}
+    for term, size in value.terms.items():
+        if varying := tuple(factor for factor in term if variable in factor[0].free):
+            fixed = Poly({tuple(factor for factor in term if factor not in varying): size})
+            coefficients[varying] = coefficients.get(varying, ZERO) + fixed
+    return all(signs.within(full_sign(each), signs.NONZERO) for each in coefficients.values())
+
+
 class _Converter:
     def __init__(self, sympy: Any) -> None:
         self.sympy = sympy
@@ -125,6 +148,8 @@ class _Converter:
         dummies, (body,) = opened(part)
         if _may_have_pole(body, [dummy for dummy in dummies if dummy.domain.kind == "interval"]):
             raise GiveUp("an integrand may have a pole")
+        if any(dummy.domain.kind == "near" and _may_jump(body, dummy) for dummy in dummies):
+            raise GiveUp("a limit may differ at a special value of its other symbols")
         result = self.poly(body)
         for dummy in dummies:
             variable, domain = self.atom(dummy), dummy.domain
