@@ -13,6 +13,7 @@ from checker.diagnose.premises import is_new_name, link_premise, opening_premise
 from checker.diagnose.roots import added_root, dropped_root
 from checker.diagnose.setting_clues import is_evaluation
 from checker.diagnose.slips import Slip, best_slip
+from checker.elaborate.asymptotics import is_expansion
 from checker.elaborate.attempts import Outcome
 from checker.elaborate.lines import Line
 from checker.findings import SUSPECT_FROM, Verdict
@@ -87,7 +88,7 @@ class Opening:
             judgement, outcome = verify(case)
             return judgement or decide(case, outcome, best_slip(case, outcome))
         is_update = left.op == "symbol" and left in walk(right)
-        is_claim = not (is_new or is_update)
+        is_claim = not (is_new or is_update) or is_expansion(left, relation, right)
         identity, outcome = None, Outcome()
         if is_claim or "probability" in right.ops and left.op != "symbol":
             identity, outcome = verify(case)

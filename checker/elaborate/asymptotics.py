@@ -64,6 +64,14 @@ def _unsaid(approach: Approach) -> str:
     return f"it holds as {limits}, but nothing says that this is the limit meant"
 
 
+def is_expansion(left: Term, relation: str, right: Term) -> bool:
+    """`f(x + h) \\approx f(x) + h f'(x)` is about an arbitrary `f`, and so is a bound: neither defines it."""
+    if left.op != "call" or left.name not in right.free:
+        return False
+    has_slope = not right.ops.isdisjoint({"slope", "derivative"})
+    return relation[0] in "<>" or has_slope and (relation == "approx" or "remainder" in right.ops)
+
+
 def ask_order(before: Term, relation: str, after: Term, facts: Facts) -> Iterator[Asked]:
     """One side holds a remainder."""
     side = after if "remainder" in after.ops else before

@@ -33,6 +33,14 @@ def _variable(source: tuple[Term, Term], left: Term, right: Term) -> Term | None
     return found[0] if len(found) == 1 and found[0].op == "symbol" and not found[0].args else None
 
 
+def is_differential_equation(slope: Term, value: Term) -> bool:
+    """`dy/dt = -k y` is an equation for `y`, and not a derivative that is about to be set to zero."""
+    subject = slope
+    while subject.op in ("derivative", "slope"):
+        subject = subject.args[-1]
+    return subject.op in ("symbol", "call") and subject.name in value.free and "derivative" not in value.ops
+
+
 def ask_solution(source: tuple[Term, Term], left: Term, right: Term) -> Iterator[Asked]:
     """Nothing, unless `left = right` names the unknown function of an ordinary differential equation."""
     if left.op not in ("symbol", "call") or left.op == "symbol" and left.args:

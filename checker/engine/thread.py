@@ -8,6 +8,7 @@ from checker.context.facts import Earlier, Facts, Origin, Standing
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.steps import Source
 from checker.elaborate.lines import Line, Reading
+from checker.elaborate.solutions import is_differential_equation
 from checker.findings import VERIFIED, Verdict
 from checker.meaning.learning import head_of, is_defined, is_slope, learn_equality, learn_equation
 from checker.meaning.linear import is_zero
@@ -129,7 +130,7 @@ class Thread:
         whole = Source(lines[0], lines[-1], origin)
         if is_zero(last):
             source = Source(lines[-2], lines[-1], origin, is_slope(first))
-        elif is_slope(first):
+        elif is_slope(first) and not is_differential_equation(first, last):
             source = Source(lines[-1], Line.of(ZERO), origin, stationary=True)
         else:
             source = whole

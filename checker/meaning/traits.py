@@ -77,6 +77,8 @@ class Traits:
             for name, structure in STRUCTURES.items()
             if (structure.of_matrices if is_matrix else structure.of_vectors) and self.has(key, name)
         }
+        if "semidefinite" in stated and self.has(key, "invertible"):
+            stated = stated - {"semidefinite"} | {"definite"}
         if is_matrix and self.is_covariance(key, tags, stated):
             stated.add("definite")
         return frozenset(tags - {"real"} | stated)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
@@ -14,8 +15,9 @@ from checker.numeric.instance import Cell, Instance
 from checker.numeric.probe import Probe, Seen
 from checker.numeric.values import OverLimit, Unusable, Value, entries, is_finite, magnitude, plus
 from checker.properties.tags import range_of
+from checker.terms.claim import Claim
 from checker.terms.limits import SHOWN, Approach, Toward, approaches_of, degrees, offset_in
-from checker.terms.term import ZERO, Term, find, make, mul, number, rewrite, summands, walk
+from checker.terms.term import BINDERS, ONE, ZERO, Term, find, make, mul, number, rewrite, summands, walk
 
 # A rung `k` is a distance of 2^-k. Doubling `k` makes even a logarithm grow plainly.
 _LONG = (2, 4, 8, 16, 32, 64, 128, 256)
@@ -35,6 +37,8 @@ def same_order(probe: Probe) -> Seen:
 def witness(probe: Probe) -> tuple[Instance, Value, Value]:
     """For a claim that fails: a round point near the limit, the gap there, and the size of the remainder."""
     ladder = next(ladder for ladder in _ladders(probe) if not ladder.holds())
+    if ladder.probe is not probe:
+        raise Unusable
     ladder.base, ladder.stagger, ladder.terms_seen = 10, 0, 0
     for rung in (2,) if ladder.is_short else (3, 4, 5, 6):
         gap, _, allowed = ladder.measure(rung, 0, probe.budget)
@@ -50,9 +54,37 @@ def _ladders(probe: Probe) -> Iterator["_Ladder"]:
         raise Unusable
     for approach in approaches:
         yield _Ladder(probe, approach, None)
+        if (unbounded := _with_fast_growth(probe.claim, approach)) != probe.claim:
+            yield _Ladder(replace(probe, claim=unbounded), approach, None)
         # Variables that tend to their limits together need not keep in step.
         if len(approach) > 1 and SHOWN not in _kinds(probe.claim.right):
             yield from (_Ladder(probe, approach, faster) for faster in approach)
+
+
+def _with_fast_growth(claim: Claim, approach: Approach) -> Claim:
+    """Random functions and sequences are bounded, but nothing says that those of the text are."""
+    growing = [
+        part
+        for part in find("variable", claim.left, claim.right)
+        if approach.get(part.name) is Toward.INFINITY
+    ]
+    if not growing or growing[0].args != (ONE, ONE):
+        return claim
+    name, factor = growing[0].name, make("power", growing[0], number(9))
+    counters = {
+        part.args[0].name
+        for part in walk(claim.left, claim.right)
+        if part.op in BINDERS and name in part.args[1].free
+    }
+
+    def grows(argument: Term) -> bool:
+        return not counters.isdisjoint(argument.free) or max(degrees(argument, name) or [1]) > 0
+
+    def rule(term: Term) -> Term | None:
+        is_arbitrary = term.op in ("function", "variable") and not range_of(term.tags).ends[1:]
+        return mul(factor, term) if is_arbitrary and any(map(grows, term.args[2:])) else None
+
+    return replace(claim, left=rewrite(claim.left, rule), right=rewrite(claim.right, rule))
 
 
 def _kinds(side: Term) -> set[str]:

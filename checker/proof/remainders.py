@@ -91,8 +91,11 @@ def _may_jump(body: Poly, variable: Atom) -> bool:
         return not all(_has_firm_terms(arg, variable) for part in inner for arg in part.args)
     values = [body, *(arg for part in inner for arg in part.args)]
     below = {part for value in values for term in value.terms for part, power in term if power < 0}
-    groups = (part.args[0] for part in below if part.kind == "group" and variable in part.free)
-    return any(not substitute(g, {variable: point}) and not _has_firm_terms(g, variable) for g in groups)
+    for group in (part.args[0] for part in below if part.kind == "group" and variable in part.free):
+        there = substitute(group, {variable: point})
+        if not (signs.within(full_sign(there), signs.NONZERO) if there else _has_firm_terms(group, variable)):
+            return True
+    return False
 
 
 def _has_firm_terms(value: Poly, variable: Atom) -> bool:

@@ -12,7 +12,7 @@ class Claim:
 
     The relations: `=`, `<=`, `>=`, `<`, `>`; `propto` and `const` (equal up to a factor, or an added
     term, that is free of `focus`); `same-optimum` (`right` increases with `left` as `focus` varies);
-    `order` (equal up to the `remainder` terms, as `focus` tends to its limit).
+    `order` (equal up to the `remainder` terms, in the limits that they are marked with).
     """
 
     left: Term
