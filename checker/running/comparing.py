@@ -84,7 +84,7 @@ def is_refuted(step: Step) -> bool:
     if step.verdict is Verdict.WRONG or step.suspicion is not None:
         # A suspicion of exactly 0 is the author's word, in a comment.
         return step.verdict is Verdict.WRONG or step.suspicion != 0
-    return step.counterexample is not None or step.code in _REFUTING_CODES
+    return step.verdict is Verdict.CONDITIONAL or bool(step.counterexample) or step.code in _REFUTING_CODES
 
 
 def _accused(step: Step, revision: str) -> Step:

@@ -26,6 +26,7 @@ def other(verdict="proved", line=9):
     [
         step(after="a + c", **REFUTED),
         step(**REFUTED),
+        step("conditional", after="a^T", code="needs-symmetric"),
         step("unchecked", after="a^T", code="shape-unknown"),
         step("given", after="q", suspicion=0.01),
         replace(step(after="a + c", **REFUTED), before="a - c"),
