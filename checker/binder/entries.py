@@ -36,12 +36,14 @@ _DOMAINS = ("signs", "listed", "above low", "below high")
 class Life(IntEnum):
     """The widest kind of scope whose end a fact survives."""
 
-    # An assumption, a value or an equation ends with whatever scope it stands in.
+    # A value or an equation ends with whatever scope it stands in.
     SCOPE = 0
+    # A property, such as symmetry, goes on through the parts of one section.
+    SUBSECTION = 1
     # What a symbol ranges over outlasts its section, but not an example or an "if".
-    SECTION = 1
+    SECTION = 2
     # A name keeps its meaning until the text gives it another.
-    DOCUMENT = 2
+    DOCUMENT = 3
 
 
 @lru_cache(maxsize=4096)
@@ -114,7 +116,9 @@ class Fact:
         if self.table == "traits":
             trait = self.key[1]  # type: ignore[index]
             is_domain = PROPERTIES[trait].is_domain if trait in PROPERTIES else trait in _DOMAINS
-            return Life.SECTION if is_domain or trait.startswith(("depends on", "eigen")) else Life.SCOPE
+            return Life.SECTION if is_domain or trait.startswith(("depends on", "eigen")) else Life.SUBSECTION
+        if self.table == "independences":
+            return Life.SUBSECTION
         if self.table == "definitions" and self.value:
             return _life_of(self.value)
         lasts = self.table in ("bounds", "laws", "unread", "conventions") and self.key not in _PASSING

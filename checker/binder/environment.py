@@ -20,6 +20,7 @@ class Extent(Enum):
 
     # Its facts are set up for what follows, as in a section on notation, or an item of a list of symbols.
     OPEN = Life.SCOPE
+    SUBSECTION = Life.SUBSECTION
     SECTION = Life.SECTION
     # A theorem, a proof, an example, a case or an "if".
     BLOCK = Life.DOCUMENT
@@ -100,7 +101,7 @@ class Environment:
             hides = any(old.fact.slot == fact.slot for old in homes.get(fact.home, ()))
             if extent is Extent.BLOCK and hides and fact.table not in ("labelled", "kinds"):
                 continue
-            if fact.life >= extent.value or fact.value is None and extent is Extent.SECTION:
+            if fact.life >= extent.value or fact.value is None and extent is not Extent.BLOCK:
                 staying.append(held._replace(depth=depth - 1))
             elif fact.origin and fact.origin.standing is Standing.STATED and fact.table in _ASSUMPTIONS:
                 lapsed = (Fact("lapsed", name, fact.origin) for name in sorted(fact.about))

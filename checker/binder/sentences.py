@@ -13,6 +13,7 @@ from checker.binder.prose import learn_from_words
 from checker.context.facts import Facts, Origin
 from checker.context.usage import Usage
 from checker.meaning.reading.reader import Reader
+from checker.steps.model import Side
 
 EQUALS = ("=", ":=", "=:")
 # The comments that say what to do with the next display.
@@ -28,9 +29,18 @@ def equalities(excerpt: Excerpt) -> int:
 
 def takes_its_turn(excerpt: Excerpt) -> bool:
     """An inline equation is checked, and so is learnt after its sentence. So is one that withdraws it."""
+    if any(
+        len(one.links) > 1 and all(_is_name(side) for side in one.sides[:-1]) for one in excerpt.statements
+    ):
+        # `p = q = 1` gives several symbols one value.
+        return False
     return bool(equalities(excerpt)) or any(
         link.relation == "!=" for one in excerpt.statements for link in one.links
     )
+
+
+def _is_name(side: Side) -> bool:
+    return len(side.nodes) == 1 and side.nodes[0].kind == "symbol"
 
 
 def origin_of(excerpt: Excerpt, facts: Facts) -> Origin:

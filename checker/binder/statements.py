@@ -88,6 +88,9 @@ def learn_statement(statement: Statement, reader: Reader, origin: Origin) -> boo
         learning.learn_equality(last, [Version(left, left)], facts, origin)
         return True
     learning.learn_equality(Version(left, left), versions, facts, origin)
+    for name in versions[:-1] if left.op == "symbol" else ():
+        if name.written.op == "symbol" and not last.written.free:
+            learning.learn_equality(name, [last], facts, origin)
     if not learning.head_of(left) or left.op == "symbol" and left.name in last.written.free:
         for version in versions:
             learning.learn_equation(

@@ -1,10 +1,14 @@
 """Which proof belongs to which theorem, and which of a theorem's formulas it has to prove."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from checker.binder.excerpts import Excerpt
 from checker.binder.passages import Passage, Sentence
 from checker.documents.model import Closing, Formula, Opening, Part
+from checker.steps.model import Statement
+from checker.syntax.tree import outline
+from checker.terms.names import estimated
 
 _ANSWERED_BY = {
     Part.THEOREM: (Part.PROOF,),
@@ -23,7 +27,7 @@ class Structure:
     proofs: dict[Closing, tuple[list[Formula], bool]] = field(default_factory=dict)
 
 
-def structure_of(parts: Sequence[Passage]) -> Structure:
+def structure_of(parts: Sequence[Passage], excerpt: Callable[[Formula], Excerpt]) -> Structure:
     ends: dict[int, int] = {}
     stack: list[int] = []
     for at, part in enumerate(parts):
@@ -45,9 +49,29 @@ def structure_of(parts: Sequence[Passage]) -> Structure:
         own_end, proof_end = parts[end], parts[ends[proof]]
         assert isinstance(own_end, Closing) and isinstance(proof_end, Closing)
         conclusions = _conclusions(parts[start : inside or end], opening.part is Part.THEOREM)
+        steps = [
+            one
+            for part in parts[proof : ends[proof]]
+            if isinstance(part, Formula)
+            for one in excerpt(part).statements
+        ]
+        conclusions = [one for one in conclusions if not _only_names(excerpt(one).statements, steps)]
         structure.proofs[proof_end] = conclusions, inside is None
         structure.extended |= {own_end} if inside is None else set()
     return structure
+
+
+def _only_names(stated: Sequence[Statement], proof: Sequence[Statement]) -> bool:
+    """Whether it defines a symbol for the proof to use, which the proof does not go on to derive."""
+    left = stated[0].sides[0].nodes if stated and stated[0].links else ()
+    if len(left) != 1 or left[0].kind != "symbol" or stated[0].links[0].relation not in ("=", ":="):
+        return False
+    name = outline(left)
+    uses = [one for one in proof if any(name in outline(side.nodes) for side in one.sides)]
+    # An estimate stands in the equations that it solves, before it is found.
+    return not any(
+        outline(one.sides[0].nodes) == name for one in (uses if estimated(left[0].text) else uses[:1])
+    )
 
 
 def _answers(part: Passage, opening: Opening) -> bool:

@@ -35,6 +35,8 @@ _EXTENTS = {
 }
 # A run-on "where" of at most this many characters leads into a display that defines the names.
 _RUN_ON = 40
+# The level of `\subsection`, and of `###`.
+_SUBSECTION = 3
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Walk(ABC):
         self.formulas = [block for block in document.blocks if isinstance(block, Formula)]
         prose = (block.text for block in document.blocks if isinstance(block, Prose))
         self.census = Census(map(excerpt, self.formulas), any(map(words("prime transposes").search, prose)))
-        self._structure = structure_of(self.parts)
+        self._structure = structure_of(self.parts, excerpt)
         self._postponed: dict[Formula, Lead | None] = {
             formula: None for formulas, _ in self._structure.proofs.values() for formula in formulas
         }
@@ -146,9 +148,8 @@ class Walk(ABC):
         while self._scopes and (self._scopes[-1].level or 0) >= heading.level:
             self._close()
         self._titles[heading.text] += 1
-        self._open(
-            Extent.OPEN if words("set-up").search(heading.text) else Extent.SECTION, _Scope(heading.level)
-        )
+        extent = Extent.SECTION if heading.level < _SUBSECTION else Extent.SUBSECTION
+        self._open(Extent.OPEN if words("set-up").search(heading.text) else extent, _Scope(heading.level))
         self.environment = self.environment.in_section(
             f"{self._path} {self._titles[heading.text]} {heading.text}"
         )

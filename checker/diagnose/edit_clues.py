@@ -1,13 +1,14 @@
 """The clues in the edit that mends a step."""
 
 import re
+from collections import Counter
 from math import log
 
 from checker.diagnose.clues import Clues, present
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
 from checker.repair.case import Case
-from checker.repair.edits import applied
+from checker.repair.edits import TOKEN, applied
 from checker.repair.rows import summands_of
 from checker.repair.search import Repair
 from checker.syntax.lexemes import spelled
@@ -38,6 +39,8 @@ _CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in code
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
 # Any inequality can be made true by a sign or a factor.
 _INEQUALITY_SLIPS = frozenset({"direction", "exponent"})
+# The most tokens that a slip of the pen leaves out.
+_SHORT = 16
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
 
@@ -47,6 +50,12 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     clues = present(
         {
             _CLASS_OF[code]: True,
+            "edit-has-letters": code in SLIP_CLASSES["number-slip"] and _changes_letters(repair, case),
+            "long-edit": sum(
+                len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
+            )
+            > _SHORT,
+            "any-bound-fits": case.task.relation[0] in "<>" and code not in _INEQUALITY_SLIPS,
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "could-be-a-fact": repair.candidate.weak or _fits_by_chance(repair, case, tried),
@@ -61,11 +70,24 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     return clues | {"edits-tried": round(log(max(repair.tried, 1)), 2)}
 
 
-def _removes_rare_letter(repair: Repair, case: Case) -> bool:
+def _letters(repair: Repair, case: Case) -> tuple[Counter[str], Counter[str]]:
+    """Those of the line as it is written, and as it is mended."""
     lines = (case.task.left, case.task.right)[not case.task.source :]
-    old = {node.text for line in lines if line.side for node in descend(line.side.nodes)}
-    new = {node.text for side in repair.sides for node in descend(side.nodes)}
-    return not case.rare.isdisjoint(old - new)
+    old, new = (
+        Counter(node.text for side in sides for node in descend(side.nodes) if node.kind == "symbol")
+        for sides in ([line.side for line in lines if line.side], repair.sides)
+    )
+    return old, new
+
+
+def _changes_letters(repair: Repair, case: Case) -> bool:
+    old, new = _letters(repair, case)
+    return old != new
+
+
+def _removes_rare_letter(repair: Repair, case: Case) -> bool:
+    old, new = _letters(repair, case)
+    return not case.rare.isdisjoint(old.keys() - new.keys())
 
 
 def _negates_whole(repair: Repair, case: Case, tried: Attempt) -> bool:
@@ -83,8 +105,7 @@ def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:
         return code not in _SHAPE_SLIPS
     claim = tried.posed.claim
     if case.task.relation[0] in "<>":
-        is_known = (claim.left.ops | claim.right.ops).isdisjoint({"function", "probability", "expect"})
-        return not claim.right.free or not is_known and code not in _INEQUALITY_SLIPS
+        return not claim.right.free
     if claim.right.op == "remainder":
         # Many edits make a bound larger.
         return True

@@ -42,6 +42,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             and _gap(tried) < (_ROUGHLY if case.task.relation == "approx" else _ROUNDING),
             "domains-stated": not is_numeric and not comes and _has_stated_domains(tried, case),
             "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
+            "piecewise": any("cases" in side.ops for side in question.sides),
             "shapes-clash": claim is None,
             "ambiguous-notation": is_ambiguous(tried),
             "unread-words": not names.isdisjoint(facts.unread),

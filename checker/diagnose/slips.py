@@ -54,7 +54,13 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
     unfinished = any(code == "too-large" for code, _, _ in outcome.obstacles)
     slip = _mended(Slip(case, nearest, clues, [], condition, unfinished), failures)
-    return slip if slip.repairs else _by_a_sign(slip, outcome, failures) or slip
+    slip = slip if slip.repairs else _by_a_sign(slip, outcome, failures) or slip
+    if not slip.clues.keys().isdisjoint(_NAME_CLUES[:3]):
+        # A line in the middle may only be calling things by other names.
+        return replace(
+            slip, clues={name: slip.clues[name] for name in slip.clues if name != "neighbours-agree"}
+        )
+    return slip
 
 
 def _condition_clues(condition: Condition) -> Clues:

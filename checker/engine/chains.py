@@ -1,6 +1,6 @@
 """Judge the statements of a formula, link by link."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from checker.binder import statements
@@ -35,6 +35,11 @@ def resumes(statement: Statement) -> bool:
     )
 
 
+def is_condition(statement: Statement) -> bool:
+    """It follows an "if" within its display."""
+    return words("hypothesis").search(statement.words) is not None
+
+
 class Examiner:
     def __init__(self, request: Request, derivation: Derivation, thread: Thread) -> None:
         self.request, self.derivation, self.thread, self.facts = request, derivation, thread, thread.facts
@@ -48,7 +53,7 @@ class Examiner:
         self.thread.hand_on(self.derivation.reading())
         self.derivation.finish()
 
-    def cues(self, statement: Statement, link: Link, before: Judgement | None) -> frozenset[str]:
+    def cues(self, statement: Statement, link: Link, before: Sequence[Judgement]) -> frozenset[str]:
         """All that is known of a link's place, for the diagnosis."""
         lead, is_first = self.request.lead.cues, link is statement.links[0]
         following = self.chains[self.chains.index(statement) + 1 :][:1]
@@ -68,7 +73,8 @@ class Examiner:
             "argues": words("argues").search(link.reason) or "argues" in lead and len(self.judged) < 3,
             "verified nearby": any(judged.verdict in VERIFIED for judged in self.judged),
             "failed nearby": any(judged.is_refuted for judged in self.judged),
-            "doubtful line": before and before.verdict is Verdict.UNCHECKED,
+            "all given": all(judged.code == "definition" for judged in before),
+            "doubtful line": before and before[-1].verdict is Verdict.UNCHECKED,
         }
         kept = lead - {"argues", "citation"} - (frozenset() if is_introduced else _FOR_FIRST_ROWS)
         return kept | {cue for cue, holds in tests.items() if holds}
@@ -105,7 +111,7 @@ class Examiner:
             cites, alternatives = (*link.cites, *request.lead.cites), tuple(map(Line, statement.alternatives))
             task = Task(previous, relation, line, None, head, "propto" in relations[:at], cites, alternatives)
             bypass = replace(task, right=lines[at + 1]) if relations[at : at + 2] == ["=", "="] else None
-            cues = self.cues(statement, link, judgements[-1] if judgements else None)
+            cues = self.cues(statement, link, judgements)
             case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)
             judgement, before = self.judge(case, statement)
             judgements.append(judgement)
@@ -126,7 +132,7 @@ class Examiner:
                 derivation.facts_changed()
             previous = line
             yield finding
-        if not statement.alternatives and "denial" not in request.lead.cues:
+        if not (statement.alternatives or is_condition(statement) or "denial" in request.lead.cues):
             self.learn(statement, chain)
 
     def judge(self, case: Case, statement: Statement) -> tuple[Judgement, str]:
@@ -136,8 +142,13 @@ class Examiner:
             return with_type_errors(
                 given("update" if link.relation == "<-" else "assumption"), case.defects
             ), ""
+        if "opening" in case.cues and self.was_previewed(statement):
+            self.thread.derivations += 1
+            return with_type_errors(given("definition", "the name is new"), case.defects), ""
         if "opening" not in case.cues:
             judgement = judge_link(case)
+            if judgement.code == "definition" and link.relation == "=":
+                self.define(case.task.left, case.task.right, link)
             if link is statement.links[-1] and judgement.verdict not in VERIFIED:
                 self.learn_name(case)
             return judgement, ""
@@ -149,6 +160,21 @@ class Examiner:
         self.thread.derivations += not (arrow or opening.source)
         return judgement, opening.source.text if opening.source else ""
 
+    def was_previewed(self, statement: Statement) -> bool:
+        """A "where" made its definition known ahead of its turn, and it must not verify itself."""
+        place = statements.origin_of(statement, self.facts).place
+        return any(
+            known.origin.place == place for group in self.facts.definitions.values() for known in group
+        )
+
+    def define(self, name: Line, value: Line, link: Link) -> None:
+        reading = self.derivation.reading()
+        left, right = reading.version(name), reading.version(value)
+        if left and right and name.side:
+            place = name.side.formula.source.place(link.sign.start)
+            learn_equality(left, [right], self.facts, Origin(name.side.text, place, self.facts.section))
+            self.derivation.facts_changed()
+
     def learn_name(self, case: Case) -> None:
         """A chain may end by naming what it has found."""
         task, reading = case.task, self.derivation.reading()
@@ -158,10 +184,7 @@ class Examiner:
         after, head = name.written, reading.attempt(task.head) if task.head else None
         is_fresh = after.op == "symbol" and not after.args and after.name not in unknowns(head, value.written)
         if case.link.relation != "=" and head_of(after) or is_fresh and is_new_name(after, self.facts):
-            assert task.right.side is not None
-            side = task.right.side
-            origin = Origin(side.text, side.formula.source.place(case.link.sign.start), self.facts.section)
-            learn_equality(name, [value], self.facts, origin)
+            self.define(task.right, task.left, case.link)
 
     def learn(self, statement: Statement, chain: Chain) -> None:
         reading, first = self.derivation.reading(), chain.judgements[0]

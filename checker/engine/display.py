@@ -13,7 +13,7 @@ from checker.diagnose.clues import Clues
 from checker.diagnose.decision import unchecked, with_type_errors
 from checker.diagnose.judgement import Judgement
 from checker.elaborate.lines import Derivation, Line
-from checker.engine.chains import Examiner
+from checker.engine.chains import Examiner, is_condition
 from checker.engine.finding import Finding
 from checker.engine.request import Ending, Request
 from checker.engine.thread import Thread
@@ -69,11 +69,14 @@ def check(request: Request, known: Slice, usage: Usage) -> Checked:
     if isinstance(excerpt.layout, Exception):
         return alike(excerpt, unchecked("too-large", str(excerpt.layout)))
     facts = known.facts()
-    _prefer_cited(request, facts)
-    before = flattened(facts)
+    before = known.slots
     derivation = Derivation(excerpt.statements, usage, facts, Bench(), request.resumed.held)
     thread, found = Thread(facts, list(map(Line.recalled, request.resumed.chain))), list[Finding]()
     try:
+        _prefer_cited(request, facts)
+        _suppose_condition(excerpt, Reader(usage, excerpt.usage, facts))
+        # Neither of those is handed on.
+        before = flattened(facts)
         with high_precision():
             _learn_asides(request, Reader(usage, excerpt.usage, facts))
             for finding in Examiner(request, derivation, thread).run():
@@ -167,7 +170,7 @@ def _learn_asides(request: Request, reader: Reader) -> None:
     """Remarks beside the rows, and what the sentence before says of symbols that it does not name."""
     facts = reader.facts
     for statement in request.excerpt.statements:
-        if statement.aside and statement.links:
+        if statement.aside and statement.links and not is_condition(statement):
             statements.learn_statement(statement, reader, statements.origin_of(statement, facts))
     if "operators" in request.lead.cues and request.excerpt.statements:
         letters = sorted(
@@ -177,6 +180,13 @@ def _learn_asides(request: Request, reader: Reader) -> None:
         origin = statements.origin_of(request.excerpt.statements[0], facts)
         for name in marked or letters:
             facts.give(key_of(symbol(name)), "operator", origin)
+
+
+def _suppose_condition(excerpt: Excerpt, reader: Reader) -> None:
+    """An "if" beside a row. Of several, each is for its own row, so none is used."""
+    conditions = [one for one in excerpt.statements if one.aside and one.links and is_condition(one)]
+    if len(conditions) == 1:
+        statements.learn_statement(conditions[0], reader, statements.origin_of(conditions[0], reader.facts))
 
 
 def _prefer_cited(request: Request, facts: Facts) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
-from checker.repair.rows import operands_of, summands_of
+from checker.repair.rows import has_index_above, operands_of, summands_of
 from checker.steps.model import Side
-from checker.syntax.tree import Node, descend, outline, rows_of
+from checker.syntax.tree import Node, descend, outline, rows_of, split
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,54 @@ def spelling(sides: Sequence[Side]) -> str:
     return "=".join(outline(side.nodes) for side in sides)
 
 
-def is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
-    """Whether an edit puts the symbol that an equation was solved for on its other side too."""
-    if len(sides) < 2 or len(draft.sides[0].nodes) > 1:
-        return False
-    unknown = outline(draft.sides[0].nodes)
-    before, after = (
-        {outline([replace(node, sup=None)]) for node in descend(pair[1].nodes)}
-        for pair in (draft.sides, sides)
+def is_vacuous(draft: Draft, sides: Sequence[Side]) -> bool:
+    """Whether the edited line would hold for a reason that no author has in mind."""
+    old, new = (
+        [node for side in version for node in descend(side.nodes)] for version in (draft.sides, sides)
     )
-    return unknown in after - before
+    return (
+        _is_circular(draft, sides)
+        or sum(map(_has_one_term, new)) > sum(map(_has_one_term, old))
+        or _remainders(sides) != _remainders(draft.sides)
+    )
+
+
+def _is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
+    """The edit puts what the line is about, or all that it is equated with, into the line itself."""
+    subject = draft.sides[0].nodes if len(sides) > 1 else draft.earlier[0].nodes if draft.earlier else ()
+    is_name = len(subject) == 1 and subject[0].kind == "symbol"
+    if is_name and len(sides) > 1 and subject[0].text not in {node.text for node in sides[0].nodes}:
+        return True
+    if is_name and not has_index_above(subject[0]):
+        subject = [replace(subject[0], sup=None)]
+    before, after = (_operands(version[-1]) for version in (draft.sides, sides))
+    if is_name or len(subject) == 1:
+        return outline(subject) in after - before and (is_name or len(sides) == 1)
+    return (
+        len(sides) == 1
+        and outline(subject) in outline(sides[0].nodes)
+        and outline(subject) not in outline(draft.sides[0].nodes)
+    )
+
+
+def _operands(side: Side) -> set[str]:
+    return {outline([part]) for node in descend(side.nodes) for part in (node, replace(node, sup=None))}
+
+
+def _has_one_term(node: Node) -> bool:
+    if node.kind != "big" or node.sub is None or node.sup is None:
+        return False
+    return outline(split(node.sub.children, "relation", "=")[-1]) == outline(node.sup.children)
+
+
+def _remainders(sides: Sequence[Side]) -> list[str]:
+    """A larger remainder would excuse nearly any slip."""
+    pairs = (pair for side in sides for row in rows_of(side.nodes) for pair in pairwise(row))
+    return [
+        outline([group])
+        for name, group in pairs
+        if name.is_("symbol", "O", "o", "\\mathcal{O}") and group.kind == "group"
+    ]
 
 
 def is_tidy(draft: Draft, repair: Repair) -> bool:

@@ -9,7 +9,7 @@ from checker.repair import macros
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, spaced, tightened
 from checker.repair.gauging import LineGauge
-from checker.repair.ranking import Repair, best, is_circular, is_tidy, spelling
+from checker.repair.ranking import Repair, best, is_tidy, is_vacuous, spelling
 from checker.repair.slips import SLIPS, WEAK_SLIPS, Slip
 from checker.repair.slips.matrices import identities
 from checker.repair.verifying import Allowance, Exhausted, Verifier, edited
@@ -108,7 +108,7 @@ class _Search:
         relation = _REVERSED[draft.sign.text] if candidate.code == "direction" else draft.sign.text
         with (self.for_signs if is_sign else self.allowance).metered(draft):
             sides = edited(draft, candidate.edits)
-            if sides is None or is_circular(draft, sides):
+            if sides is None or is_vacuous(draft, sides):
                 return []
             key = (spelling(sides), relation)
             self.met_copy |= key == self.line_above
