@@ -16,6 +16,8 @@ from checker.repair.search import Repair
 # Many slips are hidden by one of these too.
 _EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
 _NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
+# How far short of an alarm the clues may fall before the search, for each further level of effort.
+_EFFORTS = (-4.6, -3.7, -1)
 _OTHER_ATTEMPTS = 6
 _CLOSEST = 4
 
@@ -83,7 +85,7 @@ def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
         return slip
     codes = frozenset(code for name in classes for code in SLIP_CLASSES[name])
     promise = log_odds(clues, PRIORS) - odds_of(WRONG_FROM)
-    effort = (promise + PRIORS["number-slip"] >= 0) + (promise >= -1)
+    effort = sum(promise >= needed for needed in _EFFORTS)
     repairs = mend(case, failures, codes, effort)
     if not repairs:
         return slip

@@ -21,7 +21,7 @@ from checker.terms.names import is_internal
 from checker.terms.term import find
 
 # The effort for a step that is known to be wrong.
-SURE = 2
+SURE = 3
 _CONTEXT = 8
 
 

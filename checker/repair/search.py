@@ -17,8 +17,8 @@ from checker.repair.verifying import Allowance, Exhausted, Verifier, edited
 __all__ = ["Repair", "search"]
 
 # Work is counted in operations of the evaluator. Most steps that fail lack a fact and have no repair, so
-# the allowance grows with the evidence of a slip: it could be a suspect; it could be wrong; it is wrong.
-_ALLOWANCES = (24_000, 300_000, 600_000)
+# the allowance grows with the evidence of a slip: it could be a suspect, could be wrong, may well be, or is.
+_ALLOWANCES = (12_000, 60_000, 300_000, 600_000)
 # Signs are the commonest slip and are few, so they have an allowance that no written line reaches.
 _ALLOWANCE_FOR_SIGNS = 5_000_000
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -32,7 +32,9 @@ def search(
     hopeful = sorted(verifiers, key=lambda verifier: verifier.strangers)
     if hopeful[0].strangers and only == frozenset({"sign"}):
         return []
-    allowance = Allowance(_ALLOWANCES[effort if draft.is_wrong or not hopeful[0].strangers else 0], hopeful)
+    allowance = Allowance(
+        _ALLOWANCES[effort if draft.is_wrong or not hopeful[0].strangers else effort // 2], hopeful
+    )
     searcher = _Search(hopeful, only, allowance, Allowance(_ALLOWANCE_FOR_SIGNS, hopeful))
     found, expansion = searcher.run(draft, SLIPS), macros.expanded(draft)
     if not found and expansion and (inside := searcher.run(expansion, SLIPS)):

@@ -19,7 +19,7 @@ def trials(monkeypatch):
 
 @pytest.mark.parametrize("at", range(5))
 def test_a_sign_is_found_anywhere_with_no_allowance_at_all(monkeypatch, at):
-    monkeypatch.setattr(search, "_ALLOWANCES", (-1, -1, -1))
+    monkeypatch.setattr(search, "_ALLOWANCES", (-1,) * 4)
     right = r"\frac{a + b}{c + d} + e^{a + 1} \log(c + 2)"
     head, *tails = right.split("+")
     wrong = head + "".join(("-" if place == at else "+") + tail for place, tail in enumerate(tails))
