@@ -29,6 +29,8 @@ _STATED = (
     ("exponential parameter", "scale", r"\bexp(?:onential|o)?\b.{0,60}\bscale\b"),
     ("gamma parameter", "rate", r"(?<!\\)\bgam(?:ma)?\b.{0,80}\brate\b"),
     ("gamma parameter", "scale", r"(?<!\\)\bgam(?:ma)?\b.{0,80}(?<!inverse )\bscale\b"),
+    ("geometric parameter", "trials", r"\bgeo(?:m|metric)?\b.{0,80}\b(?:trials|tosses|flips|attempts)\b"),
+    ("geometric parameter", "failures", r"\bgeo(?:m|metric)?\b.{0,80}\bfailures\b"),
     ("matrix norm", "frobenius", r"frobenius norm"),
     ("matrix norm", "spectral", r"(?:spectral|operator|induced) (?:\S+ )?norm"),
     ("dagger", "adjoint", r"\badjoint\b|conjugate[- ]transpose|hermitian conjugate"),

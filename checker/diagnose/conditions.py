@@ -23,6 +23,7 @@ _CONDITIONS = {
     "signs": ("needs-binary", "{0} is -1 or 1", "{0} \\in \\{{-1, 1\\}}"),
     "positive": ("needs-positive", "{0} is positive", "{0} > 0"),
     "independent": ("needs-independent", "{all} are independent", "{all} are independent"),
+    "implied": ("needs-independent", "the event that comes or goes is implied by the others", ""),
     "irrelevant": ("needs-independent", "the conditions that come or go make no difference", ""),
 }
 
@@ -159,5 +160,6 @@ def _candidates(failure: Attempt) -> Iterator[tuple[str, tuple[Key, ...]]]:
         owners = tuple(dict.fromkeys((part.name, len(part.args)) for part in random))
         if "probability" in ops:
             yield "irrelevant", owners
+            yield "implied", ()
         if not any(part.args[1].args for part in find("probability", claim.left, claim.right)):
             yield "independent", owners

@@ -14,7 +14,7 @@ from checker.meaning.learning import head_of
 from checker.meaning.linear import agree, is_zero
 from checker.meaning.networks import unrolled
 from checker.meaning.plan import Plan
-from checker.meaning.randomness import Randomness, without_extra_conditions
+from checker.meaning.randomness import Randomness, without_extra_conditions, without_implied
 from checker.meaning.related_symbols import with_commutation, with_eigenpairs
 from checker.meaning.transforms import without_inverses
 from checker.meaning.typer import Typer
@@ -104,6 +104,8 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     terms = conventions.sample_means(without_inverses(unfolded.terms, question.relation == "="))
     if plan.supposes("irrelevant"):
         terms = without_extra_conditions(terms)
+    if plan.supposes("implied"):
+        terms = without_implied(terms, facts)
 
     def again(more: Sequence[Term]) -> list[Term]:
         nonlocal mistake

@@ -8,17 +8,17 @@ from checker.meaning.chance import customs
 from checker.meaning.chance.averaging import Averaging, Unfold
 from checker.meaning.chance.decisions import one_step_ahead
 from checker.meaning.chance.densities import Densities, on_supports, under_normal
-from checker.meaning.chance.dependence import NOISES, Dependence
+from checker.meaning.chance.dependence import NOISES, Dependence, is_statistic
 from checker.meaning.chance.gibbs import Gibbs, bare_likelihoods
 from checker.meaning.chance.lookup import Laws
-from checker.meaning.chance.moments import Moments
+from checker.meaning.chance.moments import Moments, replaced, uses_of
 from checker.meaning.matching import definitions_for
 from checker.meaning.plan import Plan
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.distributions import Decide
 from checker.meaning.reading.probability import AVERAGE, cell, estimator, outcome_variables, weighted
 from checker.terms.names import is_bold, is_capital, is_internal, letter
-from checker.terms.term import BINDERS, TRUE, Term, find, make, rewrite, symbol, walk
+from checker.terms.term import BINDERS, HALF, TRUE, Term, add, find, make, mul, neg, rewrite, symbol, walk
 
 _USUALLY_RANDOM = frozenset([*"uvwxyzehUVWXYZ", *NOISES, "\\delta"])
 _CHANCE = frozenset({"expect", "probability", "density", "normal", "sampled"})
@@ -149,6 +149,8 @@ class Randomness:
             variables = self.variables(body, given, variables, is_named)
             if given is TRUE and len(variables) == 1 and (weight := self.weight(body, variables[0], weights)):
                 return weighted(weight, body)
+            if self.plan.models and given is TRUE and len(variables) == 1:
+                body = self.symmetrised(body, variables[0])
             if self.uses_laws:
                 return averaging.mean(body, given, variables, is_named)
             return make("expect", body, given, *variables)
@@ -158,6 +160,13 @@ class Randomness:
         if compounds:
             return self.averaged_out(self.with_named_conditions(terms, compounds), unfold, strictly)
         return settled
+
+    def symmetrised(self, body: Term, variable: Term) -> Term:
+        traits = self.facts.traits.get(key_of(variable), {})
+        if "symmetric in law" not in traits or uses_of({variable.name}, body) != [variable]:
+            return body
+        self.used.append(traits["symmetric in law"])
+        return mul(HALF, add(body, replaced(body, {variable.name}, neg)))
 
     def with_named_conditions(self, terms: Sequence[Term], compounds: list[Term]) -> list[Term]:
         """Of a condition such as `X + Y`, only that it is the same wherever it is written the same."""
@@ -290,7 +299,9 @@ class Randomness:
 
     def weight(self, body: Term, variable: Term, weights: dict[str, Term]) -> Term | None:
         is_family = any(part.name == variable.name and part.args for part in find("symbol", body))
-        if variable.op != "symbol" or is_family or self.laws.of(variable) or self.laws.of(variable, True):
+        if variable.op != "symbol" or is_family or self.facts.has(key_of(variable), "arbitrary"):
+            return None
+        if self.laws.of(variable) or self.laws.of(variable, True):
             return None
         return weights.get(variable.name.lower())
 
@@ -306,6 +317,17 @@ class Randomness:
                     given = [item for item in given if item not in far]
                     self.used.append(origin)
         return term.with_args([term.args[0], make("and", *given), *term.args[2:]])
+
+
+def without_implied(terms: Sequence[Term], facts: Facts) -> list[Term]:
+    """Suppose that an event which comes or goes is implied, if it is about a statistic of the others."""
+    outcomes = {part.args[0] for part in find("probability", *terms)}
+    simpler = {}
+    for outcome in outcomes:
+        kept = make("and", *(item for item in outcome.args if not is_statistic(item.args[0].name, facts)))
+        if kept.args and kept in outcomes:
+            simpler[outcome] = kept
+    return [rewrite(term, simpler.get) for term in terms]
 
 
 def without_extra_conditions(terms: Sequence[Term]) -> list[Term]:

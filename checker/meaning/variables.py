@@ -380,6 +380,7 @@ class Variables:
         if values.counts:
             return make("range", ONE, self.size(dimension))
         tags = frozenset({"few"} if values.crowded else ()) | self.supports.get(values.name, frozenset())
+        tags |= self.typer.chance.landmarks.get(values.name, frozenset())
         return make("points", *map(self.size, values.shape or SCALAR), name=values.name, tags=tags)
 
 

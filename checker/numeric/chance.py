@@ -79,18 +79,22 @@ def _law(
     setting: _Setting,
 ) -> Value:
     instance, (parameters, fingerprint) = evaluator.instance, setting
+    # Some instances have rare outcomes, which are far out once a variable is scaled to a stated variance.
+    sharpness = 14 if instance.number % 4 == 3 else 3
     memo = (key, id(support), fingerprint)
     table = instance.drawn.get(memo)
     if table is None:
         evaluator.budget.left -= 3 * len(support)
-        weights = [(3 * instance.smooth(key, inputs_of([point, *parameters]))).exp() for point in support]
+        weights = [
+            (sharpness * instance.smooth(key, inputs_of([point, *parameters]))).exp() for point in support
+        ]
         # The support is kept alive, so that its identity stays its own.
         table = instance.drawn[memo] = (support, weights, sum(weights, arb(0)))
     for point, weight in zip(support, table[1], strict=True):
         if point is value:
             return weight / table[2]
     evaluator.budget.left -= 3
-    return (3 * instance.smooth(key, inputs_of([value, *parameters]))).exp() / table[2]
+    return (sharpness * instance.smooth(key, inputs_of([value, *parameters]))).exp() / table[2]
 
 
 _CLASSES = [arb(0), arb(1)]

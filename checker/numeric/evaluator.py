@@ -208,7 +208,10 @@ def _points(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     count = (
         length + 1 if length > 1 else 2 if "few" in term.tags else (3, 2, 4)[evaluator.instance.number % 3]
     )
-    return evaluator.sample(term, frame, count, term.name)
+    points = evaluator.sample(term, frame, count, term.name)
+    landmarks = [arb(tag[5:]) for tag in sorted(term.tags) if tag.startswith("near:") and length == 1]
+    # One value on each side of every figure that the variable is compared with.
+    return points + [at + side / (1 + abs(points[0])) for at in landmarks for side in (-1, 1)]
 
 
 def _let(evaluator: Evaluator, term: Term, frame: Frame) -> Value:

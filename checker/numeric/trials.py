@@ -215,7 +215,7 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
         wanted, modes = 10, _MODES * 2
     elif claim.restrictions:
         modes *= 2
-    tied = "pick" in ops and not ops.isdisjoint({"indicator", "derivative", "cases"})
+    tied = "pick" in ops and not ops.isdisjoint({"indicator", "derivative", "cases", "expect"})
     extras = [(1, TIED), (2, TIED)] if tied else []
     if "integral" not in ops and _hides_signs(claim):
         extras += [(0, NEGATIVE), (_EXTRA, OPPOSED), *((_EXTRA + at, SIGNED) for at in range(2))]

@@ -51,6 +51,20 @@ PROPERTIES = (
         excludes=("independent", "pairwise independent", "uncorrelated"),
     ),
     Property(
+        "discrete",
+        Subject.ANY,
+        (r"\bdiscrete\b(?![- ]time)", r"\bdiscret[oa]s?\b|\bdiscrète|\bdiskret\w*|дискретн\w+|이산|离散"),
+        Handled.JOINT_LAW,
+        is_domain=True,
+    ),
+    Property(
+        "symmetric in law",
+        Subject.ANY,
+        (r"symmetric(?:ally distributed)? (?:about|around) (?:zero|0|the origin)",),
+        Handled.JOINT_LAW,
+        "symmetric about zero",
+    ),
+    Property(
         "random",
         Subject.ANY,
         (

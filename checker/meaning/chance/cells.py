@@ -7,17 +7,18 @@ members of other families at its own index. `apart`: no such family depends on i
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import proxy
 
 from checker.context.facts import key_of
-from checker.meaning.chance.dependence import Dependence, Strength, cell_name
+from checker.meaning.chance.dependence import Dependence, Strength, cell_name, is_statistic
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.spreads import spread
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
 from checker.terms.names import NOISE_MARK
-from checker.terms.term import TRUE, Term, find, make, mul, symbol, walk
+from checker.terms.term import TRUE, Term, find, integer, make, mul, symbol, walk
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
@@ -36,6 +37,8 @@ class Cells:
             for part in (*find("expect", *typer.terms), *find("probability", *typer.terms))
             if not any(NOISE_MARK in bound.name for bound in part.args[2:])
         ]
+        # By cell, the tags that ask for values on both sides of a threshold.
+        self.landmarks: dict[str, frozenset[str]] = {}
         if self.averages:
             self.tie_counts()
 
@@ -55,13 +58,23 @@ class Cells:
             if law and law.instance:
                 is_count = law.is_discrete
             else:
-                is_count = typer.facts.has(key_of(use), "whole") or any(e.name in _THRESHOLDS for e in ends)
+                is_said = any(typer.facts.has(key_of(use), trait) for trait in ("whole", "discrete"))
+                is_count = is_said and bool(ends) or any(end.name in _THRESHOLDS for end in ends)
+            is_free = not law and key_of(use) not in typer.facts.bounds
+            if is_free and not is_count and not use.args:
+                is_positive = any(typer.facts.has(key_of(use), sign) for sign in ("positive", "nonnegative"))
+                ends = [end for end in ends if not (is_positive and end.name.startswith("-"))]
+                self.landmarks[cell_name(use.name)] = frozenset(
+                    f"near:{end.name}" for end in ends if _is_far(end)
+                )
             if not is_count or use.args:
                 continue
             support = law.instance.distribution.support if law and law.instance else ()
             is_pair = support[1:] in (("0", "1"), ("-1", "1"))
             values = typer.dimensions.named(cell_name(use.name))
-            typer.dimensions[values].literals |= set(map(int, support[1:])) if is_pair else _COUNTS
+            near = {at + step for end in ends if (at := integer(end)) is not None for step in (-1, 0, 1)}
+            counts = _COUNTS | {value for value in near if value >= 0 or not law}
+            typer.dimensions[values].literals |= set(map(int, support[1:])) if is_pair else counts
             for limit in limits:
                 typer.same_values(limit, use)
 
@@ -118,13 +131,23 @@ class Cells:
         return {name: frozenset(own) for name, own in tags.items()}
 
     def mixes(self, samples: list[str], others: list[str]) -> bool:
-        """Whether an expectation averages over something that may depend on the members that it holds."""
+        """Whether a mean averages over what may depend on its members, or anything is given a statistic."""
+        statistics = {name for name in others if is_statistic(name, self.typer.facts)}
+        for part in self.averages:
+            if statistics & {one.name for one in find("cell", part.args[1])} and set(samples) & _cells(
+                part, False
+            ):
+                return True
         return any(
             not _cells(part, given=False).isdisjoint(others)
             and not _cells(part, given=True).isdisjoint(samples)
             for part in self.averages
             if part.op == "expect"
         )
+
+
+def _is_far(threshold: Term) -> bool:
+    return threshold.op == "number" and abs(Fraction(threshold.name)) > 2
 
 
 def _clique(first: str, names: list[str], apart: Callable[[str, str], bool]) -> list[str]:

@@ -62,6 +62,13 @@ def on_supports(terms: Sequence[Term], strictly: bool) -> list[Term]:
                 point, formula, support = term.args
                 if support is not LINE and (strictly or not point.free or not moving.isdisjoint(point.free)):
                     return make("cases", formula, _inside(point, support), ZERO, TRUE)
+            if (
+                term.op == "density"
+                and term.args[2:]
+                and term.args[2].op == "range"
+                and not term.args[0].free
+            ):
+                return ZERO if _is_outside(*term.args[::2]) else None
             if term.op not in ("sum", "integral"):
                 return None
             (variable, domain, body), own = term.args, _own_support(term)
@@ -81,6 +88,11 @@ def on_supports(terms: Sequence[Term], strictly: bool) -> list[Term]:
         return rewrite(root, rule)
 
     return [visit(term, frozenset()) for term in terms]
+
+
+def _is_outside(point: Term, support: Term) -> bool:
+    at, low, high = map(integer, (point, *support.args))
+    return at is not None and (low is not None and at < low or high is not None and at > high)
 
 
 def _inside(point: Term, support: Term) -> Term:

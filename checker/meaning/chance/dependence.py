@@ -32,6 +32,12 @@ def cell_name(name: str) -> str:
     return f"~{stem(name.lstrip('#'))}"
 
 
+def is_statistic(cell: str, facts: Facts) -> bool:
+    """Whether it is computed from other variables, by a definition or by the look of its name."""
+    defined = {cell_name(name) for op, name in facts.definitions if op == "symbol"}
+    return cell in (*defined, "~s", "~t") or cell.startswith(("~\\bar", "~\\hat", "~condition"))
+
+
 class Dependence:
     """Variables go by the names of their cells. A name paired with itself is about a family's members."""
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from checker.context.facts import Facts, Kind, Law, Origin, key_of, member_key
 from checker.meaning.reading.distributions import Decide, Instance
+from checker.meaning.reading.families import BY_NAME
 from checker.terms.names import is_bold, stem, unbolded
 from checker.terms.substitution import substitute
-from checker.terms.term import Term, symbol
+from checker.terms.term import Term, integer, symbol
 
 
 def slot_of(variable: Term, given: Sequence[Term] = ()) -> str:
@@ -104,7 +105,7 @@ class Laws:
         instance = self.instance(law)
         instance = instance and replace(instance, written=tuple(map(here, instance.written)))
         moments = [moment and here(moment) for moment in (law.mean, law.variance)]
-        cumulants = instance.cumulants if instance else tuple(moments)
+        cumulants = _existing(instance) if instance else tuple(moments)
         return Known(use, law.origin, cumulants, instance, tuple(map(here, law.given)), law.covariances)
 
     def instance(self, law: Law) -> Instance | None:
@@ -113,6 +114,10 @@ class Laws:
             return None
         instance = Instance.of(law.family)
         known = instance.distribution
+        if known.name == "uniform" and any(
+            self.facts.has(key_of(law.variable), t) for t in ("whole", "discrete")
+        ):
+            return Instance(BY_NAME["discrete uniform"], instance.written)
         if known.name == "normal" and law.variance:
             return Instance(known, (instance.written[0], law.variance))
         if known.name == "exponential" and law.mean is instance.written[0]:
@@ -124,6 +129,13 @@ class Laws:
         named = [law.variable for law in self.facts.laws.values() if f"~{stem(law.variable.name)}" == name]
         names = {variable.name for variable in named}
         return symbol(names.pop(), *indices) if len(names) == 1 else None
+
+
+def _existing(law: Instance) -> tuple[Term | None, ...]:
+    limit = integer(law.written[0]) if law.distribution.has_heavy_tail else None
+    return tuple(
+        None if limit is not None and order >= limit else one for order, one in enumerate(law.cumulants, 1)
+    )
 
 
 def _is_matrix(spread: Term) -> bool:

@@ -50,6 +50,8 @@ class Distribution:
     undecided: tuple[str, ...] = ()
     # Names that mean it only after `\sim`.
     loosely: tuple[str, ...] = ()
+    # Only the moments of an order below its first parameter exist.
+    has_heavy_tail: bool = False
 
 
 _LINE, _HALF_LINE = ("interval", r"-\infty", r"\infty"), ("interval", "0", r"\infty")
@@ -197,6 +199,7 @@ DISTRIBUTIONS = (
         r"\frac{b^a}{\Gamma(a)} x^{-a-1} e^{-b/x}",
         _HALF_LINE,
         (r"\frac{b}{a-1}", r"\frac{b^2}{(a-1)^2 (a-2)}"),
+        has_heavy_tail=True,
     ),
     Distribution(
         "chi-squared",
@@ -214,6 +217,7 @@ DISTRIBUTIONS = (
         _LINE,
         ("0", r"\frac{a}{a-2}"),
         loosely=("t",),
+        has_heavy_tail=True,
     ),
     Distribution(
         "beta",

@@ -6,9 +6,24 @@ from typing import TYPE_CHECKING
 
 from checker.meaning.reading import brackets, calls, derivatives, distributions, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.meaning.reading.families import BY_NAME
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_bold, is_capital, letter, stem, unbolded
-from checker.terms.term import NOTHING, TRUE, Term, apply, find, make, mul, neg, rewrite, sub, symbol, walk
+from checker.terms.term import (
+    NOTHING,
+    TRUE,
+    ZERO,
+    Term,
+    apply,
+    find,
+    make,
+    mul,
+    neg,
+    rewrite,
+    sub,
+    symbol,
+    walk,
+)
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -148,8 +163,20 @@ def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
             outcome = make("and", make("takes", cell(symbol(named[0].text)), value))
     if parameters and not reader.decide("parameters", True):
         parameters = []
-    model = "p" if head.name in PROBABILITIES else head.name
+    if _is_point_of_continuous(reader, node, parts[""], outcome) and not reader.decide("density", True):
+        return ZERO
+    model = ("p" if head.name in PROBABILITIES else head.name) + "_" * len(head.args)
     return make("probability", outcome, given, *head.args, *parameters, name=model)
+
+
+def _is_point_of_continuous(reader: "Reader", node: Node, written: Sequence[Node], outcome: Term) -> bool:
+    """`P(X = a)` is then zero, though many write it for the density."""
+    law = reader.facts.laws.get(written[0].text) if written and node.text != "p" else None
+    known = BY_NAME.get(law.family.name) if law and law.family else None
+    is_point = [item.op for item in outcome.args] == ["takes"] and any(
+        one.kind == "relation" for one in written
+    )
+    return is_point and known is not None and known.support[:1] == ("interval",)
 
 
 def _is_parents(value: Term) -> bool:
