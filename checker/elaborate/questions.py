@@ -41,7 +41,10 @@ def ask_link(
         # `\max f = g` only spells the objective out.
         before = before.args[0]
     if "remainder" in before.ops | after.ops:
-        yield from ask_order(before, relation, after, facts)
+        # Read as a product, `T(n/2)` would be of order `n` whatever `T` is.
+        called = {part.name for part in find("call", *filter(None, (head, before, after)))}
+        if called.isdisjoint(part.name for part in find("symbol", before, after)):
+            yield from ask_order(before, relation, after, facts)
     elif relation[0] in "<>":
         yield Asked(Question(before, relation, after))
     elif before.op in _OPTIMISERS and after.op in _OPTIMISERS and before.args[0] is after.args[0]:

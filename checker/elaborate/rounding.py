@@ -69,7 +69,9 @@ def _radius(figure: Term, level: Rounding, has_decimals: bool) -> float:
     if not size:
         return _CLOSE
     zeros = len(figure.name) - len(figure.name.rstrip("0"))
-    return 0.5001 * 10.0**zeros if level is Rounding.COARSE else 10.0**zeros if size >= 10 else size * _CLOSE
+    if level is Rounding.COARSE:
+        return max(0.5001, min(0.5001 * 10.0**zeros, size * _ROUGH))
+    return 10.0**zeros if size >= 10 else size * _CLOSE
 
 
 def rounded(claim: Claim, level: Rounding) -> Claim:
@@ -93,11 +95,18 @@ def rounded(claim: Claim, level: Rounding) -> Claim:
                 level is not Rounding.ALL or len(term.name.strip("-0.").replace(".", "")) < 3
             ):
                 return term
+            if (
+                level is not Rounding.ALL
+                and side.op == "add"
+                and not side.free
+                and len(_significant(term)) < 2
+            ):
+                return term
             return _blurred(term, _radius(term, level, has_decimals))
 
         return rewrite(side, rule)
 
-    if level is not Rounding.ALL and claim.left.op == "number" and claim.right.op != "number":
+    if level is not Rounding.ALL and claim.left.op == "number" and not leading_figure(claim.right):
         earlier = set()
         return replace(claim, left=blurred(claim.left, None))
     left = blurred(claim.left, None) if level is Rounding.ALL else claim.left

@@ -19,6 +19,7 @@ from checker.terms.term import BINDERS, Term, find, walk
 
 _SIZES = ("1/1000", "3/10", "9/10", "23/10", "6", "20", "130", "2000", "300000")
 GRID = sorted(sign * Fraction(size) for size in _SIZES for sign in (1, -1))
+_FARTHEST = 10**30
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Axis:
     def zeros(self, instance: Instance, terms: Sequence[Term], budget: Budget) -> list[Value]:
         """Where it takes one of the terms to another branch, in ascending order."""
         bound = {part.args[0].name for part in walk(*terms) if part.op in BINDERS}
-        grid = [ball(point) for point in GRID]
+        grid = [arb(-_FARTHEST), *map(ball, GRID), arb(_FARTHEST)]
         found = [
             root
             for switch in switches(*terms)

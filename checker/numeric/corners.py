@@ -19,7 +19,7 @@ from checker.numeric.values import OverLimit, Unusable, Value, is_finite, magnit
 from checker.properties.tags import is_stated, range_of, structures_of
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal
-from checker.terms.term import Term, find, integer, sub, walk
+from checker.terms.term import BINDERS, Term, find, integer, sub, walk
 
 _OPERATIONS = 15_000
 _MAX_AXES = 6
@@ -60,6 +60,10 @@ class _Search:
         self.is_bound, self.is_strict = claim.relation != "=", claim.relation in ("<", ">")
         self.is_costly = not self.ops.isdisjoint(_INFINITE)
         self.branching = {name for switch in switches(claim.left, claim.right) for name in switch.free}
+        counted = [part for part in self.parts if part.op in BINDERS and part.args[0].name in self.branching]
+        self.branching |= {
+            name for part in counted if part.args[1].op == "range" for name in part.args[1].free
+        }
         self.zeros: dict[Axis, list[Value]] = {}
         partial = [part.args[0] for part in self.parts if _is_partial(part)]
         self.partial = {name for argument in partial for name in argument.free}
@@ -199,7 +203,7 @@ class _Search:
                     axis,
                     ball(value),
                     alone=is_doubtful,
-                    stated=stated and not allowed.whole and abs(value) < 7,
+                    stated=stated and (not allowed.whole or "real" in axis.tags) and abs(value) < 7,
                 )
 
     def ties(self) -> Iterator[Breach]:

@@ -1,6 +1,7 @@
 """Limits and infinite series, by going far out and by extrapolation."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from checker.numeric.convergence import Diverges, body_of, common_sign, end_valu
 from checker.numeric.frame import Frame
 from checker.numeric.values import Unusable, Value, entries, entrywise, is_finite, is_matrix, magnitude, plus
 from checker.terms.names import letter
-from checker.terms.term import Term, find
+from checker.terms.term import Term, find, walk
 
 if TYPE_CHECKING:
     from checker.numeric.evaluator import Evaluator
@@ -34,6 +35,8 @@ def limit(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
     variable, far = term.args[0], infinite(point)
     if far > 0 and any(variable.name in span.free for span in find("range", term.args[2])):
         return _extrapolated(body)
+    if any(_is_extreme(evaluator.value(part, frame)) for part in walk(term.args[2]) if _is_figure(part)):
+        raise Unusable
     counts = far and (letter(variable.name) in _COUNTING_LETTERS or "whole" in variable.tags)
     sides = (far,) if far else {"+": (1,), "-": (-1,)}.get(term.name, (1, -1))
     spread, seen = arb(0), []
@@ -59,9 +62,19 @@ def limit(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         seen.append(estimates)
         spread = max(entry.abs_lower() for e in estimates for entry in entries(plus(estimates[0], -e)))
     sign = common_sign([*seen[0], *seen[1]]) if len(seen) == 2 and not oscillates(term) else 0
-    if sign and min(map(abs, seen[1])) > 2 * magnitude(seen[0]):
+    is_slow = any(0 < abs(Fraction(part.name)) < 0.1 for part in find("number", term))
+    if sign and not is_slow and min(map(abs, seen[1])) > 2 * magnitude(seen[0]):
         raise Diverges("a limit is infinite", sign)
     raise Diverges("a limit does not exist") if spread > 0.05 else Unusable
+
+
+def _is_figure(term: Term) -> bool:
+    return term.ops <= {"number", "power"}
+
+
+def _is_extreme(value: Value) -> bool:
+    """With such a number in it, a limit may set in only beyond the points that are tried."""
+    return bool(abs(value) > 1e6 or 0 < abs(value) < 1e-6)
 
 
 def _extrapolated(body: Callable[[Value], Value]) -> Value:
@@ -122,6 +135,10 @@ def _summed(body: Callable[[Value], Value], first: int, far: tuple[int, ...]) ->
             raise Unusable
     if largest.is_zero() and _stays_below(body, first, far, largest):
         return sums[-1]
+    if far and not magnitude(body(arb(first + 2**40))) <= magnitude(terms[-4:]) / 2:
+        later = body(arb(first + 2**50))
+        is_steady = is_finite(later) and magnitude(later) > 0.99 * magnitude(body(arb(first + 2**40)))
+        raise Diverges("a series diverges", common_sign([*terms[-40:], later])) if is_steady else Unusable
     if far and (sign := common_sign(terms[-40:])):
         # Terms that fall no faster than 1/k, however far out.
         weighted = [sign * body(arb(2) ** scale) * arb(2) ** scale for scale in (20, 40, 60)]

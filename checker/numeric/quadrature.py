@@ -48,10 +48,8 @@ def _landmarks(integral: Term) -> tuple[list[Term], list[Term]]:
     variable, _, body = integral.args
     parts = list(walk(body))
     inner = {part.args[0].name for part in parts if part.op in BINDERS}
-    breaks = [
-        *switches(body),
-        *(part.args[1] for part in parts if part.op == "div" and part.args[1].op == "add"),
-    ]
+    below = [part.args[1] for part in parts if part.op == "div"]
+    breaks = [*switches(body), *(part.args[0] if part.op == "power" else part for part in below)]
     peaks = [
         part.args[0]
         for part in parts
