@@ -220,6 +220,10 @@ class _Search:
             outcome.partial = outcome.partial or tried
         elif tried.status is Status.FAILS or tried.shape_error:
             outcome.failures.append(tried)
+        elif tried.trial and tried.trial.passed and tried.trial.reason[0] == "undecided":
+            # It holds but for a single point, or but for values at which a side has none.
+            excused = replace(tried.asked, excuse=tried.asked.excuse or tried.trial.reason[1])
+            outcome.partial = outcome.partial or replace(tried, asked=excused)
         elif tried.trial and is_default:
             outcome.obstacles.append((*tried.trial.reason, None))
 

@@ -319,6 +319,9 @@ def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[N
             facts.give(key, "complex", origin)
         elif node.is_("symbol", "\\mathbb{N}", "\\mathbb{Z}"):
             facts.give(key, "whole", origin)
+            mark = outline((node.sup or node.sub or node).children)
+            if mark in ("+", ">0") or "N" in node.text:
+                facts.give(key, "positive" if mark in ("+", ">0", "*") else "natural", origin)
         elif node.kind != "group":
             return False
         if node.is_("group", "\\{"):

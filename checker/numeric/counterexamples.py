@@ -29,13 +29,17 @@ _WEIGHTS = "#measure"
 def describe(claim: Claim, found: Instance, bench: Bench) -> str | None:
     plain = [bench.instance(number, PLAIN) for number in (0, 3, 1, 6, 2, 9)]
     for version in dict.fromkeys([_with_true_integrals(claim), claim]):
-        budget = Budget(OPERATIONS)
+        budget, holds = Budget(OPERATIONS), False
         with suppress(OverLimit, Uncomputable):
             for candidate in (*_matched(claim, [*plain[:3], found]), *plain, found):
                 with suppress(Unusable):
                     instance = found if candidate is found else bench.prepared(version, candidate, budget)
                     if TESTS[claim.relation](Probe(version, instance, budget)) is Seen.FAILS:
                         return _described(version, instance.but(), budget)
+                    holds = True
+        if holds:
+            # What fails only with arbitrary weights is no counterexample.
+            break
     return None
 
 

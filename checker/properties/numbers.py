@@ -72,10 +72,22 @@ PROPERTIES = (
         "whole",
         Subject.ANY,
         (
-            r"\bintegers?\b|(?:whole|natural) numbers?",
+            r"\bintegers?\b|whole numbers?",
             r"\b[ei]ntei?r[oa]s?\b|\bentiers?\b|ganze Zahl\w*|\bцел[оы]\w+|정수|整数",
         ),
         Range(whole=True),
+        is_domain=True,
+    ),
+    Property(
+        "natural",
+        Subject.ANY,
+        (
+            r"natural numbers?|n[uú]meros? natura\w+|entiers? naturels?|natürliche Zahl\w*",
+            r"натуральн\w+ числ\w+|자연수|自然数",
+        ),
+        Range(low=_ZERO, whole=True),
+        described="a natural number",
+        implies=("whole",),
         is_domain=True,
     ),
     Property(

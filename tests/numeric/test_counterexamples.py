@@ -61,3 +61,10 @@ def test_a_remainder_is_refuted_near_its_limit():
 
 def test_a_breakpoint_is_passed_by_a_round_number():
     assert "with t = 251: the line before is 500 but" in example("Let $t > 0$.\n\n$$2 \\min(t, 250) = 2 t$$")
+
+
+def test_a_single_bad_point_is_named_and_raises_no_alarm():
+    note = "For every real $a$,\n\n$$\\int_0^\\infty e^{-a t} \\, dt = \\frac{1}{a}$$"
+    step = check_text(note, options=Options(quick=True)).steps[-1]
+    assert step.verdict == "unchecked"
+    assert step.message.startswith("an integral diverges where `a = -")

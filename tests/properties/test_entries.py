@@ -31,6 +31,7 @@ NUMBERS = {
     "binary": lambda x: x * x == x,
     "signs": lambda x: x * x == 1,
     "whole": lambda x: x.is_integer(),
+    "natural": lambda x: x.is_integer() and x >= 0,
     "real": lambda x: x.is_finite(),
 }
 LAWS = {
