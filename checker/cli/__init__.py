@@ -10,7 +10,7 @@ from checker.running.errors import SetupError
 from checker.running.gate import BROKEN
 
 # Each is a module of this package that defines a command of the same name.
-COMMANDS = ("check", "fix", "explain", "rule", "completion")
+COMMANDS = ("check", "fix", "explain", "rule", "server", "completion")
 
 _INTERRUPTED = 130
 

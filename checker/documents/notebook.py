@@ -11,7 +11,7 @@ from checker.documents.model import DocumentError, Source
 
 
 def read_notebook(text: str, builder: Builder, chapters: Chapters) -> tuple[Source, ...]:
-    sources = tuple(_markdown_cells(text))
+    sources = tuple(markdown_cells(text))
     if sum(len(source.text) for source in sources) > limits.FILE_BYTES:
         raise DocumentError(f"the Markdown cells pass the limit of {limits.FILE_BYTES // 1_000_000} MB")
     for source in sources:
@@ -20,7 +20,7 @@ def read_notebook(text: str, builder: Builder, chapters: Chapters) -> tuple[Sour
     return sources
 
 
-def _markdown_cells(text: str) -> Iterator[Source]:
+def markdown_cells(text: str) -> Iterator[Source]:
     try:
         notebook = json.loads(text)
     except (ValueError, RecursionError) as error:

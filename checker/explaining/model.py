@@ -25,6 +25,16 @@ class Fact:
 
 
 @dataclass(frozen=True, slots=True)
+class Mention:
+    """A symbol at one place, with what is known of it there."""
+
+    name: str
+    span: tuple[int, int]
+    facts: tuple[Fact, ...]
+    introduced: Place | None
+
+
+@dataclass(frozen=True, slots=True)
 class SecondReading:
     """One side of a scalar step, as stepcheck and as latex2sympy2 read it."""
 

@@ -37,7 +37,7 @@ def splice(text: str, edits: Edits) -> str:
     """The file's text with the edits made."""
     in_file = list(edits.get(None, ()))
     for cell in sorted(filter(None, edits)):
-        in_file += _in_json(text, cell, edits[cell])
+        in_file += in_json(text, cell, edits[cell])
     parts, copied = [], 0
     for edit in in_file:
         parts += [text[copied : edit.start], edit.text]
@@ -45,7 +45,7 @@ def splice(text: str, edits: Edits) -> str:
     return "".join([*parts, text[copied:]])
 
 
-def _in_json(text: str, cell: int, edits: Sequence[Edit]) -> Iterator[Edit]:
+def in_json(text: str, cell: int, edits: Sequence[Edit]) -> Iterator[Edit]:
     spans, escaped = cell_character_spans(text, cell), text.isascii()
     for edit in edits:
         start = spans[edit.start][0] if edit.start < len(spans) else spans[-1][1]

@@ -27,7 +27,7 @@ _CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spaw
 # handled until the wait ends. No wait is longer than this.
 _WAKE_SECONDS = 0.05
 # With Python's own thresholds, a tenth of a check goes on scanning terms that are still in use.
-_COLLECTOR_THRESHOLDS = (1_000_000, 1, 1)
+COLLECTOR_THRESHOLDS = (1_000_000, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _serve(pipe: Connection) -> None:
     if sys.platform != "win32":
         os.setsid()
     sys.stdout = sys.stderr  # A stray print must not corrupt a report.
-    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
@@ -138,10 +138,10 @@ def _serve(pipe: Connection) -> None:
             try:
                 pipe.send(task())
             except Exception as error:
-                pipe.send(_failure(error))
+                pipe.send(failure_of(error))
 
 
-def _failure(error: Exception) -> Failure:
+def failure_of(error: Exception) -> Failure:
     if isinstance(error, MemoryError):
         return Failure("ran out of memory")
     from traceback import extract_tb
