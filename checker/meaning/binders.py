@@ -9,7 +9,7 @@ from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.transforms import TRANSFORM
 from checker.meaning.variables import Typed
 from checker.operators.derivatives import DERIVATIVE
-from checker.terms.term import INFINITY, NOTHING, ONE, ZERO, Term, add, find, make, mul, neg, rewrite
+from checker.terms.term import INFINITY, NOTHING, ONE, ZERO, Term, add, find, integer, make, mul, neg, rewrite
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
@@ -83,7 +83,14 @@ def bound(typer: "Typer", term: Term) -> Typed:
 
 def _may_be_empty(domain: Term) -> bool:
     low, high = domain.args if domain.op == "range" else (ONE, ONE)
-    return low not in (ZERO, ONE) and high is not INFINITY or bool(high.args) and high.op != "symbol"
+    return (
+        low not in (ZERO, ONE)
+        and high is not INFINITY
+        or (integer(high) or 0) < 0
+        or high is ZERO
+        or bool(high.args)
+        and high.op != "symbol"
+    )
 
 
 def _values(typer: "Typer", domain: Term, typed: Term) -> int:

@@ -39,6 +39,8 @@ class Dimensions:
         self.parents = [UNIT]
         self.data = [Dimension(ONE, counts=True)]
         self.by_name: dict[object, int] = {ONE: UNIT}
+        # How often typing has asked whether two sizes are equal yet. Later the answer may differ.
+        self.comparisons = 0
         self.wishes: list[tuple[int, int]] = []
         # Sizes that must turn out to be equal.
         self.promised: list[tuple[int, int]] = []
@@ -95,6 +97,10 @@ class Dimensions:
     def is_part(self, root: int, size: Term | None) -> bool:
         parts = [self.root(int(part.name)) for part in find("dimension", size)] if size else []
         return any(part == root or self.is_part(root, self.data[part].size) for part in parts)
+
+    def are_united(self, one: int, other: int) -> bool:
+        self.comparisons += 1
+        return self.root(one) == self.root(other)
 
     def may_match(self, one: Term, other: Term) -> bool:
         """A size that is made of others is only known at the end. Blocks are taken to be cut alike."""

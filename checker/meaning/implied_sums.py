@@ -11,6 +11,8 @@ _INDICES = frozenset([*"ijklmnpq", "\\ell"])
 
 def with_implied_sums(sides: Sequence[Term], facts: Facts) -> list[Term]:
     """Only where the text says so, or both sides contract: a sum that one side lacks may have been lost."""
+    if all(_INDICES.isdisjoint(side.free) for side in sides):
+        return list(sides)
     is_stated = facts.conventions.get("sums") == "implied"
     if not is_stated and any("sum" in side.ops for side in sides):
         return list(sides)
@@ -32,7 +34,7 @@ def _summed(term: Term) -> tuple[Term, Counter[Term]]:
         return term, Counter(index for index in term.args if index.name in _INDICES and not index.args)
     if term.op == "indicator" and term.args[0].op == "compare":
         return term, Counter(index for index in term.args[0].args if index.name in _INDICES)
-    if term.op == "sum" or not term.args:
+    if term.op == "sum" or _INDICES.isdisjoint(term.free):
         return term, Counter()
     parts = [_summed(arg) for arg in term.args]
     result, counts = term.with_args(part for part, _ in parts), Counter[Term]()

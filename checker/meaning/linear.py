@@ -81,7 +81,7 @@ class _Site:
         return self.dimensions.unite(self.axis(one), self.axis(other))
 
     def same(self, one: str, other: str) -> bool:
-        return self.dimensions.root(self.axis(one)) == self.dimensions.root(self.axis(other))
+        return self.dimensions.are_united(self.axis(one), self.axis(other))
 
     def liken(self, axis: str, group: str) -> None:
         self.dimensions.wish(self.axis(axis), self.dimensions.named(group))

@@ -19,6 +19,11 @@ from checker.terms.names import unbolded
 from checker.terms.term import BINDERS, ZERO, Term, find, integer, make, rewrite, symbol
 
 _TRUTHS = ("and", "or", "not", "indicator", "member")
+# These bring in no size of their own, so each use of them is typed alike.
+_REPEATABLE = frozenset(
+    {"symbol", "number", "pi", "named", "call", "add", "neg", "mul", "div", "power", "apply"}
+    | {"transpose", "trace", "det", "bars", "norm", "hadamard"}
+)
 _UNREAD = {"objective": "a maximum or minimum that does not name its variable"}
 
 
@@ -45,6 +50,7 @@ class Typer:
         self.random: frozenset[str] = frozenset()
         self.varying = {part.args[0].name for part in find("derivative", *terms)}
         self.symbols: dict[tuple[object, ...], Typed] = {}
+        self.operations: dict[tuple[object, ...], Typed] = {}
         self.variables = Variables(self, terms)
         self.chance = cells.Cells(self)
 
@@ -85,7 +91,7 @@ class Typer:
                 self.symbols[key] = self.variables.read(term)
             return self.symbols[key]
         if op in SHAPES:
-            return linear.typed(self, term, SHAPES[op])
+            return self.operation(term)
         if op in BINDERS:
             return binders.bound(self, term)
         if op in ("range", "interval"):
@@ -102,6 +108,17 @@ class Typer:
         if method is None:
             raise Unreadable(_UNREAD.get(op, "dots whose pattern is not clear"))
         return method(self, term)
+
+    def operation(self, term: Term) -> Typed:
+        """Both sides of a step repeat most of their parts, which are typed once."""
+        key = (term, self.random, *self.scope.items())
+        typed = self.operations.get(key)
+        if typed is None:
+            asked = self.dimensions.comparisons
+            typed = linear.typed(self, term, SHAPES[term.op])
+            if term.ops <= _REPEATABLE and asked == self.dimensions.comparisons:
+                self.operations[key] = typed
+        return typed
 
     def named(self, term: Term) -> Typed:
         if symbol(term.name, *term.indices) in self.scope:

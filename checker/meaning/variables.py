@@ -365,9 +365,7 @@ class Variables:
         if size is None:
             rank = self.rank("size", self.dimensions.root(dimension))
             return make("variable", ONE, ONE, name=f"#size{rank[5:]}", tags=frozenset({"size", rank}))
-        return self.resolve(
-            rewrite(size, lambda part: self.typer.scalar(part, "a size") if part.op == "symbol" else None)
-        )
+        return self.resolve(self.typer.scalar(size, "a size"))
 
     def domain(self, dimension: int) -> Term:
         values = self.dimensions[dimension]

@@ -9,6 +9,7 @@ from flint import arb, ctx
 from checker.operators.values import (
     MAX_AXIS,
     OverLimit,
+    Uncomputable,
     Unusable,
     Value,
     array,
@@ -26,16 +27,12 @@ from checker.operators.values import (
 )
 
 __all__ = [
-    "MAX_AXIS", "OverLimit", "Unusable", "Value", "array", "as_matrix", "entries", "entrywise", "identity",
-    "is_finite", "is_matrix", "magnitude", "plus", "shape_of", "times", "whole",
+    "MAX_AXIS", "OverLimit", "Uncomputable", "Unusable", "Value", "array", "as_matrix", "entries",
+    "entrywise", "identity", "is_finite", "is_matrix", "magnitude", "plus", "shape_of", "times", "whole",
 ]  # fmt: skip
 
 PRECISION = 384
 TOO_EXTREME = "a number is above 10^70 or below 10^-70"
-
-
-class Uncomputable(Exception):
-    """The term has no numeric model. The message names what it is."""
 
 
 class _SharedPrecision:

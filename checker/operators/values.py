@@ -7,6 +7,8 @@ from flint import arb, arb_mat
 
 Value = Any
 MAX_AXIS = 60
+# Typing compares sizes as they are written, and one such as `n_i` may take several values.
+_UNEVEN = "arrays whose sizes change with an index, or are given in two ways"
 
 
 class Unusable(Exception):
@@ -15,6 +17,10 @@ class Unusable(Exception):
 
 class OverLimit(Exception):
     """No instance can be computed. The message names the limit."""
+
+
+class Uncomputable(Exception):
+    """The term has no numeric model. The message names what it is."""
 
 
 def is_matrix(value: Value) -> bool:
@@ -60,13 +66,20 @@ def entrywise(function: Callable[..., Value], *values: Value) -> Value:
 
 
 def plus(one: Value, other: Value) -> Value:
-    # `arb_mat + 1` would add the identity.
-    return one + other if type(one) is type(other) else entrywise(lambda a, b: a + b, one, other)
+    if type(one) is not type(other):
+        # `arb_mat + 1` would add the identity.
+        return entrywise(lambda a, b: a + b, one, other)
+    if type(one) is arb_mat and shape_of(one) != shape_of(other):
+        raise Uncomputable(_UNEVEN)
+    return one + other
 
 
 def times(one: Value, other: Value) -> Value:
-    product = one * other
-    return product[0, 0] if type(product) is arb_mat and product.nrows() == 1 == product.ncols() else product
+    if type(one) is not arb_mat or type(other) is not arb_mat:
+        return one * other
+    if one.ncols() != other.nrows():
+        raise Uncomputable(_UNEVEN)
+    return collapsed(one * other)
 
 
 def transposed(value: Value) -> Value:
