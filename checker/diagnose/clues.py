@@ -31,6 +31,7 @@ CLUES = {
     "another-case": Clue(-1.5, "the text speaks of another case"),
     "sibling": Clue(-3.2, "it differs from the earlier equation only in signs and numbers, as two cases do"),
     "concludes": Clue(1.8, "it is the conclusion of a theorem, and is compared with its proof"),
+    "fragment": Clue(-6.0, "it opens with a plus sign, so it is the rest of something"),
     "inline": Clue(-0.8, "it stands in a sentence"),
     "condition-like": Clue(-3.6, "it has the form of a condition, or of an equation to solve"),
     "identity-like": Clue(1.3, "it has the form of an identity, with the same letters on both sides"),
@@ -67,6 +68,7 @@ CLUES = {
     "neighbours-agree": Clue(3.6, "the lines on either side of it agree with each other"),
     "verified-nearby": Clue(0.6, "other steps of the display are verified, so the notation was read rightly"),
     "failed-nearby": Clue(-0.5, "another step of the display fails too"),
+    "close-copy": Clue(0.8, "all but a few of its symbols are copied from the line before"),
     "near-copy": Clue(0.7, "most of it is copied from the line before"),
     # The edit that mends it.
     "sign-slip": Clue(5.4, "one changed sign mends it"),
@@ -79,6 +81,7 @@ CLUES = {
     "edit-has-letters": Clue(-0.5, "the factor holds a symbol, which an unstated fact may set to 1"),
     "long-edit": Clue(-1.8, "the edit is longer than a slip of the pen"),
     "any-bound-fits": Clue(-4.0, "some such edit makes any inequality hold"),
+    "earlier-line": Clue(-0.6, "the edit is in the line before, which was not verified"),
     "rare-letter": Clue(2.5, "the edit removes a letter that stands nowhere else"),
     "negated-whole": Clue(-2.5, "the edit negates a whole quantity, whose sign is a convention"),
     "could-be-a-fact": Clue(-2.6, "the edit is as easily a fact that the text leaves out"),

@@ -108,8 +108,9 @@ def _wrong(slip: Slip, outcome: Outcome) -> Judgement:
         code, message = "mismatch", f"it {slip.condition.message}, and the text allows otherwise"
     else:
         code, message = "mismatch", "it does not follow from the line before"
+    is_moved = "earlier-line" in slip.clues and "opening" not in slip.case.cues
     is_open = "doubtful-fact" in slip.clues or "doubtful line" in slip.case.cues
-    is_open &= "neighbours-agree" not in slip.clues
+    is_open &= slip.clues.keys().isdisjoint(("neighbours-agree", "earlier-line"))
     return Judgement(
         Verdict.WRONG,
         code,
@@ -117,9 +118,10 @@ def _wrong(slip: Slip, outcome: Outcome) -> Judgement:
         slip.case.task,
         slip.attempt,
         repairs=slip.repairs,
-        counterexample=example(slip.attempt, outcome.failures),
+        counterexample=None if is_moved else example(slip.attempt, outcome.failures),
         related=_compared_with(slip),
-        is_sure=not is_open and slip.clues.keys().isdisjoint(("untidy-edit", "could-be-a-fact")),
+        is_sure=not is_open
+        and slip.clues.keys().isdisjoint(("untidy-edit", "could-be-a-fact", "long-edit", "earlier-line")),
     )
 
 
@@ -127,6 +129,10 @@ def _compared_with(slip: Slip) -> tuple[Related, ...]:
     """The other places that it disagrees with, where the line before does not show them."""
     task, cues = slip.case.task, slip.case.cues
     related = _doubtful(slip.attempt.used)
+    if "earlier-line" in slip.clues and (later := task.left.side) and "opening" not in cues:
+        return (
+            Related(later.formula.source.place(later.start), "it disagrees with the next line", later.text),
+        )
     if "opening" in cues and not task.source:
         role = "the proof has" if "concludes" in cues else "it is compared with"
         stated = [origin for origin in slip.attempt.used if origin.place and "=" in origin.text]
@@ -138,6 +144,16 @@ def _compared_with(slip: Slip) -> tuple[Related, ...]:
         place = earlier.formula.source.place(earlier.start)
         related += (Related(place, "this line was not verified, and may be the one at fault", earlier.text),)
     return related
+
+
+def moved_back(judgement: Judgement, earlier: Judgement) -> tuple[Judgement, Judgement]:
+    """For a step whose slip lies in the line before: the verdicts on that line, and on the step itself."""
+    if judgement.verdict is Verdict.WRONG:
+        return judgement, unchecked("missing-fact", "it follows once the line before is corrected")
+    doubted = replace(earlier, suspicion=judgement.suspicion, doubt=judgement.doubt, clues=judgement.clues)
+    return replace(doubted, related=judgement.related), replace(
+        judgement, suspicion=None, doubt=None, clues={}, related=()
+    )
 
 
 def with_defects(judgement: Judgement, case: Case) -> Judgement:

@@ -109,6 +109,9 @@ def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:
     if claim.right.op == "remainder":
         # Many edits make a bound larger.
         return True
+    if code == "transpose" and "derivative" in claim.left.ops & claim.right.ops:
+        # Which way round a derivative lies is a convention.
+        return True
     if code in ("index", "off-by-one") and "indicator" in claim.left.ops & claim.right.ops:
         # The text may say that the event happens, and another index then only hides it.
         return True

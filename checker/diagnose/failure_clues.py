@@ -6,28 +6,36 @@ from checker.context.facts import Facts, Kind, key_of
 from checker.diagnose.clues import Clues, present
 from checker.diagnose.prospects import MANY, lost_names
 from checker.elaborate.attempts import Attempt
+from checker.meaning.learning import head_of
 from checker.numeric.evaluator import Budget
 from checker.numeric.relations import Probe
 from checker.numeric.values import OverLimit, Uncomputable, Unusable, magnitude, plus
 from checker.repair.case import Case
 from checker.terms.names import is_bold, is_capital, is_internal
-from checker.terms.term import ZERO, Term, find, walk
+from checker.terms.term import ZERO, Term, find, summands, walk
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _DOMAINS = ("arbitrary", "real", "whole", "positive", "nonnegative", "negative", "orthonormal")
-# The relative gap that rounding explains, after `=` and after `\approx`.
-_ROUNDING, _ROUGHLY = 0.004, 0.25
+# The relative gap that rounding explains: after `=`, from figures that were rounded too, and after `\approx`.
+_ROUNDING, _COMPOUNDED, _ROUGHLY = 0.004, 0.06, 0.25
 _OPERATIONS = 10_000
 
 
 def failure_clues(case: Case, tried: Attempt) -> Clues:
     facts, question = case.derivation.facts, tried.asked.question
-    comes, lost = names_brought_in(tried, facts), lost_names(tried)
+    comes = names_brought_in(tried, facts)
+    lost = _lost_in_a_bound(tried) if case.task.relation[0] in "<>" else lost_names(tried)
     claim = tried.posed.claim if tried.posed else None
     used = tried.posed.used if tried.posed else ()
     names = {name for side in (*question.sides, *(claim.terms if claim else ())) for name in side.free}
     is_numeric = claim is not None and not any(term.free for term in claim.terms)
     is_numeric = is_numeric and claim is not None and "probability" not in claim.left.ops | claim.right.ops
+    # It gives a name another meaning, or solves for a name.
+    is_posed = "opening" in case.cues and bool(
+        head_of(question.left) or question.left.free - question.right.free and tried.plan.depth
+    )
+    has_decimals = any("." in part.name for part in find("number", question.left))
+    closeness = _ROUGHLY if case.task.relation == "approx" else _COMPOUNDED if has_decimals else _ROUNDING
     is_written_in_numbers = not any(side.free for side in question.sides)
     return present(
         {
@@ -38,9 +46,8 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "loses-names": lost >= MANY,
             "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),
             "all-numbers": is_written_in_numbers and is_numeric,
-            "nearly-equal": is_numeric
-            and _gap(tried) < (_ROUGHLY if case.task.relation == "approx" else _ROUNDING),
-            "domains-stated": not is_numeric and not comes and _has_stated_domains(tried, case),
+            "nearly-equal": is_numeric and _gap(tried) < closeness,
+            "domains-stated": not (is_numeric or comes or is_posed) and _has_stated_domains(tried, case),
             "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
             "piecewise": any("cases" in side.ops for side in question.sides),
             "shapes-clash": claim is None,
@@ -55,6 +62,14 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "doubtful-fact": "doubtful source" in case.cues or any(origin.is_doubtful for origin in used),
         }
     )
+
+
+def _lost_in_a_bound(tried: Attempt) -> int:
+    """Only the text can say how large an unknown function or a chance is."""
+    left, right = (
+        "probability" in side.ops or "call" in side.ops for side in tried.asked.question.sides[-2:]
+    )
+    return MANY * (left and not right)
 
 
 def _is_unknown(term: Term) -> bool:
@@ -114,7 +129,7 @@ def is_ambiguous(tried: Attempt) -> bool:
     if "cholesky" in left.ops | tried.posed.claim.right.ops:
         # A stated law that was not modelled.
         return True
-    if _implies_sums(left, tried.posed.claim.right):
+    if _sums_paths(question.right) or _implies_sums(left, tried.posed.claim.right):
         return True
     return any(map(_is_partial_or_total, find("derivative", left, tried.posed.claim.right))) or (
         left.op == "derivative"
@@ -133,6 +148,14 @@ def _implies_sums(left: Term, right: Term) -> bool:
         for index in one_sided
         for product in find("mul", left, right)
     )
+
+
+def _sums_paths(term: Term) -> bool:
+    """In a chain rule over several paths, the notation does not say which derivatives are partial."""
+    paths = [
+        part for part in summands(term) if part.op == "mul" and all(a.op == "derivative" for a in part.args)
+    ]
+    return len(paths) > 1 and any(len(path.args) > 2 for path in paths)
 
 
 def _is_partial_or_total(derivative: Term) -> bool:

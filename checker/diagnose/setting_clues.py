@@ -10,13 +10,13 @@ from checker.meaning.learning import NAMES, head_of
 from checker.meaning.linear import is_zero
 from checker.meaning.matching import definitions_for
 from checker.repair.case import Case
-from checker.syntax.tree import descend
+from checker.syntax.tree import descend, outline
 from checker.terms.term import Term
 
 # Nobody postulates the value of one of these: they are computed.
 COMPUTED = frozenset({"derivative", "slope", "sum", "product", "integral", "limit", "expect"})
 _ARITHMETIC = frozenset({"number", "neg", "add", "mul", "power"})
-_COPIED = 0.7
+_COPIED, _CLOSELY_COPIED = 0.7, 0.87
 
 
 def setting_clues(case: Case, tried: Attempt) -> Clues:
@@ -28,6 +28,7 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
     is_postulated = is_first and "arrow" not in cues and bool(left.free | right.free or task.source)
     found = head_of(left)
     known = [one for one, _ in definitions_for(found[0] if found else left, facts)] if opens else []
+    shared = _shared(case)
     is_unresolved = any(label not in facts.labelled for label in case.link.cites)
     return present(
         {
@@ -41,6 +42,7 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "another-case": is_postulated and "cases" in cues and (known or task.source),
             "sibling": is_postulated and not is_led and "concludes" not in cues and _is_sibling(tried, facts),
             "concludes": "concludes" in cues and known,
+            "fragment": is_first and task.left.side and outline(task.left.side.nodes[:1]) == "+",
             "inline": "inline" in cues,
             "condition-like": not task.source
             and not is_evaluation(left, right, facts)
@@ -54,7 +56,8 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "after-a-mistake": any(line.mistake for line in task.lines),
             "verified-nearby": "verified nearby" in cues,
             "failed-nearby": "failed nearby" in cues,
-            "near-copy": _shared(case) >= _COPIED,
+            "near-copy": shared >= _COPIED,
+            "close-copy": shared >= _CLOSELY_COPIED,
             "defect-agrees": any(defect.strength != "possible" for defect in case.defects),
         }
     )
@@ -85,7 +88,12 @@ def _is_sibling(tried: Attempt, facts: Facts) -> bool:
     """Two equations of one system, or of two cases."""
     question = tried.asked.question
     if question.source:
-        return all(map(are_siblings, question.source, (question.left, question.right)))
+        # Two values, each of which is simply stated.
+        are_values = all(
+            left.op in (*NAMES, "tuple") and not right.free
+            for left, right in (question.source, question.sides[-2:])
+        )
+        return are_values or all(map(are_siblings, question.source, (question.left, question.right)))
     return is_another_case(question.left, question.right, facts)
 
 

@@ -8,8 +8,9 @@ from checker.diagnose.edit_clues import SLIP_CLASSES, edit_clues
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
-from checker.elaborate.attempts import Attempt, Outcome, holds
+from checker.elaborate.attempts import Attempt, Outcome, attempt, holds
 from checker.findings import SUSPECT_FROM
+from checker.meaning.learning import head_of, is_slope
 from checker.repair.case import Case, mend
 from checker.repair.search import Repair
 
@@ -18,6 +19,7 @@ _EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
 _NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
 # How far short of an alarm the clues may fall before the search, for each further level of effort.
 _EFFORTS = (-4.6, -3.7, -1)
+_PLAIN_CLASSES = [name for name in SLIP_CLASSES if name != "term-slip"]
 _OTHER_ATTEMPTS = 6
 _CLOSEST = 4
 
@@ -56,7 +58,11 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
     unfinished = any(code == "too-large" for code, _, _ in outcome.obstacles)
     slip = _mended(Slip(case, nearest, clues, [], condition, unfinished), failures)
-    slip = slip if slip.repairs else _by_a_sign(slip, outcome, failures) or slip
+    slip = (
+        slip
+        if slip.repairs
+        else _by_a_sign(slip, outcome, failures) or _in_the_earlier_line(slip, failures) or slip
+    )
     if not slip.clues.keys().isdisjoint(_NAME_CLUES[:3]):
         # A line in the middle may only be calling things by other names.
         return replace(
@@ -84,9 +90,7 @@ def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
     if not classes:
         return slip
     codes = frozenset(code for name in classes for code in SLIP_CLASSES[name])
-    promise = log_odds(clues, PRIORS) - odds_of(WRONG_FROM)
-    effort = sum(promise >= needed for needed in _EFFORTS)
-    repairs = mend(case, failures, codes, effort)
+    repairs = mend(case, failures, codes, _effort(clues))
     if not repairs:
         return slip
     return replace(slip, clues=_with_edit(clues, repairs[0], case, slip.attempt), repairs=repairs)
@@ -94,6 +98,9 @@ def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
 
 def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clues:
     """The mended step holds, so the names that only one side had were moved by the edit, or cancel."""
+    if case.task.relation[0] in "<>":
+        # A bound can hold whatever those names are.
+        return clues | edit_clues(repair, case, tried)
     moves = repair.candidate.renames and not clues.keys().isdisjoint(_NAME_CLUES)
     kept = {name: strength for name, strength in clues.items() if name not in _NAME_CLUES}
     return kept | edit_clues(repair, case, tried) | present({"edit-moves-names": moves})
@@ -117,6 +124,34 @@ def _by_a_sign(slip: Slip, outcome: Outcome, searched: list[Attempt]) -> Slip | 
             clues = _with_edit(setting | failure_clues(case, tried), repairs[0], case, tried)
             return replace(slip, attempt=tried, clues=clues, repairs=repairs)
     return None
+
+
+def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
+    """A line that nothing has verified may be the one at fault: a left side, a definition, or a leap."""
+    case, task, left = slip.case, slip.case.task, slip.attempt.asked.question.left
+    is_open = not case.cues.isdisjoint({"opening", "all given", "doubtful line"}) and not task.left.mistake
+    is_open &= bool(task.left.side and task.right.side and task.left.side.formula is task.right.side.formula)
+    if task.source or task.relation != "=" or not is_open or head_of(left) or is_slope(left):
+        return None
+    clues: Clues = slip.clues | {"earlier-line": 1}
+    codes = frozenset(
+        code for name in _PLAIN_CLASSES if _could_show(clues, name) for code in SLIP_CLASSES[name]
+    )
+    if not codes or not slip.attempt.posed:
+        return None
+    backwards = replace(case, task=replace(task, left=task.right, right=task.left), bypass=None)
+    tried = [one for failure in failures[:2] if (one := attempt(backwards.task, failure)) and one.posed]
+    repairs = mend(backwards, tried, codes, min(_effort(clues), 1)) if tried else []
+    if not repairs:
+        return None
+    return replace(
+        slip, case=backwards, clues=_with_edit(clues, repairs[0], backwards, tried[0]), repairs=repairs
+    )
+
+
+def _effort(clues: Clues) -> int:
+    promise = log_odds(clues, PRIORS) - odds_of(WRONG_FROM)
+    return sum(promise >= needed for needed in _EFFORTS)
 
 
 def closest(case: Case, outcome: Outcome) -> list[Attempt]:

@@ -10,13 +10,17 @@ from checker.elaborate.rounding import rounded
 from checker.findings import Place
 from checker.meaning.dimensions import ShapeError
 from checker.meaning.learning import can_be_assumed
+from checker.meaning.linear import is_zero
 from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.meaning.posing import Posed, pose
 from checker.meaning.randomness import is_about_chance
 from checker.meaning.reading.cursor import PastLimit, Unreadable
 from checker.meaning.unfolding import TooLarge
+from checker.numeric.evaluator import Budget
+from checker.numeric.instance import TAME
 from checker.numeric.trials import OPERATIONS, Status, Trial
+from checker.numeric.values import OverLimit, Uncomputable, Unusable, magnitude
 from checker.proof.prover import prove
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
@@ -34,6 +38,7 @@ _PLANS = (
 )
 _EXPLICIT_PLANS = (Plan(explicit=True), Plan(depth=EVERYTHING, models=True, explicit=True))
 _PLANS_FOR_OTHER_READINGS = (Plan(), Plan(depth=EVERYTHING), Plan(depth=1))
+_NOTHING = 1e-12
 _MAX_FLIPS = 6
 # Only these doubts can explain a name that a line brings in.
 _RENAMING = (
@@ -214,6 +219,8 @@ class _Search:
         if key in self.seen:
             return False
         self.seen.add(key)
+        if tried.status is Status.HOLDS and _only_at_zero(tried):
+            return False
         if tried.status is Status.HOLDS and not tried.asked.excuse:
             outcome.success = tried
         elif tried.status in (Status.HOLDS, Status.FAILS_IF_NEGATIVE):
@@ -228,6 +235,33 @@ class _Search:
             outcome.obstacles.append((*tried.trial.reason, None))
 
         return outcome.success is not None
+
+
+def _only_at_zero(tried: Attempt) -> bool:
+    """Earlier equations that do not belong together are met by making a symbol zero, where much is true."""
+    if not tried.assumed or tried.posed is None or not tried.posed.claim.premises:
+        return False
+    claim = tried.posed.claim
+    sides = [(claim.left, claim.right), *claim.premises]
+    said = {
+        name
+        for one, other in sides
+        for zero, rest in ((one, other), (other, one))
+        if is_zero(zero) and len(rest.free) == 1
+        for name in rest.free
+    }
+    bench = tried.reading.derivation.bench
+    try:
+        solved = [bench.prepared(claim, bench.instance(at, TAME), Budget(OPERATIONS)) for at in (0, 1)]
+    except (Unusable, OverLimit, Uncomputable):
+        return False
+    one, other = (
+        {cell for cell, value in at.overrides.items() if magnitude(value) < _NOTHING} for at in solved
+    )
+    return any(
+        name in (claim.left.free | claim.right.free) - said and not indices
+        for name, indices, *_ in one & other
+    )
 
 
 def _has_context(term: Term, facts: Facts) -> bool:

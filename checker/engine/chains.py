@@ -9,7 +9,7 @@ from checker.context.facts import Origin
 from checker.context.languages import words
 from checker.defects import Defect
 from checker.diagnose.blame import record
-from checker.diagnose.decision import given, with_type_errors
+from checker.diagnose.decision import given, moved_back, with_type_errors
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.premises import is_new_name
 from checker.diagnose.steps import Opening, judge_link
@@ -104,6 +104,7 @@ class Examiner:
             head, previous = thread.last_chain
         relations = [link.relation for link in links]
         judgements: list[Judgement] = []
+        findings: list[Finding] = []
         stated_at = statements.origin_of(statement, self.facts)
         chain = Chain(head, relations, lines, judgements, stated_at, tuple(statement.labels), self.optimises)
         for at, (link, line) in enumerate(zip(links, lines, strict=True)):
@@ -114,6 +115,9 @@ class Examiner:
             cues = self.cues(statement, link, judgements)
             case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)
             judgement, before = self.judge(case, statement)
+            if findings and "earlier-line" in judgement.clues and judgement.is_suspect:
+                findings[-1].judgement, judgement = moved_back(judgement, judgements[-1])
+                record(findings[-1].judgement, findings[-1].place, self.facts)
             judgements.append(judgement)
             self.judged.append(judgement)
             before = before or (previous.side or statement.sides[at]).text
@@ -131,6 +135,7 @@ class Examiner:
                 thread.learn(chain, derivation.reading())
                 derivation.facts_changed()
             previous = line
+            findings.append(finding)
             yield finding
         if not (statement.alternatives or is_condition(statement) or "denial" in request.lead.cues):
             self.learn(statement, chain)

@@ -53,6 +53,8 @@ class Finding:
         ]
         if defect := self.judgement.defect:
             faults += [defect.span, *((edit.start, edit.end) for edit in defect.edits)]
+        if self.left.lexemes and any(low < sign.start for low, _ in faults):
+            start = self.left.start
         return min([start, *(low for low, _ in faults)]), max([end, *(high for _, high in faults)])
 
     @property

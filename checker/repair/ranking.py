@@ -69,10 +69,11 @@ def _has_one_term(node: Node) -> bool:
 
 def _remainders(sides: Sequence[Side]) -> list[str]:
     """A larger remainder would excuse nearly any slip."""
-    pairs = (pair for side in sides for row in rows_of(side.nodes) for pair in pairwise(row))
     return [
-        outline([group])
-        for name, group in pairs
+        outline(row[max(at - 1, 0) : at + 2]) if row[at - 1].kind == "operator" else outline(row[at : at + 2])
+        for side in sides
+        for row in rows_of(side.nodes)
+        for at, (name, group) in enumerate(pairwise(row))
         if name.is_("symbol", "O", "o", "\\mathcal{O}") and group.kind == "group"
     ]
 
