@@ -64,7 +64,9 @@ def _equal_halves(entry: Entry, side: Side) -> Iterator[Found]:
     for (above, below), whole in (*slashed, *stacked):
         is_derivative = len(above) > 1 and above[0].is_("symbol", "d", "\\partial")
         # A count out of its total, as in 3/3, is no slip.
-        is_count = all(node.kind == "number" for node in above) and len(side.nodes) <= len(whole)
+        is_count = all(node.kind == "number" for node in above) and (
+            len(side.nodes) <= len(whole) or outline(above) == "1"
+        )
         if above and outline(above) == outline(below) and not is_derivative and not is_count:
             yield _twice(entry, whole, "divides a thing by itself")
 

@@ -67,6 +67,8 @@ def condition(trait: str, keys: tuple[Key, ...], facts: Facts) -> Condition:
         (f"not {trait}", "arbitrary") if trait not in ("independent", "irrelevant") else ("not independent",)
     )
     denied = any(facts.has(key, denial) for key in keys for denial in denials)
+    # "Any constant" is rarely meant to take in a negative one.
+    denied &= not (trait == "positive" and all(facts.has(key, "constant") for key in keys))
     denied |= trait == "positive" and any((facts.bounds.get(key, (0,))[0] or 0) < 0 for key in keys)
     return Condition(trait, keys, denied)
 

@@ -8,6 +8,7 @@ from checker.diagnose.clues import Clues, present
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
 from checker.repair.case import Case
+from checker.repair.draft import WHOLE
 from checker.repair.edits import TOKEN, applied
 from checker.repair.rows import summands_of
 from checker.repair.search import Repair
@@ -58,6 +59,7 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "any-bound-fits": case.task.relation[0] in "<>" and code not in _INEQUALITY_SLIPS,
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
+            "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
             "could-be-a-fact": repair.candidate.weak or _fits_by_chance(repair, case, tried),
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
@@ -97,6 +99,12 @@ def _negates_whole(repair: Repair, case: Case, tried: Attempt) -> bool:
         return False
     old, new = (list(summands_of(nodes)) for nodes in (side.nodes, repair.sides[-1].nodes))
     return len(old) == len(new) and all(a.is_negative != b.is_negative for a, b in zip(old, new, strict=True))
+
+
+def _rescales_a_slope(repair: Repair, case: Case) -> bool:
+    """A derivative that the text sets to zero loses its constant factor on the way."""
+    is_whole = repair.candidate.message.startswith(WHOLE) and "opening" not in case.cues
+    return is_whole and "zero" in case.cues and not _changes_letters(repair, case)
 
 
 def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:

@@ -12,12 +12,31 @@ from checker.numeric.relations import Probe
 from checker.numeric.values import OverLimit, Uncomputable, Unusable, magnitude, plus
 from checker.repair.case import Case
 from checker.terms.names import is_bold, is_capital, is_internal
-from checker.terms.term import ZERO, Term, find, summands, walk
+from checker.terms.term import ONE, PI, ZERO, Term, find, sub, summands, walk
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _DOMAINS = ("arbitrary", "real", "whole", "positive", "nonnegative", "negative", "orthonormal")
 # The relative gap that rounding explains: after `=`, from figures that were rounded too, and after `\approx`.
 _ROUNDING, _COMPOUNDED, _ROUGHLY = 0.004, 0.06, 0.25
+_DISTANT = 4
+_PLAIN = frozenset(
+    {
+        "symbol",
+        "number",
+        "pi",
+        "add",
+        "neg",
+        "mul",
+        "div",
+        "power",
+        "apply",
+        "derivative",
+        "sum",
+        "product",
+        "range",
+    }
+    | {"transpose", "trace", "det", "norm", "identity", "nothing", "integral", "interval"}
+)
 _OPERATIONS = 10_000
 
 
@@ -27,6 +46,8 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
     lost = _lost_in_a_bound(tried) if case.task.relation[0] in "<>" else lost_names(tried)
     claim = tried.posed.claim if tried.posed else None
     used = tried.posed.used if tried.posed else ()
+    definitions = [one.origin for known in facts.definitions.values() for one in known if one.origin in used]
+    outside = sorted((origin for origin in definitions if facts.distance(origin)), key=facts.distance)[:1]
     names = {name for side in (*question.sides, *(claim.terms if claim else ())) for name in side.free}
     is_numeric = claim is not None and not any(term.free for term in claim.terms)
     is_numeric = is_numeric and claim is not None and "probability" not in claim.left.ops | claim.right.ops
@@ -55,6 +76,13 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "unread-words": not names.isdisjoint(facts.unread),
             "lapsed-fact": not names.isdisjoint(facts.lapsed),
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),
+            "outside-fact": outside and "concludes" not in case.cues,
+            "distant-fact": any(facts.distance(origin) >= _DISTANT for origin in outside[-1:])
+            and "concludes" not in case.cues,
+            "self-contained": claim
+            and not definitions
+            and not tried.assumed
+            and all(side.ops <= _PLAIN for side in question.sides),
             "far-fact": any(
                 origin.section != facts.section and not origin.declared and "=" in origin.text
                 for origin in used
@@ -116,6 +144,8 @@ def is_ambiguous(tried: Attempt) -> bool:
 
     So does a derivative of something that is not known to depend on the variable.
     """
+    if _misreads_a_constant(tried):
+        return True
     divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
     if any(part.op == "symbol" and is_bold(part.name) and is_capital(part.name) for part in divisors):
         return True
@@ -147,6 +177,20 @@ def _implies_sums(left: Term, right: Term) -> bool:
         sum(index in factor.indices for factor in product.args if factor.op == "variable") == 2
         for index in one_sided
         for product in find("mul", left, right)
+    )
+
+
+def _misreads_a_constant(tried: Attempt) -> bool:
+    """Nobody slips from 0 to 1, and a `\\pi` that is given a value or taken from 1 is a probability."""
+    question = tried.asked.question
+    left, right = question.left, question.right
+    if left.op == right.op == "number" and not question.source and "." not in left.name + right.name:
+        return True
+    is_chance = (
+        left is PI and not right.name.startswith("3") and not right.free or sub(ONE, PI) in walk(left, right)
+    )
+    return is_chance and (
+        not left.free | right.free or "bars" in left.ops | right.ops or question.relation != "="
     )
 
 

@@ -25,6 +25,7 @@ from checker.syntax.lexemes import Lexeme
 from checker.syntax.tree import Node, descend, outline
 from checker.terms.names import is_capital
 
+WHOLE = "the whole expression"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 # A number that no author writes, which stands in a line for one that is to be found.
 HOLE = "790079007901"
@@ -87,7 +88,7 @@ class Draft:
     def called(self, term: Summand) -> str:
         if len(self.sides) == 1 and term.row is self.sides[0].nodes:
             if not any(other.position for other in summands_of(term.row)):
-                return "the whole expression"
+                return WHOLE
             if term.position < len(_ORDINALS):
                 return f"the {_ORDINALS[term.position]} term"
         return self.shown(*term.nodes)

@@ -35,6 +35,7 @@ def is_vacuous(draft: Draft, sides: Sequence[Side]) -> bool:
     return (
         _is_circular(draft, sides)
         or sum(map(_has_one_term, new)) > sum(map(_has_one_term, old))
+        or _cancellations(sides) > _cancellations(draft.sides)
         or _remainders(sides) != _remainders(draft.sides)
     )
 
@@ -42,6 +43,14 @@ def is_vacuous(draft: Draft, sides: Sequence[Side]) -> bool:
 def _is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
     """The edit puts what the line is about, or all that it is equated with, into the line itself."""
     subject = draft.sides[0].nodes if len(sides) > 1 else draft.earlier[0].nodes if draft.earlier else ()
+    if (
+        len(sides) == 1
+        and len(subject) == 2
+        and subject[0].kind == "symbol"
+        and subject[1].kind == "group"
+        and subject[0].sub
+    ):
+        subject = subject[:1]
     is_name = len(subject) == 1 and subject[0].kind == "symbol"
     if is_name and len(sides) > 1 and subject[0].text not in {node.text for node in sides[0].nodes}:
         return True
@@ -59,6 +68,17 @@ def _is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
 
 def _operands(side: Side) -> set[str]:
     return {outline([part]) for node in descend(side.nodes) for part in (node, replace(node, sup=None))}
+
+
+def _cancellations(sides: Sequence[Side]) -> int:
+    """The fractions that stand beside their own denominators. With one, any factor becomes any other."""
+    terms = [term.nodes for side in sides for row in rows_of(side.nodes) for term in summands_of(row)]
+    return sum(
+        outline(node.children[1].children) in [outline(operand) for operand in operands_of(nodes)]
+        for nodes in terms
+        for node in nodes
+        if node.kind == "frac" and any(part.kind == "symbol" for part in descend(node.children[1:]))
+    )
 
 
 def _has_one_term(node: Node) -> bool:

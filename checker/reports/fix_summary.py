@@ -40,6 +40,8 @@ def _why_left(step: Step, left: set[Place]) -> str:
         return f"{len(step.alternatives)} repairs fit equally well, and no later line decides between them"
     if step.fix is None:
         return "no repair was found that verifies"
+    if not step.edits and "in the body of" not in step.message:
+        return "the fault may be in another line, or the repair is not one to make unseen; check it by hand"
     if not step.edits:
         return "the mistake is in the body of a macro, which other lines may use; correct its definition"
     return "the repair could not be applied safely; make it by hand"
