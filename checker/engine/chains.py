@@ -50,6 +50,9 @@ class Examiner:
         for statement in self.chains:
             yield from self.chain(statement)
             self.derivation.facts_changed()
+        for statement in self.derivation.statements:
+            if statement.runs_on and not statement.links:
+                self.thread.last_chain = self.derivation.lines[statement] * 2
         self.thread.hand_on(self.derivation.reading())
         self.derivation.finish()
 

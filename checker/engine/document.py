@@ -153,7 +153,8 @@ class Examination(Walk):
         self.environment = self.environment.learnt((*checked.exports, *_aliases(formula, checked)))
         self._used |= checked.used
         self._derivations += checked.derivations
-        self._ending = checked.ending if formula.display and checked.steps else self._ending
+        ends_chain = checked.steps or any(one.runs_on for one in self.excerpt(formula).statements)
+        self._ending = checked.ending if formula.display and ends_chain else self._ending
         self.passed_over += checked.passed_over
         self._done += formula.display
         if self.watcher:

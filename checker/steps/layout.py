@@ -125,7 +125,7 @@ class _Builder:
         follows = (
             "->" in piece.breaks or linking(piece.words) is Linking.CONCLUDES and "or" not in piece.words
         )
-        if not statement.aside and (piece.starts_row or connective or follows):
+        if not statement.aside and (piece.starts_row or connective or follows or "colon" in piece.breaks):
             self.columns = [statement]
         elif not statement.aside and "mark" in piece.breaks:
             self.columns.append(statement)
@@ -137,7 +137,7 @@ class _Builder:
         kind = linking(piece.words) if "text" in piece.breaks else None
         if kind is Linking.EXPLAINS or "remark" in piece.breaks:
             return True
-        if kind is Linking.CONCLUDES:
+        if kind is Linking.CONCLUDES or "colon" in piece.breaks:
             return False
         goes_on = kind is Linking.ADDS or not piece.starts_row
         if goes_on and self.latest and self.latest.aside and "column" not in piece.breaks:

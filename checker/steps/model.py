@@ -85,6 +85,8 @@ class Statement:
     # Each `\label` and `\tag`, exactly, and the 3 of a typed "(3)".
     labels: list[str] = field(default_factory=list)
     row: int = 0
+    # It ends in an equals sign, which the next display repeats. That sign is none of its links.
+    runs_on: bool = False
     # The words of the display that lead to it, such as "where", "if" or "and".
     words: str = ""
     # The right sides of its other cases, in `x = 1 or x = 2`.

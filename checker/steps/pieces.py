@@ -68,7 +68,7 @@ def pieces_of(row: list[Lexeme], depth: int, is_first: bool) -> tuple[list[Piece
             texts += [lexeme._replace(text="")] if lexeme.inner else []
             continue
         elif depth == 0 and last and lexeme.text in PUNCTUATION and _ends_statement(row, at, piece):
-            pending.add("comma")
+            pending |= {"comma", "colon"} if lexeme.text == ":" else {"comma"}
             continue
         elif depth == 0 and not pending and _is_trailing_condition(row, at, piece):
             pending.add("gap")
@@ -162,7 +162,7 @@ def _ends_statement(row: list[Lexeme], at: int, piece: Piece) -> bool:
         return mark.text != ":" or not is_heading(piece.lexemes)
     is_decimal = following.start == mark.end and row[at - 1].text.isdecimal() and following.text.isdecimal()
     if mark.text == ":":
-        return "remark" in piece.breaks
+        return "remark" in piece.breaks or "text" in piece.breaks and bool(piece.relations)
     if mark.text == "." or is_decimal or not piece.relations and "remark" not in piece.breaks:
         return False
     rest = row[at + 1 :]

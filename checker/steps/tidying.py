@@ -12,6 +12,9 @@ def tidied(statements: list[Statement], listed: Container[Statement]) -> list[St
     kept: list[Statement] = []
     for statement in statements:
         _close_up(statement)
+        if statement is statements[-1] and _ends_in_equals(statement):
+            del statement.links[-1], statement.sides[-1]
+            statement.runs_on = True
         statement.aside |= _is_range(statement) or _is_hypothesis(statement)
         if kept and statement in listed and _is_other_root(kept[-1], statement):
             kept[-1].alternatives.append(statement.sides[1])
@@ -22,6 +25,11 @@ def tidied(statements: list[Statement], listed: Container[Statement]) -> list[St
 
 def _is_dots(side: Side) -> bool:
     return bool(side.lexemes) and all(lexeme.text in commands.DOTS for lexeme in side.lexemes)
+
+
+def _ends_in_equals(statement: Statement) -> bool:
+    has_sign = bool(statement.links) and statement.links[-1].relation == "="
+    return has_sign and not statement.sides[-1].lexemes and bool(statement.sides[-2].lexemes)
 
 
 def _close_up(statement: Statement) -> None:

@@ -181,7 +181,7 @@ RELATIONS = _spellings(
         "perp": r"\perp \bot \independent \indep \Perp",
         "other": r"\ni \subset \subseteq \supset \supseteq \notin \succ \succeq \prec \preceq \mapsto "
         r"\subsetneq \supsetneq \nsubseteq \succcurlyeq \preccurlyeq \longmapsto \lesssim \gtrsim \asymp "
-        r"\nmid \nless \ngtr \nleq \ngeq \lessgtr \gtrless \leftrightarrow \longleftrightarrow",
+        r"\nsim \nmid \nless \ngtr \nleq \ngeq \lessgtr \gtrless \leftrightarrow \longleftrightarrow",
     }
 )
 CONNECTIVES = _spellings(
@@ -208,7 +208,8 @@ OPERATORS = _spellings(
         "cup": r"\cup",
         "%": r"\%",
         "mod": r"\bmod",
-        "mark": r"\star \setminus \backslash \neg \triangle \bigtriangleup ? \#",
+        "not": r"\neg \lnot",
+        "mark": r"\star \setminus \backslash \triangle \bigtriangleup ? \#",
     }
 )
 DOTS = _commands("dots ldots cdots vdots ddots dotsb dotsc dotsm dotsi")

@@ -16,6 +16,7 @@ _SIDED |= {("\\left", "\\|"): "\\lVert", ("\\right", "\\|"): "\\rVert"}
 _SIDED |= {("\\left", "<"): "\\langle", ("\\right", ">"): "\\rangle"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "<=", (">", "="): ">=", ("\\not", "="): "!="}
 _PAIRS |= {("perp", "perp"): "perp", ("=", "="): "="}
+_PAIRS |= {("\\hat", "="): "other", ("\\dot", "="): ":="}
 _UNWRAPPED = {*commands.BRACKETS, *commands.CLOSERS, *commands.BARS, *commands.BIG_OPERATORS, "+", "-"}
 _MAX_NESTING = 60
 
@@ -225,7 +226,8 @@ class _Scanner(Arguments):
         elif text in commands.WORD_COMMANDS or text in commands.CUSTOMARY:
             self.word(commands.CUSTOMARY.get(text, text[1:]), token)
         elif text in commands.CONNECTIVES:
-            self.emit(commands.CONNECTIVES[text], token, "connective")
+            is_denied = bool(self.out) and self.out[-1].text == "\\not" and bool(self.out.pop())
+            self.emit("remark" if is_denied else commands.CONNECTIVES[text], token, "connective")
         elif text in ("\\begin", "\\end"):
             self.environment(token, text[1:])
         elif text in ("\\label", "\\tag"):

@@ -193,7 +193,7 @@ class _Parser:
             return _leaf("symbol", "\\Delta", lexeme)
         if text in commands.OPERATORS:
             sign = _leaf("operator", commands.OPERATORS[text], lexeme)
-            sign.is_star = text in ("*", "\\ast")
+            sign.written = text
             return sign
         if text == "{" or text in commands.BRACKETS:
             return unwrapped(self.enclosed(lexeme, depth))

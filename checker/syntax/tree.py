@@ -25,14 +25,18 @@ class Node:
     # A letter in `\mathrm`, and the bracket that closes a group.
     upright: bool = False
     closer: str = ""
-    # A multiplication sign that is written `*`.
-    is_star: bool = False
+    # An operator as it is written, since `*` and `\circ` have second meanings.
+    written: str = ""
     # The width of the small spaces before it, such as `\,`.
     spaced: float = 0
 
     @property
     def bare(self) -> bool:
         return self.sub is None and self.sup is None and not self.primes
+
+    @property
+    def is_star(self) -> bool:
+        return self.written in ("*", "\\ast")
 
     def is_(self, kind: str, *texts: str) -> bool:
         return self.kind == kind and (not texts or self.text in texts)

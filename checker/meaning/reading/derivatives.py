@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from checker.context.usage import is_transpose
+from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import brackets, symbols
 from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
 from checker.syntax.tree import Node, outline, split
@@ -144,7 +144,8 @@ def _fraction(reader: "Reader", above: Sequence[Node], below: Sequence[Node], cu
 
 
 def _is_applied(reader: "Reader", name: Node, argument: Node) -> bool:
-    return name.text in reader.local.called and name.kind == "symbol" and argument.bare
+    is_function = name.text in reader.local.called or is_simple_argument(argument)
+    return is_function and name.kind == "symbol" and argument.bare
 
 
 def slope(call: Term, order: int) -> Term:

@@ -22,6 +22,8 @@ def name(reader: "Reader", cursor: Cursor) -> Node:
     if is_increment(node, after) and _is_one_increment(reader, node):
         cursor.take()
         return replace(after, text=f"{node.text}{{{after.text}}}", start=node.start)
+    if node.is_("operator", "not") and after.kind == "symbol":
+        return replace(cursor.take(), text=f"\\neg{{{after.text}}}", start=node.start)
     order = _ORDER.fullmatch(outline(node.sup.children)) if node.sup and node.kind == "symbol" else None
     if (
         order

@@ -1,10 +1,11 @@
-"""Notation that looks like a product and is none: transforms, convolutions and units."""
+"""Notation that looks like a product and is none: transforms, convolutions, compositions and units."""
 
 from typing import TYPE_CHECKING
 
 from checker.context.habits import unit_of
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline
+from checker.terms.names import unbolded
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -29,6 +30,16 @@ def refuse_convolution(reader: "Reader", cursor: Cursor) -> None:
     is_time = not are_signals or outline(left.children) in ("t", "n", "k", "x")
     if is_time and all(name.kind == "symbol" and name.text in functions for name in names):
         raise Unreadable("a convolution")
+
+
+def refuse_composition(reader: "Reader", cursor: Cursor) -> None:
+    """A ring between two functions is no entrywise product."""
+    if cursor.peek().written != "\\circ" or not cursor.at:
+        return
+    functions = {"f", "g", *map(unbolded, reader.document.called)}
+    names = (cursor.nodes[cursor.at - 1], cursor.peek(1))
+    if all(name.kind == "symbol" and unbolded(name.text) in functions for name in names):
+        raise Unreadable("a composition of functions")
 
 
 def skip_unit(reader: "Reader", cursor: Cursor) -> bool:

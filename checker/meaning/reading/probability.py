@@ -106,7 +106,9 @@ def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
         )
     if letter(name) not in ("p", "P", "q", "Pr", "Prob") and not (name == "f" and _subscript_names(node)):
         return name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
-    if any(part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup") for part in inner):
+    if any(
+        part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup", "not") for part in inner
+    ):
         return True
     if _subscript_names(node):
         return group.text == "("
@@ -229,6 +231,8 @@ def event(reader: "Reader", nodes: Sequence[Node], beside: Term = TRUE) -> Term:
 def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
     if len(nodes) == 1 and nodes[0].kind == "dots":
         return series.DOTS
+    if len(nodes) == 2 and nodes[0].is_("operator", "not"):
+        return make("not", _outcome(reader, nodes[1:]))
     if len(options := split(nodes, "operator", "cup")) > 1:
         return make("or", *(event(reader, option) for option in options))
     if len(nodes) == 1 and nodes[0].is_("group", "(", "\\{") and nodes[0].bare:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
+from checker.terms.names import unbolded
 
 Row = Sequence[Node]
 
@@ -19,6 +20,8 @@ def usual(node: Node, cursor: Cursor) -> Node:
     above: Row = _value(node.sup.children) if node.sup else ()
     if len(below) > 2 and below[1].is_("symbol", "\\epsilon", "\\varepsilon") and below[1].bare:
         below[1] = replace(below[1], kind="relation", text="in")
+    if node.text in ("sum", "product") and len(below) == 1 and below[0].kind == "symbol":
+        below = [_in_font_of(below[0], cursor.rest)]
     lower: Row = below
     if node.text == "lim":
         lower = _approach(below)
@@ -36,6 +39,16 @@ def usual(node: Node, cursor: Cursor) -> Node:
 
 def _sign(kind: str, text: str) -> Node:
     return Node(kind, text, 0, 0)
+
+
+def _in_font_of(variable: Node, body: Row) -> Node:
+    """A sum over `T` of terms in `\\mathbf{T}`."""
+    twins = {
+        node.text
+        for node in descend(body)
+        if node.kind == "symbol" and unbolded(node.text) == unbolded(variable.text) and not node.sub
+    }
+    return replace(variable, text=twins.pop()) if len(twins) == 1 and variable.bare else variable
 
 
 def _value(nodes: Row) -> Row:

@@ -34,6 +34,7 @@ _SIGNS = {
     "|": "a bar with no partner, or a condition outside a probability",
     "\\|": "a double bar with no partner",
     "cap": 'an intersection, or a logical "and"',
+    "not": "a logical negation",
     "cup": "a union of sets",
     "mark": "a sign that is not one of arithmetic",
 }
@@ -116,6 +117,7 @@ class Reader:
             if lookalikes.skip_unit(self, cursor):
                 break
             lookalikes.refuse_convolution(self, cursor)
+            lookalikes.refuse_composition(self, cursor)
             if node.kind == "dots":
                 if cursor.peek(1).is_("operator", "+", "-") or cursor.peek(1).kind == "end":
                     break
