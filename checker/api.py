@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from checker.documents import chapters_of, read_file, read_text
 from checker.documents.model import Document, DocumentError
@@ -11,11 +12,14 @@ from checker.explaining.model import Explanation
 from checker.findings import FileReport
 from checker.options import Options
 
+if TYPE_CHECKING:
+    from checker.engine import Memo, Watcher
+
 
 def check_file(path: str | PathLike[str], options: Options | None = None) -> FileReport:
     """Check a file. One that cannot be read gives a report with `error` set, not an exception."""
     chosen = options or Options()
-    return _report(str(path), lambda: read_file(Path(path), chosen), chosen)
+    return report_on(str(path), lambda: read_file(Path(path), chosen), chosen)
 
 
 def check_project(root: str | PathLike[str], options: Options | None = None) -> list[FileReport]:
@@ -31,7 +35,7 @@ def check_text(
 ) -> FileReport:
     """Check text in the format `markdown`, `latex`, `text`, `rst` or `notebook`."""
     chosen = options or Options()
-    return _report(path, lambda: read_text(text, format, chosen), chosen)
+    return report_on(path, lambda: read_text(text, format, chosen), chosen)
 
 
 def explain_file(
@@ -72,7 +76,13 @@ def _explained(
     return [explanation_of(result) for result in located(results, line, column, cell)]
 
 
-def _report(path: str, read: Callable[[], Document], options: Options) -> FileReport:
+def report_on(
+    path: str,
+    read: Callable[[], Document],
+    options: Options,
+    memo: "Memo | None" = None,
+    watcher: "Watcher | None" = None,
+) -> FileReport:
     # Imported late, so that a run served from the cache never loads the engine.
     from checker.engine import check_document
 
@@ -80,7 +90,7 @@ def _report(path: str, read: Callable[[], Document], options: Options) -> FileRe
         document = read()
     except DocumentError as error:
         return FileReport(path, error=str(error))
-    found = check_document(document, options)
+    found = check_document(document, options, memo, watcher)
     sources = {source.cell: source.text for source in document.sources}
     return FileReport(
         path, None, found.steps, found.warnings, sources, document.dependencies, found.passed_over

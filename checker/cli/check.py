@@ -2,7 +2,7 @@
 
 import io
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from checker.cli.console import progress_bar, tell, writing
+from checker.cli.console import tell, writing
+from checker.cli.progress import progress_bar
 from checker.cli.selection import FILE, STANDARD_INPUT, Selection, selection_options
 from checker.findings import FileReport
 from checker.reports import FORMATS, View, write_report
@@ -26,6 +27,7 @@ from checker.running.runner import Runner
 if TYPE_CHECKING:
     from checker.running.cache import Cache
     from checker.running.since import Review
+    from checker.running.workers import Pool
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class _Check(Selection):
     def folder(self) -> Path:
         return absolute(self.stdin_filename).parent if self.stdin_filename else super().folder
 
-    def run(self) -> tuple[int, list[str]]:
+    def run(self, pool: "Pool | None" = None) -> tuple[int, list[str]]:
         """The exit status, and the other files that it depends on."""
         settings = self.settings(quick=self.quick)
         for path in (self.output, self.write_baseline):
@@ -88,7 +90,7 @@ class _Check(Selection):
             write_baseline=bool(self.write_baseline),
             fail_on_suspects=run.fail_on_suspects,
         )
-        runner = Runner(settings, run.jobs, self.timeout)
+        runner = Runner(settings, run.jobs, self.timeout, pool=pool)
         reports, review = (self._check_input(runner), None) if self.reads_input else self._check(runner, run)
         outcome = judge.judge(reports, settings, review.comparison if review else None)
         self._show(replace(outcome, notes=[*review.notes, *outcome.notes]) if review else outcome, run)
@@ -102,7 +104,8 @@ class _Check(Selection):
             [name], runner.settings, force_exclude=self.force_exclude
         ):
             return []
-        return [runner.check_input(content, name)]
+        with progress_bar("Checking") as progress:
+            return [replace(runner, progress=progress).check_input(content, name)]
 
     def _check(self, runner: Runner, run: RunConfig) -> "tuple[list[FileReport], Review | None]":
         documents, cache = self.documents(runner.settings), self._cache()
@@ -155,6 +158,7 @@ class _Check(Selection):
 
     def keep_running(self) -> None:
         from checker.running.watch import watch
+        from checker.running.workers import Pool
 
         def documents() -> list[str]:
             with suppress(SetupError):  # The next run shows it.
@@ -165,13 +169,14 @@ class _Check(Selection):
             click.clear()
             read = [str(path) for path in (self.config, self.baseline) if path]
             try:
-                read += self.run()[1]
+                read += self.run(pool)[1]
             except SetupError as error:
                 tell(f"error: {error}")
             tell("watching for changes; Ctrl-C stops")
             return read
 
-        watch(documents, run)
+        with closing(Pool()) as pool:
+            watch(documents, run)
 
 
 @click.command()

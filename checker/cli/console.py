@@ -3,12 +3,9 @@
 import io
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TextIO
-
-_QUIET_SECONDS = 0.5
 
 
 def prepare_streams() -> None:
@@ -44,32 +41,3 @@ def tell(message: str) -> None:
 
     with writing(sys.stderr) as stream:
         print(f"stepcheck: {log_safe(printable(message))}", file=stream)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Drawn only on a terminal, and only once the run has turned out to be long."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    # No thread of its own to redraw it, since workers are forked while it is shown.
-    bar = Progress(
-        *(label, BarColumn(), MofNCompleteColumn(), "files"),
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task, started = bar.add_task(label), time.monotonic()
-    with ExitStack() as shown:
-
-        def advance(done: int, total: int) -> None:
-            if not bar.live.is_started and done < total and time.monotonic() - started > _QUIET_SECONDS:
-                shown.enter_context(bar)
-            bar.update(task, completed=done, total=total, refresh=True)
-
-        yield advance

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from checker.cli.console import printable, progress_bar, tell, writing
+from checker.cli.console import printable, tell, writing
+from checker.cli.progress import progress_bar
 from checker.cli.selection import FILE, STANDARD_INPUT, Selection, selection_options
 from checker.findings import FileReport
 from checker.fixing import FixError, FixPlan

@@ -87,7 +87,8 @@ class Baseline:
         for entry in list(self.entries):
             if entry.path in checked or not os.path.exists(self.file.parent / entry.path):
                 del self.entries[entry]
-        for report in reports:
+        # A file that was not finished keeps the entries that it had.
+        for report in (report for report in reports if not report.error):
             name = self._name(report)
             for finding in filter(gate.fails, findings_of(report)):
                 text = text_of(finding, report)

@@ -3,21 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from checker.api import check_file, check_text
-from checker.documents import format_of
-from checker.documents.decoding import decode
-from checker.documents.model import DocumentError
 from checker.findings import FileReport
-from checker.options import Options
 from checker.running.config import Settings
 from checker.running.patterns import absolute
+from checker.running.tasks import CheckTask, Headway
 
 if TYPE_CHECKING:
     from checker.running.cache import Cache
+    from checker.running.workers import Pool
 
 Result = TypeVar("Result")
 
@@ -25,12 +21,21 @@ DEFAULT_TIMEOUT_SECONDS = 300
 
 
 @dataclass(frozen=True)
+class Progress:
+    ended: int
+    tasks: int
+    # By path, for each document that is being checked.
+    within: Mapping[str, Headway]
+
+
+@dataclass(frozen=True)
 class Runner:
     settings: Settings
     jobs: int | None = None
     timeout: float = DEFAULT_TIMEOUT_SECONDS
-    # Told how many tasks have ended, and how many there are.
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Callable[[Progress], None] = lambda progress: None
+    # With one, a document that comes again costs only what has changed in it.
+    pool: "Pool | None" = None
 
     def check(self, paths: Sequence[str], cache: "Cache | None" = None) -> list[FileReport]:
         """One report a path, in the same order."""
@@ -41,13 +46,17 @@ class Runner:
             if cache:
                 cache.put(report, options[report.path])
 
-        tasks = {path: partial(check_file, path, options[path]) for path in paths if path not in reports}
+        tasks = {
+            path: CheckTask(path, options[path], remembers=self.pool is not None)
+            for path in paths
+            if path not in reports
+        }
         reports |= self.run(tasks, keep)
         return [reports[path] for path in paths]
 
     def check_input(self, content: bytes, name: str) -> FileReport:
         """Check bytes as if they were the file `name`."""
-        task = partial(_check_bytes, content, name, self.settings.options_for(absolute(name)))
+        task = CheckTask(name, self.settings.options_for(absolute(name)), content)
         return self.run({name: task})[name]
 
     def run(
@@ -61,15 +70,27 @@ class Runner:
         # Largest first, so that no worker is left alone with a long file at the end.
         ordered = {path: tasks[path] for path in sorted(tasks, key=_size, reverse=True)}
         results: dict[str, Result | FileReport] = {}
-        self.progress(0, len(tasks))
-        with closing(run_tasks(ordered, self.jobs, self.timeout)) as outcomes:
+        told: dict[str, list[Headway]] = {}
+
+        def show() -> None:
+            self.progress(Progress(len(results), len(tasks), {path: news[-1] for path, news in told.items()}))
+
+        def note(path: str, headway: Headway) -> None:
+            told.setdefault(path, []).append(headway)
+            show()
+
+        show()
+        with closing(run_tasks(ordered, self.jobs, self.timeout, note, self.pool)) as outcomes:
             for path, outcome in outcomes:
-                if isinstance(outcome, Failure):
-                    results[path] = FileReport(path, error=outcome.message)
-                else:
+                task, news = tasks[path], told.pop(path, [])
+                if not isinstance(outcome, Failure):
                     results[path] = outcome
                     on_result(outcome)
-                self.progress(len(results), len(tasks))
+                elif isinstance(task, CheckTask):
+                    results[path] = task.unfinished(outcome.message, news)
+                else:
+                    results[path] = FileReport(path, error=outcome.message)
+                show()
         return results
 
 
@@ -78,11 +99,3 @@ def _size(path: str) -> int:
         return Path(path).stat().st_size
     except OSError:
         return 0
-
-
-def _check_bytes(content: bytes, name: str, options: Options) -> FileReport:
-    try:
-        text = decode(content, options.encoding)
-    except DocumentError as error:
-        return FileReport(name, error=str(error))
-    return check_text(text, format_of(Path(name)), options, path=name)

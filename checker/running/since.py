@@ -131,5 +131,5 @@ class _History:
         """What each document depends on. One whose reading crashed or hung is left out."""
         options = runner.settings.options_for
         tasks = {name: partial(_dependencies, place, options(place)) for name, place in places.items()}
-        found = replace(runner, progress=lambda done, total: None).run(tasks)
+        found = replace(runner, progress=lambda progress: None).run(tasks)
         return {name: list(map(absolute, paths)) for name, paths in found.items() if isinstance(paths, tuple)}

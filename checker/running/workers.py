@@ -9,15 +9,15 @@ import os
 import signal
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import get_context, parent_process
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from threading import Thread, current_thread, main_thread
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Result = TypeVar("Result")
 
@@ -35,26 +35,71 @@ class Failure:
     message: str
 
 
+@dataclass(frozen=True)
+class _News:
+    content: object
+
+
+# Set only in a worker.
+_to_parent: Connection | None = None
+
+
+def tell_parent(news: object) -> None:
+    """For a task, while it runs. What it has told is not lost if it then fails."""
+    if _to_parent:
+        _to_parent.send(_News(news))
+
+
+class Pool:
+    """Workers that outlast a run. A task goes to the worker that had its name before, and so to its memos."""
+
+    def __init__(self) -> None:
+        self.workers: list[_Worker[Any]] = []
+        self._owners: dict[str, _Worker[Any]] = {}
+
+    def grow(self, size: int) -> None:
+        self.workers += (_Worker() for _ in range(size - len(self.workers)))
+
+    def hand_out(self, waiting: dict[str, Callable[[], Result]]) -> None:
+        for worker in self.workers:
+            free = (name for name in waiting if self._owners.get(name, worker) is worker)
+            if not worker.is_busy and (name := next(free, None)) is not None:
+                self._owners[name] = worker
+                worker.begin(name, waiting.pop(name))
+
+    def close(self) -> None:
+        for worker in self.workers:
+            worker.stop()
+
+
 def run_tasks(
-    tasks: Mapping[str, Callable[[], Result]], jobs: int | None, timeout: float
+    tasks: Mapping[str, Callable[[], Result]],
+    jobs: int | None,
+    timeout: float,
+    on_news: Callable[[str, Any], None] = lambda name, news: None,
+    kept: Pool | None = None,
 ) -> Generator[tuple[str, Result | Failure], None, None]:
-    """Start the tasks in order and yield each as it ends. Closing the generator kills the workers."""
-    waiting = deque(tasks.items())
-    workers: list[_Worker[Result]] = [_Worker() for _ in range(min(jobs or _processors(), len(tasks)))]
+    """Start the tasks in order and yield each as it ends.
+
+    Closing the generator kills the workers, but for the idle ones of a pool that is `kept`.
+    """
+    waiting, pool = dict(tasks), kept or Pool()
+    pool.grow(min(jobs or _processors(), len(tasks)))
     with _interrupts_noted() as interrupts:
         try:
             while not interrupts:
-                ended = [(worker.name, outcome) for worker in workers for outcome in worker.collect(timeout)]
-                for worker in workers:
-                    if waiting and not worker.is_busy:
-                        worker.begin(*waiting.popleft())
+                ended = [
+                    (one.name, outcome) for one in pool.workers for outcome in one.collect(timeout, on_news)
+                ]
+                pool.hand_out(waiting)
                 yield from ended
-                if not (pipes := [worker.pipe for worker in workers if worker.is_busy]):
+                if not (pipes := [worker.pipe for worker in pool.workers if worker.is_busy]):
                     break
                 wait(pipes, _WAKE_SECONDS)
         finally:
-            for worker in workers:
-                worker.stop()
+            for worker in pool.workers:
+                if worker.is_busy or not kept:
+                    worker.stop()
     if interrupts:
         raise KeyboardInterrupt
 
@@ -80,11 +125,14 @@ def _processors() -> int:
 class _Worker(Generic[Result]):
     """Does one task at a time, in a process that is started whenever it has none."""
 
+    _process: BaseProcess
+
     def __init__(self) -> None:
         self.is_busy = self._has_process = False
 
     def begin(self, name: str, task: Callable[[], Result]) -> None:
-        if not self._has_process:
+        if not self._has_process or not self._process.is_alive():
+            self.stop()
             self.pipe, theirs = _CONTEXT.Pipe()
             self._process = _CONTEXT.Process(target=_serve, args=(theirs,))
             with theirs:
@@ -94,15 +142,17 @@ class _Worker(Generic[Result]):
         with suppress(OSError):  # It has died, which `collect` reports.
             self.pipe.send(task)
 
-    def collect(self, timeout: float) -> list[Result | Failure]:
+    def collect(self, timeout: float, on_news: Callable[[str, Any], None]) -> list[Result | Failure]:
         """The outcome of its task, if that has ended."""
         if not self.is_busy:
             return []
         is_alive = self._process.is_alive()
         try:
-            if self.pipe.poll():
-                self.is_busy = False
-                return [self.pipe.recv()]
+            while self.pipe.poll():
+                if not isinstance(message := self.pipe.recv(), _News):
+                    self.is_busy = False
+                    return [message]
+                on_news(self.name, message.content)
         except (EOFError, OSError):
             self._process.join(1)  # Its pipe closes just before it has an exit status.
             is_alive = False
@@ -126,6 +176,8 @@ class _Worker(Generic[Result]):
 
 def _serve(pipe: Connection) -> None:
     """Leads a process group, so that a prover which it started ends with it."""
+    global _to_parent
+    _to_parent = pipe
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.setsid()

@@ -33,7 +33,8 @@ class Steps:
             f"<section class=file id={self._links.file_id(report)}><h3>{text(self._links.path(report))}</h3>"
         ]
         if report.error:
-            parts.append(f"<p class=error><b>Not checked:</b> {text(report.error)}</p>")
+            title = "Not finished" if report.steps else "Not checked"
+            parts.append(f"<p class=error><b>{title}:</b> {text(report.error)}</p>")
         elif not report.steps:
             parts.append("<p class=quiet>No steps were found.</p>")
         parts += map(_warning, report.warnings)
