@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from checker.context.algebra_usage import UNITS
 from checker.context.facts import Kind, key_of
+from checker.context.usage import TRANSPOSES
 from checker.meaning import transforms
 from checker.meaning.complex_names import ComplexNames
 from checker.meaning.reading.cursor import Cursor
@@ -44,6 +45,16 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
     if node.text.startswith("\\bar{") and _is_conjugated(reader, node.text[5:-1], node, "\\bar"):
         inner = replace(node, text=node.text[5:-1], sup=None)
         return _raised(reader, make("conjugate", _instead(reader, inner, cursor)), node)
+    above = node.sup.children if node.sup else ()
+    if (
+        node.sup
+        and len(above) == 2
+        and above[0].is_("group", "(", "[")
+        and above[1].is_("symbol", *TRANSPOSES)
+    ):
+        # `x^{(i) T}` is the transpose of a member.
+        member = _instead(reader, replace(node, sup=replace(node.sup, children=above[:1])), cursor)
+        return _raised(reader, member, replace(node, primes=0, sup=replace(node.sup, children=above[1:])))
     if node.sup and (op := _mark_of_name(reader, node)):
         return make(op, _instead(reader, replace(node, sup=None), cursor))
     return _subscripted(reader, node, cursor) if node.sub else None

@@ -44,6 +44,7 @@ FORMS = {
     "Integrals": r"\int_0^1 2x \, dx = \left[ x^2 \right]_0^1",
     "Antiderivatives": r"\int \cos x \, dx = \sin x + C",
     "Limits and series": r"\lim_{n \to \infty} (1 + x/n)^n = \sum_{k=0}^\infty x^k / k!",
+    "Laplace and z transforms": r"\mathcal{L}\{e^{a t}\} = \frac{1}{s - a}",
     "Remainders": r"\log(1 + h) = h + O(h^2)",
     "Rounded figures": r"\sqrt{2} \approx 1.41",
     "Proportion": r"p(\theta \mid x) \propto p(x \mid \theta) p(\theta)",
@@ -139,7 +140,7 @@ def page() -> str:
             "Notation that is not listed here leaves its step `unchecked`, and the message names it.\n",
             _table("Forms", "Kind | Example", ((kind, f"`{step}`") for kind, step in FORMS.items())),
             _table(
-                "Operators on vectors and matrices",
+                "Operators on vectors, matrices and complex numbers",
                 "Operator | Example",
                 ((name.replace("_", " "), _code([e.example])) for name, e in OPERATORS.items() if e.example),
             ),
