@@ -20,6 +20,8 @@ class AlgebraUsage:
     vectors: set[str] = field(default_factory=set)
     # Bold capitals that stand side by side.
     matrices: set[str] = field(default_factory=set)
+    # Names with an index above in round brackets. With square ones they are another family, as of rows.
+    round_above: set[str] = field(default_factory=set)
     # The subscripts of norms.
     norms: set[str] = field(default_factory=set)
     has_transpose: bool = False
@@ -44,6 +46,7 @@ class AlgebraUsage:
                         units |= _units_in(above)
                     elif node.kind == "symbol" and above[0].is_("group", "(", "["):
                         indices |= _units_in(above)
+                        self.round_above |= {node.text} if above[0].text == "(" else set()
                 if node.text == "exp":
                     units |= _units_in(after)
                 elif node.text in UNITS and node.bare and after and after[0].text in _AFTER_A_UNIT:

@@ -89,6 +89,8 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
         pending.sup = None
         label, indices = subscripts(reader, above)
         name, suffix = (f"{name}^{{{label}}}", "") if label else (name, "^")
+        if node.sup.children[0].text == "[" and node.text in reader.local.algebra.round_above:
+            name += "^{[]}"
     elif node.sup and (mark := _label_above(reader, node.sup) or _letter_above(reader, node)):
         pending.sup = None
         name += f"^{{{mark}}}"
