@@ -9,7 +9,7 @@ from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
 from checker.numeric.evaluator import Budget
 from checker.numeric.relations import Probe
-from checker.numeric.values import OverLimit, Uncomputable, Unusable, magnitude, plus
+from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude, plus
 from checker.repair.case import Case
 from checker.terms.names import is_bold, is_capital, is_internal
 from checker.terms.term import ONE, PI, ZERO, Term, find, sub, summands, walk

@@ -8,7 +8,7 @@ from checker.diagnose.judgement import Judgement
 from checker.diagnose.setting_clues import COMPUTED, is_another_case, is_evaluation
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import NAMES, head_of, is_defined, is_slope, undefined_subject
-from checker.meaning.linear import is_zero
+from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.terms.term import Term
 

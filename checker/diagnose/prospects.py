@@ -7,7 +7,7 @@ from dataclasses import replace
 from checker.elaborate.attempts import Attempt
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.relations import TESTS, Probe, Seen
-from checker.numeric.values import OverLimit, Uncomputable, Unusable
+from checker.operators.values import OverLimit, Uncomputable, Unusable
 from checker.terms.claim import Claim
 from checker.terms.term import Term, neg, rewrite, walk
 

@@ -7,8 +7,8 @@ from checker.diagnose.clues import Clues, present
 from checker.elaborate.attempts import Attempt
 from checker.meaning.laws import is_determined
 from checker.meaning.learning import NAMES, head_of
-from checker.meaning.linear import is_zero
 from checker.meaning.matching import definitions_for
+from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.syntax.tree import descend, outline
 from checker.terms.term import Term

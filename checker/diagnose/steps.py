@@ -18,8 +18,8 @@ from checker.elaborate.attempts import Outcome
 from checker.elaborate.lines import Line
 from checker.findings import SUSPECT_FROM, Verdict
 from checker.meaning.learning import head_of
-from checker.meaning.linear import is_zero
 from checker.meaning.matching import definitions_for
+from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.terms.term import ZERO, Term, walk
 

@@ -10,7 +10,6 @@ from checker.elaborate.rounding import rounded
 from checker.findings import Place
 from checker.meaning.dimensions import ShapeError
 from checker.meaning.learning import can_be_assumed
-from checker.meaning.linear import is_zero
 from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.meaning.posing import Posed, pose
@@ -20,7 +19,8 @@ from checker.meaning.unfolding import TooLarge
 from checker.numeric.evaluator import Budget
 from checker.numeric.instance import TAME
 from checker.numeric.trials import OPERATIONS, Status, Trial
-from checker.numeric.values import OverLimit, Uncomputable, Unusable, magnitude
+from checker.operators.arithmetic import is_zero
+from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude
 from checker.proof.prover import prove
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal

@@ -11,7 +11,7 @@ from checker.elaborate.lines import Line, Reading
 from checker.elaborate.solutions import is_differential_equation
 from checker.findings import VERIFIED, Verdict
 from checker.meaning.learning import head_of, is_defined, is_slope, learn_equality, learn_equation
-from checker.meaning.linear import is_zero
+from checker.operators.arithmetic import is_zero
 from checker.terms.names import estimated, is_internal
 from checker.terms.term import ZERO, Term, mul, symbol
 

@@ -8,7 +8,7 @@ from checker.numeric.instance import Instance
 from checker.numeric.printing import text
 from checker.numeric.relations import Probe
 from checker.numeric.trials import OPERATIONS
-from checker.numeric.values import OverLimit, Unusable, Value, entries, is_matrix
+from checker.operators.values import OverLimit, Unusable, Value, entries, is_matrix
 from checker.terms.claim import Claim
 from checker.terms.term import find
 

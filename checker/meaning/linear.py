@@ -8,14 +8,12 @@ from checker.findings import Remark
 from checker.meaning.dimensions import SCALAR, UNIT, Shape, ShapeError
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.variables import Typed
-from checker.operators.arithmetic import MISSING_IDENTITY, is_zero
 from checker.operators.shapes import Axes, C, Kinds, M, R, S, ShapeRule
 from checker.terms.term import ZERO, Term, make, number
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
 
-__all__ = ["MISSING_IDENTITY", "agree", "filled", "fitted", "is_zero", "typed"]
 
 _KINDS = {(True, True): S, (False, True): C, (True, False): R, (False, False): M}
 _TAKE_LISTS = ("row", "column", "tuple")

@@ -11,7 +11,7 @@ from checker.meaning.dependence import held_fixed, hidden_dependence
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
 from checker.meaning.implied_sums import with_implied_sums
 from checker.meaning.learning import head_of
-from checker.meaning.linear import agree, is_zero
+from checker.meaning.linear import agree
 from checker.meaning.networks import unrolled
 from checker.meaning.plan import Plan
 from checker.meaning.randomness import Randomness, without_extra_conditions, without_implied
@@ -19,6 +19,7 @@ from checker.meaning.related_symbols import with_commutation, with_eigenpairs
 from checker.meaning.transforms import without_inverses
 from checker.meaning.typer import Typer
 from checker.meaning.unfolding import unfold
+from checker.operators.arithmetic import is_zero
 from checker.terms.claim import Claim
 from checker.terms.names import is_capital, is_internal, stem
 from checker.terms.term import NOTHING, Term, find, make, mul, walk

@@ -11,7 +11,7 @@ from flint import arb
 from checker.numeric.breakpoints import roots, switches
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance, ball, is_within
-from checker.numeric.values import Unusable, Value
+from checker.operators.values import Unusable, Value
 from checker.properties.ranges import Range
 from checker.properties.tags import range_of, structures_of
 from checker.terms.names import is_internal

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from checker.numeric.values import Unusable, Value, is_matrix
+from checker.operators.values import Unusable, Value, is_matrix
 from checker.terms.term import MINUS_ONE, Term, integer, sub, walk
 
 _AT_ZERO = frozenset({"abs", "sign", "relu"})

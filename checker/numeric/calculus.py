@@ -9,15 +9,7 @@ from checker.numeric.convergence import body_of
 from checker.numeric.frame import Frame
 from checker.numeric.limits import limit, series
 from checker.numeric.quadrature import integral
-from checker.numeric.values import (
-    Value,
-    array,
-    entries,
-    is_matrix,
-    plus,
-    shape_of,
-)
-from checker.operators.values import position
+from checker.operators.values import Value, array, entries, is_matrix, plus, position, shape_of
 from checker.terms.term import Term
 
 if TYPE_CHECKING:

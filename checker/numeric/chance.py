@@ -14,7 +14,7 @@ from flint import arb
 from checker.numeric import cubature
 from checker.numeric.frame import Frame, Place
 from checker.numeric.instance import inputs_of
-from checker.numeric.values import OverLimit, Unusable, Value, as_matrix, entries, plus
+from checker.operators.values import OverLimit, Unusable, Value, as_matrix, entries, plus
 from checker.terms.term import Term
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from checker.numeric.frame import Frame
-from checker.numeric.values import Unusable, Value, entrywise, is_matrix
+from checker.operators.values import Unusable, Value, entrywise, is_matrix
 from checker.terms.term import Term
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from checker.numeric.instance import Instance, ball, is_within
 from checker.numeric.printing import text
 from checker.numeric.probe import Probe, Seen
 from checker.numeric.relations import TESTS
-from checker.numeric.values import OverLimit, Unusable, Value, is_finite, magnitude
+from checker.operators.values import OverLimit, Unusable, Value, is_finite, magnitude
 from checker.properties.tags import is_stated, range_of, structures_of
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal

@@ -13,7 +13,7 @@ from checker.numeric.orders import witness
 from checker.numeric.printing import text
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.trials import OPERATIONS, Bench
-from checker.numeric.values import OverLimit, Uncomputable, Unusable, Value
+from checker.operators.values import OverLimit, Uncomputable, Unusable, Value
 from checker.properties.tags import range_of
 from checker.terms.claim import Claim
 from checker.terms.limits import SHOWN

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from flint import arb, arb_mat
 
 from checker.numeric.frame import Frame, Place
-from checker.numeric.values import Unusable, Value, array, as_matrix, plus
+from checker.operators.values import Unusable, Value, array, as_matrix, plus
 from checker.terms.names import NOISE_MARK
 from checker.terms.term import Term
 

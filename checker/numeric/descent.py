@@ -8,7 +8,7 @@ from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance, is_within
 from checker.numeric.probe import Probe, Seen
 from checker.numeric.relations import TESTS
-from checker.numeric.values import OverLimit, Unusable, Value
+from checker.operators.values import OverLimit, Unusable, Value
 from checker.properties.tags import range_of
 from checker.terms.claim import Claim
 

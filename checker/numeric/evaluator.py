@@ -8,22 +8,22 @@ from flint import arb
 from checker.numeric import calculus, chance
 from checker.numeric.frame import Frame, Place
 from checker.numeric.instance import Instance, inputs_of, rank_of
-from checker.numeric.values import (
+from checker.numeric.values import power
+from checker.operators import OPERATORS
+from checker.operators.spectra import ANY_RANK, TALL, short_of_rank
+from checker.operators.values import (
     OverLimit,
     Uncomputable,
     Unusable,
     Value,
     array,
+    axis,
     entrywise,
     is_matrix,
     plus,
-    power,
     times,
     whole,
 )
-from checker.operators import OPERATORS
-from checker.operators.spectra import ANY_RANK, TALL, short_of_rank
-from checker.operators.values import axis
 from checker.properties.tags import extent
 from checker.terms.functions import FUNCTIONS
 from checker.terms.term import NO_TAGS, ONE, Term

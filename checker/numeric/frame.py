@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from checker.numeric.values import Value, plus
+from checker.operators.values import Value, plus
 from checker.terms.term import Term
 
 # A variable's name and indices.

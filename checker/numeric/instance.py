@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from flint import arb, arb_mat
 
-from checker.numeric.values import Unusable, Value, array, entries, identity
+from checker.operators.values import Unusable, Value, array, entries, identity
 from checker.properties.ranges import Range
 from checker.properties.structures import Draw, combined
 from checker.properties.tags import curvature_of, range_of, structures_of

@@ -10,7 +10,16 @@ from flint import arb
 from checker.numeric.breakpoints import oscillates
 from checker.numeric.convergence import Diverges, body_of, common_sign, end_value, infinite, trusted
 from checker.numeric.frame import Frame
-from checker.numeric.values import Unusable, Value, entries, entrywise, is_finite, is_matrix, magnitude, plus
+from checker.operators.values import (
+    Unusable,
+    Value,
+    entries,
+    entrywise,
+    is_finite,
+    is_matrix,
+    magnitude,
+    plus,
+)
 from checker.terms.names import letter
 from checker.terms.term import Term, find, walk
 

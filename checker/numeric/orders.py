@@ -13,7 +13,7 @@ from checker.numeric.breakpoints import oscillates
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance
 from checker.numeric.probe import Probe, Seen
-from checker.numeric.values import OverLimit, Unusable, Value, entries, is_finite, magnitude, plus
+from checker.operators.values import OverLimit, Unusable, Value, entries, is_finite, magnitude, plus
 from checker.properties.tags import range_of
 from checker.terms.claim import Claim
 from checker.terms.limits import SHOWN, Approach, Toward, approaches_of, degrees, offset_in

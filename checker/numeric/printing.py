@@ -1,6 +1,6 @@
 """A value as a reader would write it."""
 
-from checker.numeric.values import Value, is_matrix
+from checker.operators.values import Value, is_matrix
 
 
 def text(value: Value, digits: int = 4) -> str:

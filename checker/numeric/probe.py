@@ -8,16 +8,7 @@ from checker.numeric import solving
 from checker.numeric.calculus import SLACK
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Instance
-from checker.numeric.values import (
-    Unusable,
-    Value,
-    entries,
-    is_finite,
-    is_matrix,
-    magnitude,
-    plus,
-    shape_of,
-)
+from checker.operators.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus, shape_of
 from checker.properties.tags import is_stated
 from checker.terms.claim import Claim
 from checker.terms.term import Term, apply, find, mul, rewrite, sub

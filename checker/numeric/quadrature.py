@@ -10,7 +10,7 @@ from flint import arb
 from checker.numeric.breakpoints import number_at, switches
 from checker.numeric.convergence import Diverges, body_of, common_sign, end_value, infinite, trusted
 from checker.numeric.frame import Frame
-from checker.numeric.values import Unusable, Value, entries, is_finite, magnitude, plus
+from checker.operators.values import Unusable, Value, entries, is_finite, magnitude, plus
 from checker.terms.term import BINDERS, TWO, Term, walk
 
 if TYPE_CHECKING:

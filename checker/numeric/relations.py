@@ -6,15 +6,7 @@ from checker.numeric.convergence import Diverges
 from checker.numeric.evaluator import Evaluator
 from checker.numeric.orders import same_order
 from checker.numeric.probe import Probe, Seen
-from checker.numeric.values import (
-    Unusable,
-    Value,
-    entries,
-    entrywise,
-    is_finite,
-    is_matrix,
-    plus,
-)
+from checker.operators.values import Unusable, Value, entries, entrywise, is_finite, is_matrix, plus
 from checker.terms.term import INFINITY, ZERO, neg
 
 __all__ = ["TESTS", "Probe", "Seen"]

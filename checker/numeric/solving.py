@@ -7,7 +7,7 @@ from flint import arb, arb_mat
 
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Cell, Instance, is_within
-from checker.numeric.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus, shape_of
+from checker.operators.values import Unusable, Value, entries, is_finite, is_matrix, magnitude, plus, shape_of
 from checker.properties.tags import range_of, structures_of
 from checker.terms.term import Term, walk
 

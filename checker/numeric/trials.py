@@ -29,7 +29,8 @@ from checker.numeric.instance import (
 )
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.solving import solve
-from checker.numeric.values import TOO_EXTREME, OverLimit, Uncomputable, Unusable, entries, magnitude
+from checker.numeric.values import TOO_EXTREME
+from checker.operators.values import OverLimit, Uncomputable, Unusable, entries, magnitude
 from checker.properties.tags import range_of
 from checker.terms.claim import Claim
 from checker.terms.term import ONE, Term, find, integer, walk

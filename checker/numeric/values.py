@@ -1,4 +1,4 @@
-"""What the evaluator needs of values beyond `operators.values`, whose names it passes on."""
+"""The precision of balls, and their powers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,29 +7,11 @@ from threading import Lock
 from flint import arb, ctx
 
 from checker.operators.values import (
-    MAX_AXIS,
     OverLimit,
-    Uncomputable,
     Unusable,
     Value,
-    array,
-    as_matrix,
-    entries,
-    entrywise,
-    identity,
-    is_finite,
-    is_matrix,
-    magnitude,
-    plus,
-    shape_of,
-    times,
     whole,
 )
-
-__all__ = [
-    "MAX_AXIS", "OverLimit", "Uncomputable", "Unusable", "Value", "array", "as_matrix", "entries",
-    "entrywise", "identity", "is_finite", "is_matrix", "magnitude", "plus", "shape_of", "times", "whole",
-]  # fmt: skip
 
 PRECISION = 384
 TOO_EXTREME = "a number is above 10^70 or below 10^-70"

@@ -11,7 +11,7 @@ from flint import arb
 from checker.numeric.evaluator import Budget, Evaluator
 from checker.numeric.instance import Instance
 from checker.numeric.relations import TESTS, Probe, Seen
-from checker.numeric.values import Unusable, Value, entries, is_matrix, shape_of
+from checker.operators.values import Unusable, Value, entries, is_matrix, shape_of
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal
 from checker.terms.term import ONE, Term, add, make, rewrite, sub

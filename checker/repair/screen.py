@@ -11,7 +11,6 @@ from checker.elaborate.attempts import Attempt, Task, attempt
 from checker.elaborate.lines import Line
 from checker.elaborate.rounding import rounded
 from checker.meaning.dimensions import ShapeError
-from checker.meaning.linear import MISSING_IDENTITY
 from checker.meaning.posing import pose
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.unfolding import TooLarge
@@ -19,7 +18,8 @@ from checker.numeric.evaluator import Budget
 from checker.numeric.instance import TAME, Instance
 from checker.numeric.relations import TESTS, Probe, Seen
 from checker.numeric.trials import Status
-from checker.numeric.values import OverLimit, Uncomputable, Unusable
+from checker.operators.arithmetic import MISSING_IDENTITY
+from checker.operators.values import OverLimit, Uncomputable, Unusable
 from checker.repair.draft import HOLE, Values
 from checker.repair.measuring import GAPS, fill, scalar, strangers, wrongly_signed
 from checker.steps.model import Side

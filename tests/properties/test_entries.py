@@ -6,7 +6,8 @@ import pytest
 from flint import arb
 
 from checker.numeric.instance import EDGES, NEGATIVE, PLAIN, SIGNED, TAME, WIDE, Instance, inputs_of
-from checker.numeric.values import high_precision, identity
+from checker.numeric.values import high_precision
+from checker.operators.values import identity
 from checker.properties import PROPERTIES
 from checker.properties.entry import Handled
 from checker.properties.structures import Law
