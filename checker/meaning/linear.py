@@ -84,6 +84,9 @@ class _Site:
     def liken(self, axis: str, group: str) -> None:
         self.dimensions.wish(self.axis(axis), self.dimensions.named(group))
 
+    def leave_open(self, axis: str) -> None:
+        self.typer.variables.open_axes.append(self.axis(axis))
+
     def subscripts(self, indices: Sequence[Term], axes: Axes) -> list[Term]:
         return self.typer.variables.indices(indices, [self.axis(name) for name in axes])
 

@@ -46,6 +46,7 @@ class Variables:
         self.supports: dict[str, frozenset[str]] = {}
         self.shapes: dict[Key, Shape] = {}
         self.ranks: dict[str, dict[object, int]] = {"size": {}, "pick": {}}
+        self.open_axes: list[int] = []
         # The sizes that turn out to be made of others.
         self.sums: dict[Term, Term] = {}
         parts = list(walk(*terms))
@@ -321,6 +322,7 @@ class Variables:
     def settle(self) -> None:
         """Raises `Unreadable` if the blocks of two matrices are not known to add up to the same size."""
         self.dimensions.grant_wishes()
+        self.close_axes()
         for pair in self.dimensions.promised:
             one, other = (self.resolve(self.size(dimension)) for dimension in pair)
             name, parts = (one, other) if one.op == "variable" else (other, one)
@@ -331,6 +333,21 @@ class Variables:
             # The step has no meaning unless the named size is the sum of the others.
             self.sums = {old: rewrite(new, {name: parts}.get) for old, new in self.sums.items()}
             self.sums[name] = parts
+
+    def close_axes(self) -> None:
+        """In `1 1^T 1 1^T` nothing but its neighbours says how long the inner pair is."""
+        dimensions = self.dimensions
+        held = (
+            {dimensions.root(axis) for shape in self.shapes.values() for axis in shape}
+            if self.open_axes
+            else ()
+        )
+        loose = [
+            axis for axis in self.open_axes if dimensions.root(axis) not in held and not dimensions[axis].size
+        ]
+        model = next((axis for axis in self.open_axes if axis not in loose), None)
+        for axis in loose:
+            dimensions.unite(axis, model or loose[0])
 
     def resolve(self, root: Term) -> Term:
         """Fill in the placeholders, now that all sizes and sets are known."""

@@ -65,6 +65,8 @@ def _diag_proof(p: Prover, vector: Array) -> Array:
 def _sized(site: Site) -> Term:
     for name, size in zip("mn", site.term.args, strict=False):
         site.fix(name, size)
+    if site.term.op == "ones" and not site.term.args:
+        site.leave_open("m")
     if site.term.op != "identity":
         return make(site.term.op, site.size("m"), site.size("n" if site.term.args[1:] else "1"))
     if not site.term.args:

@@ -38,6 +38,9 @@ class Site(Protocol):
     def liken(self, axis: str, group: str) -> None:
         """Give all the axes of a group one size, if nothing speaks against it."""
 
+    def leave_open(self, axis: str) -> None:
+        """If no symbol fixes its size, it is that of the other axes left open."""
+
     def subscripts(self, indices: Sequence[Term], axes: Axes) -> list[Term]: ...
     def has(self, term: Term, trait: str) -> bool: ...
     def decide(self, doubt: str, default: bool) -> bool: ...
