@@ -39,7 +39,11 @@ def _in_force(facts: Facts) -> Toward | None:
 def _variables(*terms: Term) -> list[str]:
     free = set().union(*(term.free for term in terms))
     indices = {index for part in find("symbol", *terms) for index in part.args}
-    counts = {part for span in find("range", *terms) for part in walk(span)}
+    counts = {
+        part for total in walk(*terms) if total.op in ("sum", "product") for part in walk(total.args[1])
+    }
+    # The length of a list of arguments is not what an expansion is in.
+    indices |= {part for listed in find("each", *terms) for part in walk(listed.args[1])}
     found = (part for part in find("symbol", *terms) if part not in indices - counts and part.name in free)
     return list(dict.fromkeys(part.name for part in found if not is_internal(part.name)))
 

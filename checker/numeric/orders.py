@@ -258,6 +258,8 @@ class _Ladder:
             elif ratios or budget.left < 0:
                 break
         self.probe.budget.left -= work - budget.left
+        if budget.left < 0 and len(ratios) < 3:
+            raise OverLimit("computing it takes too many operations")
         return ratios
 
     def holds(self) -> bool:
