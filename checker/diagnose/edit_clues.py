@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from math import log
 
 from checker.diagnose.clues import Clues, present
@@ -12,6 +13,7 @@ from checker.repair.draft import WHOLE
 from checker.repair.edits import TOKEN, applied
 from checker.repair.rows import summands_of
 from checker.repair.search import Repair
+from checker.steps.model import Side
 from checker.syntax.lexemes import spelled
 from checker.syntax.tree import descend
 from checker.terms.names import letter
@@ -52,6 +54,8 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
         {
             _CLASS_OF[code]: True,
             "edit-has-letters": code in SLIP_CLASSES["number-slip"] and _changes_letters(repair, case),
+            "edit-divides": code in SLIP_CLASSES["number-slip"]
+            and _divisors(repair.sides) > _divisors(_written(case)),
             "long-edit": sum(
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
@@ -74,12 +78,21 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
 
 def _letters(repair: Repair, case: Case) -> tuple[Counter[str], Counter[str]]:
     """Those of the line as it is written, and as it is mended."""
-    lines = (case.task.left, case.task.right)[not case.task.source :]
     old, new = (
         Counter(node.text for side in sides for node in descend(side.nodes) if node.kind == "symbol")
-        for sides in ([line.side for line in lines if line.side], repair.sides)
+        for sides in (_written(case), repair.sides)
     )
     return old, new
+
+
+def _written(case: Case) -> list[Side]:
+    return [line.side for line in (case.task.left, case.task.right)[not case.task.source :] if line.side]
+
+
+def _divisors(sides: Sequence[Side]) -> int:
+    """How many symbols stand below a fraction's line."""
+    fractions = (node for side in sides for node in descend(side.nodes) if node.kind == "frac")
+    return sum(part.kind == "symbol" for node in fractions for part in descend(node.children[1:]))
 
 
 def _changes_letters(repair: Repair, case: Case) -> bool:

@@ -70,6 +70,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "nearly-equal": is_numeric and _gap(tried) < closeness,
             "domains-stated": not (is_numeric or comes or is_posed) and _has_stated_domains(tried, case),
             "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
+            "mixed-reading": _is_read_two_ways(case, tried),
             "piecewise": any("cases" in side.ops for side in question.sides),
             "shapes-clash": claim is None,
             "ambiguous-notation": is_ambiguous(tried),
@@ -192,6 +193,21 @@ def _misreads_a_constant(tried: Attempt) -> bool:
     return is_chance and (
         not left.free | right.free or "bars" in left.ops | right.ops or question.relation != "="
     )
+
+
+def _is_read_two_ways(case: Case, tried: Attempt) -> bool:
+    """One letter is a function here and a factor there, or the `d` of a differential is a factor."""
+    sides = tried.asked.question.sides
+    factors = {
+        one.name
+        for part in find("mul", *sides)
+        for one in part.args[:-1]
+        if one.op == "symbol" and not one.args
+    }
+    is_differential = (
+        "d" in factors and case.derivation.local.differentiated and "d" not in case.derivation.usage.sizes
+    )
+    return bool(is_differential) or any(call.name in factors for call in find("call", *sides))
 
 
 def _sums_paths(term: Term) -> bool:
