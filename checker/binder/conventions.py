@@ -48,6 +48,7 @@ _STATED = (
         "j",
         r"(?<![\w\\])j\W* (?:is|be|denotes?|for) the imaginary unit|imaginary unit \W*j\b",
     ),
+    ("sums", "implied", r"einstein(?:'s)? (?:summation|notation|convention)|summation convention"),
     ("limit", "0", r"\\(?:to|rightarrow|downarrow) ?0(?![.\d])|\bfor small\b"),
     ("limit", "infinity", r"\\(?:to|rightarrow) ?\+?\\infty|\bfor large\b"),
     # Numbers that do not add and multiply as the reals do.

@@ -40,8 +40,6 @@ SLIP_CLASSES = {
 _CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes}
 # All that can mend shapes. Any other edit that seems to has only changed the reading.
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
-# Any inequality can be made true by a sign or a factor.
-_INEQUALITY_SLIPS = frozenset({"direction", "exponent"})
 # The most tokens that a slip of the pen leaves out.
 _SHORT = 16
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
@@ -60,7 +58,6 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
             > _SHORT,
-            "any-bound-fits": case.task.relation[0] in "<>" and code not in _INEQUALITY_SLIPS,
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
@@ -127,9 +124,6 @@ def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:
     claim = tried.posed.claim
     if case.task.relation[0] in "<>":
         return not claim.right.free
-    if claim.right.op == "remainder":
-        # Many edits make a bound larger.
-        return True
     if code == "transpose" and "derivative" in claim.left.ops & claim.right.ops:
         # Which way round a derivative lies is a convention.
         return True

@@ -20,6 +20,8 @@ _NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "l
 # How far short of an alarm the clues may fall before the search, for each further level of effort.
 _EFFORTS = (-4.6, -3.7, -1)
 _PLAIN_CLASSES = [name for name in SLIP_CLASSES if name != "term-slip"]
+# Some sign, factor or term makes any bound hold.
+_BOUND_SLIPS = frozenset({"direction", "exponent"})
 _OTHER_ATTEMPTS = 6
 _CLOSEST = 4
 
@@ -90,7 +92,9 @@ def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
     if not classes:
         return slip
     codes = frozenset(code for name in classes for code in SLIP_CLASSES[name])
-    repairs = mend(case, failures, codes, _effort(clues))
+    if case.task.relation[0] in "<>" or slip.attempt.asked.question.right.op == "remainder":
+        codes &= _BOUND_SLIPS
+    repairs = mend(case, failures, codes, _effort(clues)) if codes else []
     if not repairs:
         return slip
     return replace(slip, clues=_with_edit(clues, repairs[0], case, slip.attempt), repairs=repairs)

@@ -13,6 +13,7 @@ from checker.diagnose.premises import is_new_name, link_premise, opening_premise
 from checker.diagnose.roots import added_root, dropped_root
 from checker.diagnose.setting_clues import is_evaluation
 from checker.diagnose.slips import Slip, best_slip
+from checker.diagnose.solutions import by_substitution
 from checker.elaborate.asymptotics import is_expansion
 from checker.elaborate.attempts import Outcome
 from checker.elaborate.lines import Line
@@ -108,11 +109,24 @@ class Opening:
         if self.arrow and failed and (partly := dropped_root(*failed[0][:2])):
             self.source = failed[0][2]
             return partly
+        answer = self._as_an_answer(left, right, [source for *_, source in failed])
+        if answer and answer.verdict is Verdict.TESTED:
+            return answer
         if is_update and not self.arrow:
             return given("update")
         if relation in (":=", "=:"):
             return given("definition")
-        return self._weighed(left, right, outcome if is_claim else None, failed)
+        weighed = self._weighed(left, right, outcome if is_claim else None, failed)
+        if answer and (answer.suspicion or 0) > (weighed.suspicion or 0) and not weighed.repairs:
+            self.source = None
+            return answer
+        return weighed
+
+    def _as_an_answer(self, name: Term, value: Term, sources: Sequence[Source]) -> Judgement | None:
+        for source in sources[:1] if "solution" in self.case.cues else ():
+            if source.left.side and source.right.side and not source.stationary:
+                return by_substitution(self.case, name, value, (source.left.side, source.right.side))
+        return None
 
     def _from(self, source: Source) -> Case:
         case = self.case

@@ -11,6 +11,7 @@ from checker.defects import Defect
 from checker.diagnose.blame import record
 from checker.diagnose.decision import given, moved_back, with_type_errors
 from checker.diagnose.judgement import Judgement
+from checker.diagnose.moments import judge_law
 from checker.diagnose.premises import is_new_name
 from checker.diagnose.steps import Opening, judge_link
 from checker.elaborate.attempts import Task
@@ -146,6 +147,8 @@ class Examiner:
     def judge(self, case: Case, statement: Statement) -> tuple[Judgement, str]:
         """Also the text of the equation that the step is derived from, if it is."""
         link, reading = case.link, self.derivation.reading()
+        if link.relation == "sim":
+            return with_type_errors(judge_law(case), case.defects), ""
         if link.relation not in _CLAIMS:
             return with_type_errors(
                 given("update" if link.relation == "<-" else "assumption"), case.defects
@@ -161,8 +164,9 @@ class Examiner:
                 self.learn_name(case)
             return judgement, ""
         arrow = bool(statement.connective)
+        is_led = arrow or "solution" in case.cues
         opening = Opening(
-            case, lambda left, right: self.thread.sources_for(left, right, reading, case.task.cites, arrow)
+            case, lambda left, right: self.thread.sources_for(left, right, reading, case.task.cites, is_led)
         )
         judgement = opening.judge()
         self.thread.derivations += not (arrow or opening.source)

@@ -1,0 +1,41 @@
+"""A law that is stated of a quantity that is already defined is a claim, and is checked by its moments."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from checker.diagnose.decision import decide, given
+from checker.diagnose.judgement import Judgement
+from checker.diagnose.slips import best_slip
+from checker.elaborate.attempts import Task, settle
+from checker.elaborate.lines import Line
+from checker.findings import Verdict
+from checker.meaning.laws import law_claims
+from checker.meaning.learning import is_defined
+from checker.meaning.reading.cursor import Unreadable
+from checker.repair.case import Case
+
+_MOMENTS = ("mean", "variance")
+
+
+def judge_law(case: Case) -> Judgement:
+    task, reading, facts = case.task, case.derivation.reading(), case.derivation.facts
+    quantity, claims = reading.attempt(task.left), []
+    is_claim = quantity and (quantity.op in ("add", "mul", "div") or is_defined(quantity, facts))
+    if is_claim and task.left.side and task.right.side and facts.laws and "assumes" not in case.cues:
+        with suppress(Unreadable):
+            claims = law_claims(reading.reader(), task.left.side.nodes, task.right.side.nodes)
+    agreed = 0
+    for moment, (actual, stated) in zip(_MOMENTS, claims, strict=False):
+        check = Task(Line.of(actual), "=", Line.of(stated))
+        outcome = settle(check, case.derivation)
+        agreed += outcome.success is not None
+        slip = None if outcome.success else best_slip(replace(case, task=check, cues=frozenset()), outcome)
+        if slip and slip.clues.keys().isdisjoint(("brings-a-name", "brings-names")):
+            slip = replace(slip, clues=slip.clues | {"moment-differs": 1})
+            judgement = decide(slip.case, outcome, slip, given("assumption"))
+            if judgement.verdict is Verdict.WRONG:
+                return replace(judgement, task=None, message=f"its {moment} is not that of this law")
+            if judgement.is_suspect:
+                return replace(judgement, doubt=f"its {moment} is not that of this law: {judgement.doubt}")
+    # Two moments do not show a law.
+    return given("assumption", "its mean and variance agree with this law" * (agreed == len(_MOMENTS)))
