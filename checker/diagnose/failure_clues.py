@@ -154,7 +154,7 @@ def is_ambiguous(tried: Attempt) -> bool:
         return False
     left, question = tried.posed.claim.left, tried.asked.question
     old, new = ({part.args[0] for part in find("integral", side)} for side in (question.left, question.right))
-    if old and new and old != new and "#measure" in left.free:
+    if old and new and old != new and ("#measure" in left.free or "call" in question.right.ops):
         # A change of variable, in integrals that were not computed.
         return True
     if "cholesky" in left.ops | tried.posed.claim.right.ops:

@@ -73,6 +73,7 @@ def link_premise(case: Case, head: Term | None, before: Term, after: Term) -> Ju
         return given("assumption", "it says that a quantity is constant")
     if is_zero(after) and before.free and ("optimises" in case.cues or head and is_slope(head)):
         return given("equation", "a derivative is set to zero")
-    if "all given" in case.cues and before.op != "probability" and is_new_name(before, case.derivation.facts):
+    is_name = before.op in ("symbol", "call") and all(arg.op == "symbol" for arg in before.args)
+    if "all given" in case.cues and is_name and is_new_name(before, case.derivation.facts):
         return given("definition", "the line before is a new name") if after.free else None
     return given("definition") if case.link.relation != "=" else None
