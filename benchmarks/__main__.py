@@ -4,6 +4,7 @@ import compileall
 import os
 import platform
 import shlex
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -15,12 +16,26 @@ import click
 import sympy
 
 import checker
+from benchmarks.editing import editing, sign_slips
 from benchmarks.notes import book, chain_of_definitions, lecture, loose_files, scalar_note
 from benchmarks.timing import Run, measure, median
 
 SCALAR_STEPS = 400
 LECTURE_SECTIONS = 40
-MEASURES = ("scalar", "note", "folder", "workers", "cache", "length", "chapters", "files", "definitions")
+SLIPS = 7
+MEASURES = (
+    "scalar",
+    "note",
+    "folder",
+    "workers",
+    "cache",
+    "length",
+    "chapters",
+    "files",
+    "definitions",
+    "edit",
+    "memory",
+)
 # The speed-up that is asked for over math-verify; latex2sympy2 is shown for comparison.
 TARGETS = {("scalar", "math-verify"): 20, ("folder", "math-verify"): 3}
 
@@ -35,6 +50,7 @@ class Benchmark:
     peers: dict[str, list[str]]
     repeats: int
     scratch: Path
+    edited: Path | None
 
     def scalar(self) -> Iterator[Row]:
         path = self._write("scalar.md", scalar_note(SCALAR_STEPS))
@@ -90,6 +106,57 @@ class Benchmark:
     def definitions(self) -> Iterator[Row]:
         title = "A chain of 100 definitions, of 10"
         yield self._growth(title, lambda size: {"chain.md": chain_of_definitions(size)}, 100, "chain.md")
+
+    def edit(self) -> Iterator[Row]:
+        path = self.edited or self._write("edited.md", lecture(LECTURE_SECTIONS))
+        text, full, first, whole = path.read_text("utf-8"), _check(path), [], []
+        slips = sign_slips(text, full.output, SLIPS)
+        with editing(path) as editor:
+            for line, slipped in slips:
+                editor.show(text)
+                editor.wait_until_idle()
+                before, marks = editor.seconds, editor.show(slipped)
+                shown = editor.seconds
+                editor.wait_until_idle()
+                # An edit that gets no diagnostic must not look fast.
+                if any(
+                    mark["range"]["start"]["line"] <= line <= mark["range"]["end"]["line"] for mark in marks
+                ):
+                    first.append(shown - before)
+                    whole.append(editor.seconds - before)
+        if not first:
+            sys.exit(f"{path}: no slip in a verified step got a diagnostic")
+        for title, costs in (("its diagnostic", first), ("the end of all that it touches", whole)):
+            share = statistics.median(costs) / full.processor_seconds
+            spread = f"{min(costs):.2f} to {max(costs):.2f}, {len(costs)} of {len(slips)} slips marked"
+            figures = f"{statistics.median(costs):.2f} s ({spread}), {full.processor_seconds:.2f} s"
+            target, met = ("at most 5%", share <= 0.05) if costs is first else ("", None)
+            yield (
+                f"Processor time from an edit to {title}, a full check",
+                figures,
+                f"{share:.1%}",
+                target,
+                met,
+            )
+
+    def memory(self) -> Iterator[Row]:
+        text, used = lecture(2), {}
+        with editing(self._write("typed.md", text)) as editor:
+            editor.show(text)
+            for n in range(1, 1001):
+                # No two are alike, and every fifth is wrong.
+                editor.show(
+                    f"{text}Last,\n\n$$(z + {n})^2 = z^2 {'+' if n % 5 else '-'} {2 * n} z + {n * n}$$\n"
+                )
+                used[n] = editor.megabytes
+        ratio, figures = used[1000] / used[10], f"{used[1000]:.0f} MB, {used[10]:.0f} MB"
+        yield (
+            "The server's memory after 1,000 edits, after 10",
+            figures,
+            f"{ratio:.2f}x",
+            "at most 1.5x",
+            ratio <= 1.5,
+        )
 
     def _growth(self, title: str, make: Callable[[int], dict[str, str]], size: int, checked: str) -> Row:
         runs = []
@@ -148,6 +215,11 @@ def _sameness(same: bool) -> str:
 @click.argument("source_note", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--math-verify", metavar="COMMAND", help="math-verify behind stepcheck's command line.")
 @click.option("--latex2sympy2", metavar="COMMAND", help="latex2sympy2 behind stepcheck's command line.")
+@click.option(
+    "--edited",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The note of the edit measure.  [default: a generated one]",
+)
 @click.option("--only", type=click.Choice(MEASURES), multiple=True, help="Take only these measures.")
 @click.option("--repeats", type=click.IntRange(min=1), default=3, help="Runs of stepcheck a median is of.")
 def main(
@@ -155,6 +227,7 @@ def main(
     source_note: Path,
     math_verify: str | None,
     latex2sympy2: str | None,
+    edited: Path | None,
     only: tuple[str, ...],
     repeats: int,
 ) -> None:
@@ -171,7 +244,7 @@ def main(
     print("| Measure, compared with | Times | Result | Target | Met |\n| --- | --- | --- | --- | --- |")
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(notes, source_note, peers, repeats, Path(scratch))
+        benchmark = Benchmark(notes, source_note, peers, repeats, Path(scratch), edited)
         for name in only or MEASURES:
             for *cells, met in getattr(benchmark, name)():
                 print("|", " | ".join([*cells, {True: "yes", False: "NO", None: ""}[met]]), "|", flush=True)

@@ -18,6 +18,7 @@ class Run:
     # The peak of the largest process, workers included.
     megabytes: float
     output: bytes
+    processor_seconds: float
 
     @property
     def verified(self) -> int:
@@ -38,7 +39,12 @@ def measure(command: Sequence[str], allowed: Sequence[int] = (0,)) -> Run:
             last_words = errors.read().decode(errors="replace")[-1000:]
             sys.exit(f"{' '.join(command)} ended with status {process.returncode}:\n{last_words}")
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 1e6, output.read())
+        return Run(
+            seconds,
+            usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 1e6,
+            output.read(),
+            usage.ru_utime + usage.ru_stime,
+        )
 
 
 def median(runs: Sequence[Run]) -> Run:
