@@ -22,7 +22,7 @@ from benchmarks.timing import Run, measure, median
 
 SCALAR_STEPS = 400
 LECTURE_SECTIONS = 40
-SLIPS = 7
+SLIPS = 5
 MEASURES = (
     "scalar",
     "note",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from checker.binder import sentences
 from checker.binder.chapters import NOTHING_KNOWN, after_chapter
@@ -12,7 +13,7 @@ from checker.binder.leads import Lead
 from checker.binder.walk import Walk
 from checker.context.facts import Facts
 from checker.context.usage import Usage
-from checker.defects import find_defects
+from checker.defects import Defect, find_defects
 from checker.diagnose.clues import Clues
 from checker.diagnose.judgement import Judgement
 from checker.documents.model import Declaration, Document, Formula, Heading
@@ -57,7 +58,6 @@ class Examination(Walk):
         self.passed_over = 0
         # What was known at each formula that was checked.
         self.environments: dict[Formula, Environment] = {}
-        self._defects = find_defects(self._sectioned())
         self._results: dict[Hashable, Checked] = {}
         self._declared: dict[Place, str] = {}
         self._used: set[Place | None] = set()
@@ -66,6 +66,10 @@ class Examination(Walk):
         self._orders = self._orders_by_display()
         self._ending, self._derivations = Ending(), 0
         self._done, self._displays = 0, sum(formula.display for formula in self.formulas)
+
+    @cached_property
+    def _defects(self) -> dict[Formula, list[Defect]]:
+        return find_defects(self._sectioned())
 
     def _sectioned(self) -> list[tuple[Formula, list[Statement], int]]:
         section, found = 0, []

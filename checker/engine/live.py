@@ -38,12 +38,16 @@ class LiveExamination(Examination):
         """`skipped` says, by their text, why some formulas are left alone. Each other runs within `guard`."""
         super().__init__(document, True, memo)
         self._skipped, self._guard = skipped, guard
+        memo.atlas = self.atlas
         self.steps: dict[Formula, Sequence[Step]] = {}
         # What was known once each formula had been read, a mere mention too.
         self.known_after: dict[Excerpt, Environment] = {}
         # Told of each formula that has been checked. Whatever it raises ends the check.
         self.on_formula: Callable[[Formula], None] = lambda formula: None
         self._inputs: dict[Formula, tuple[Lead, Environment, Ending]] = {}
+        # The formulas that something was learnt from before their turn.
+        self._read_ahead_of_turn: set[Formula] = set()
+        self._foreseen: dict[Formula, Sequence[Step]] = {}
         self._examined_last: tuple[Formula, list[Examined]] | None = None
 
     def learn(self, excerpts: Sequence[Excerpt], teach: Callable[[Usage, Facts], object]) -> None:
@@ -52,6 +56,8 @@ class LiveExamination(Examination):
 
     def examine(self, formula: Formula, lead: Lead) -> None:
         before = len(self.found)
+        if self.excerpt(formula) in self.known_after:
+            self._read_ahead_of_turn.add(formula)
         super().examine(formula, lead)
         self.steps[formula] = [one.step for one in self.found[before:]]
         self.known_after[self.excerpt(formula)] = self.environment
@@ -64,6 +70,25 @@ class LiveExamination(Examination):
         self._inputs[formula] = lead, self.environment, self._ending
         with self._guard(excerpt.text):
             return super()._checked(formula, lead)
+
+    def foresee(self, previous: "LiveExamination") -> bool:
+        """If only one display differs from the version before, check it first, with what was known there.
+
+        The run that follows has the last word, and mostly finds the result in the memo.
+        """
+        old, new = _only_edit(previous, self) or (None, None)
+        if (
+            not new
+            or old not in previous._inputs
+            or old in previous._read_ahead_of_turn
+            or new in self._orders
+        ):
+            return False
+        again = copy(self)
+        lead, again.environment, again._ending = previous._inputs[old]
+        again._defects, again._results = {}, {}
+        self._foreseen[new] = [placed(step, new, self.atlas, 0) for step in again._checked(new, lead).steps]
+        return True
 
     def findings(self, earlier: Earlier | None = None) -> Findings:
         """With `earlier`, a formula that has not been reached yet keeps the steps that it had."""
@@ -81,8 +106,8 @@ class LiveExamination(Examination):
         return known | {self.excerpt(one): (one.start, steps) for one, steps in self.steps.items()}
 
     def _steps_of(self, formula: Formula, earlier: Earlier) -> Iterator[Step]:
-        if formula in self.steps:
-            yield from self.steps[formula]
+        if (known := self.steps.get(formula, self._foreseen.get(formula))) is not None:
+            yield from known
             return
         start, steps = earlier.get(self.excerpt(formula), (0, ()))
         for step in steps:
@@ -105,3 +130,22 @@ class LiveExamination(Examination):
             ]
             self._examined_last = formula, found
         return self._examined_last[1]
+
+
+def _only_edit(before: Examination, after: Examination) -> tuple[Formula, Formula] | None:
+    """The old and the new formula, if nothing outside them has changed."""
+    if len(before.formulas) != len(after.formulas):
+        return None
+    pairs = zip(before.formulas, after.formulas, strict=True)
+    changed = [(old, new) for old, new in pairs if before.excerpt(old) is not after.excerpt(new)]
+    if len(changed) != 1:
+        return None
+    [(old, new)] = changed
+    return (old, new) if _around(old, before.document) == _around(new, after.document) else None
+
+
+def _around(formula: Formula, document: Document) -> list[str]:
+    return [
+        source.text[: formula.start] + source.text[formula.end :] if source is formula.source else source.text
+        for source in document.sources
+    ]

@@ -47,6 +47,8 @@ class _Stop(BaseException):
 class _Kept:
     memo: Memo = field(default_factory=Memo)
     earlier: Earlier = field(default_factory=dict)
+    # Whether or not it was finished.
+    last: LiveExamination | None = None
     finished: tuple[Version, LiveExamination] | None = None
 
 
@@ -103,8 +105,11 @@ class Worker:
         }
         examination.on_formula = tell_changes
         try:
+            if kept.last and len(examination.formulas) > _LONG_WAY and examination.foresee(kept.last):
+                self._send(_result(job.version, examination, earlier))
             examination.run()
         finally:
+            kept.last = examination
             kept.earlier = examination.remembered(earlier)
             examination.on_formula = lambda formula: None
         kept.finished = job.version, examination

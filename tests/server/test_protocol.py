@@ -169,13 +169,17 @@ async def test_an_edit_cancels_stale_work_and_only_what_it_touches_is_checked(cl
     await buffer.fixes(types.Range(buffer.at("And"), buffer.at("And")))  # The edit has arrived.
     client.checked.write_text("")
     client.checked.with_name("go on").touch()
-    await buffer.marks()
+    await until(lambda: "725" in client.checked.read_text())
     assert [one.version for one in client.published].count(stale) == 1
     checked = client.checked.read_text().splitlines()
     assert checked[0] == "810 + 1 = 811" and len(checked) == 26
+    assert "**proved**" in await buffer.hover("725")
+    buffer.save()
+    count = len(buffer.published())
+    await until(lambda: len(buffer.published()) > count)
     client.checked.write_text("")
     buffer.replace("724 + 1 = 725", "724 + 2 = 726")
-    await buffer.marks()
+    await until(lambda: len(buffer.published()) == 2)  # That display at once, and then the whole.
     assert client.checked.read_text().splitlines() == ["724 + 2 = 726"]
 
 
