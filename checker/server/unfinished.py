@@ -17,7 +17,7 @@ PAUSE_SECONDS = 3.0
 _CLOSERS = r"(?:[\s{}()\]|]|\\right\\?.|\\[}|])*+"
 _ROW_ENDS = re.compile(rf"{_CLOSERS}(?:\Z|\\\\|\\(?:end|label|tag|nonumber)\b|&?\s*=|(?<=\n)\s*&)")
 _WANTS_MORE = re.compile(r"(?:[-+=<>^_/(\[{&]|(?<!\\)\\|\\(?:cdot|times|[lg]eq?|approx|frac|sqrt|left))\s*\Z")
-_GAP = re.compile(rf"[-+]|{_ROW_ENDS.pattern}|(?<=[(\[{{])[)\]}}]")
+_GAP = re.compile(rf"\+|[)\]}}]|{_ROW_ENDS.pattern}")
 _UNCLOSED = ("unclosed-formula", "unread-maths")
 
 

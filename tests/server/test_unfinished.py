@@ -46,6 +46,7 @@ def test_no_part_of_a_right_line_is_marked_while_it_is_typed(worker, before, typ
         ("$$(a-b)^2 = (a-b)(a", "$$", True, inf),
         ("$$(a-b)^2 = a^2 + 2ab + b^2", "$$", True, PAUSE_SECONDS),
         ("$$(a-b)^2 = a^2 + 2ab + b^2$$", "", True, 0),
+        ("$$(a-b)^2 = ", "-a^2 - 2ab + b^2$$", True, 0),
         ("$$(a-b)^2 = a^2 +", " 2ab + b^2$$", True, 0),
         ("$$(a-b)^2 = a^2 - 2ab + b^3", "$$", False, 0),
     ],
