@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 
 from checker.context.facts import Facts, Law, Origin, key_of
 from checker.meaning.chance import customs
@@ -183,18 +184,26 @@ def _learn_blocks(
         return False
     mean, covariance = instance.written
     means = [ZERO] * len(subjects) if mean is ZERO or mean.op == "zeros" else _items(mean)
-    rows = [row.args for row in covariance.args] if covariance.op == "column" else []
+    rows = [list(row.args) for row in covariance.args] if covariance.op == "column" else []
     if {len(means), len(rows), *map(len, rows)} != {len(subjects)}:
         return False
+    for before, at in combinations(range(len(subjects)), 2):
+        above, below = rows[before][at], rows[at][before]
+        is_named = below.op == "symbol" and below not in find("symbol", above)
+        for block in (block for block in (above, below) if block.op == "symbol" and not block.args):
+            facts.give(key_of(block), "not symmetric", origin)
+        if above.op == "symbol" and above.args and is_named:
+            # Its family holds the variances too, and so is taken to be symmetric.
+            rows[before][at] = symbol(f"#C{before}{at}")
+            facts.name(above, rows[before][at], origin)
+        if is_named:
+            rows[at][before] = make("transpose", rows[before][at])
+            facts.name(below, rows[at][before], origin)
     for at, subject in enumerate(subjects):
         own = Instance(BY_NAME["normal"], (means[at], rows[at][at]))
         others = tuple(pair for pair in zip(subjects, rows[at], strict=True) if pair[0] is not subject)
         facts.laws[slot_of(subject, given)] = Law(subject, origin, None, None, own.term, given, others)
         _learn_domains(own, facts, origin)
-        for before in range(at):
-            below, above = rows[at][before], rows[before][at]
-            if below.op == "symbol" and below not in find("symbol", above):
-                facts.name(below, make("transpose", above), origin)
     return True
 
 

@@ -324,9 +324,10 @@ def without_implied(terms: Sequence[Term], facts: Facts) -> list[Term]:
     outcomes = {part.args[0] for part in find("probability", *terms)}
     simpler = {}
     for outcome in outcomes:
-        kept = make("and", *(item for item in outcome.args if not is_statistic(item.args[0].name, facts)))
-        if kept.args and kept in outcomes:
-            simpler[outcome] = kept
+        for idle in (item for item in outcome.args if is_statistic(item.args[0].name, facts)):
+            kept = make("and", *(item for item in outcome.args if item is not idle))
+            if kept in outcomes and (outcome not in simpler or idle.args[0].name in ("~s", "~t")):
+                simpler[outcome] = kept
     return [rewrite(term, simpler.get) for term in terms]
 
 

@@ -24,6 +24,8 @@ def substitute(root: Term, values: Mapping[Term, Term], families: Mapping[str, T
             parent = whole[term.name]
             if parent.op == "symbol":
                 return symbol(parent.name, *parent.args, *indices)
+            if parent.op == "add" and all(part.op == "symbol" for part in parent.args):
+                return parent.with_args(symbol(part.name, *part.args, *indices) for part in parent.args)
             return make("entry", parent, *indices)
         if term.op == "cell":
             return term.with_args([_tidy(substitute(index, values)) for index in term.args])

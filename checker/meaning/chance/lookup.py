@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from checker.context.facts import Facts, Kind, Law, Origin, key_of, member_key
+from checker.context.facts import FAR, Facts, Kind, Law, Origin, key_of, member_key
 from checker.meaning.reading.distributions import Decide, Instance
 from checker.meaning.reading.families import BY_NAME
 from checker.terms.names import is_bold, stem, unbolded
@@ -52,14 +52,17 @@ class Laws:
     def stated(self, use: Term, conditional: bool = False) -> Law | None:
         bar = "|" * conditional
         own = self.facts.laws.get(member_key(use)[0] + bar)
-        names = (
-            use.name,
-            unbolded(use.name),
-            f"\\mathbf{{{use.name}}}",
-            use.name.rstrip("^"),
-            f"{use.name}^",
-        )
-        law = own or next(filter(None, (self.facts.laws.get(name + bar) for name in names)), None)
+        law = own or self.facts.laws.get(use.name + bar)
+        if law is None and use.args:
+            # An entry of a bold vector, or a member that is indexed the other way.
+            names = (f"\\mathbf{{{use.name}}}", use.name.rstrip("^"), f"{use.name}^")
+            law = next(filter(None, (self.facts.laws.get(name + bar) for name in names)), None)
+        elif (
+            law is None and (member := self.facts.laws.get(unbolded(use.name) + bar)) and member.variable.args
+        ):
+            law = member
+        if law and law.origin.section != self.facts.section and self.facts.distance(law.origin) >= FAR:
+            return None
         if law is None and use.args and self.facts.has(key_of(use), "identical"):
             alike = (known for known in self.facts.laws.values() if key_of(known.variable) == key_of(use))
             return next((known for known in alike if bool(known.given) == conditional), None)

@@ -91,7 +91,9 @@ def named(reader: "Reader", node: Node) -> tuple[Term, Node]:
         name, suffix = (f"{name}^{{{label}}}", "") if label else (name, "^")
         if node.sup.children[0].text == "[" and node.text in reader.local.algebra.round_above:
             name += "^{[]}"
-    elif node.sup and (mark := _label_above(reader, node.sup) or _letter_above(reader, node)):
+    elif node.sup and (
+        mark := _label_above(reader, node.sup) or _letter_above(reader, node) or _policy_above(node)
+    ):
         pending.sup = None
         name += f"^{{{mark}}}"
     if node.sub:
@@ -145,6 +147,13 @@ def _letter_above(reader: "Reader", node: Node) -> str | None:
         len(text) == 1 and text in "abefghosuvwxyz" and not is_index(reader, text) and is_bold(node.text)
     )
     return text if is_label and reader.decide(f"index-above {node.text}", True) else None
+
+
+def _policy_above(node: Node) -> str | None:
+    """The `\\pi` of a value function `V^\\pi` is no power."""
+    inner = node.sup.children if node.sup else ()
+    is_policy = len(inner) == 1 and inner[0].is_("symbol", "\\pi") and node.text in tuple("VQAvqdJ")
+    return outline(inner) if is_policy else None
 
 
 def _label_above(reader: "Reader", script: Node) -> str | None:
