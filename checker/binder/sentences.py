@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from checker.binder import statements
 from checker.binder.conventions import learn_conventions
 from checker.binder.excerpts import Excerpt
-from checker.binder.mentions import Mentions
+from checker.binder.mentions import Mention, Mentions
 from checker.binder.passages import mark
 from checker.binder.prose import learn_from_words
-from checker.context.facts import Facts, Origin
+from checker.context.facts import Facts, Origin, Role
+from checker.context.languages import words
 from checker.context.usage import Usage
+from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
 from checker.steps.model import Side
 
@@ -72,7 +75,28 @@ def learn_sentence(
         for statement in excerpt.statements if excerpt not in held_back else ():
             if statement.links:
                 statements.learn_statement(statement, Reader(usage, excerpt.usage, facts), mention.origin)
-    learn_from_words(mentions, facts)
+    learn_from_words(_with_noise_named(mentions, excerpts, usage, facts), facts)
+
+
+def _with_noise_named(
+    sentence: Mentions, excerpts: Sequence[Excerpt], usage: Usage, facts: Facts
+) -> Mentions:
+    """The noise, where no symbol stands beside the word, is the last term of the model just written."""
+    found = words("the noise").search(sentence.text)
+    if not found:
+        return sentence
+    known = [one for group in facts.definitions.values() for one in group if one.role is Role.MODEL]
+    models = [(one.versions[0].written, one.origin) for one in known if facts.distance(one.origin) <= 1]
+    for excerpt, (at, mention) in zip(excerpts, sentence.marks, strict=True):
+        if at < found.start() and mention.relation == "=":
+            with suppress(Unreadable):
+                right = Reader(usage, excerpt.usage, facts).expression(excerpt.statements[0].sides[-1].nodes)
+                models += [(right, mention.origin)] if right.op == "add" else []
+    if not models or (noise := models[-1][0].args[-1]).op != "symbol":
+        return sentence
+    mentions = [*(mention for _, mention in sentence.marks), Mention(models[-1][1], (noise,), noise)]
+    text = f"{sentence.text[: found.end()]} {mark(len(mentions) - 1)}{sentence.text[found.end() :]}"
+    return Mentions(text, mentions)
 
 
 def learn_definitions(excerpt: Excerpt, usage: Usage, facts: Facts, only_new: bool = True) -> None:

@@ -17,6 +17,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "column": r"(?<!row )\b(?:eigen)?vectors?\b",
         "scalar": r"\bscalars?\b|real numbers?",
         "mean": r"\b(?:mean|expectation|expected value)\b",
+        "the noise": r"\bthe (?:noise|errors?|disturbances?)(?: terms?)?(?= (?:is|are|has|have)\b)",
         "zero mean": r"zero[- ]mean|mean (?:zero|0)|\bcent(?:e?red)\b(?= random| noise)"
         r"|standard (?:normal|gauss)",
         "variance": r"\bvariances?\b|covariance matrix",

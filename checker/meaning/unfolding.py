@@ -184,6 +184,10 @@ class _Unfolder:
             is_array = whole and not whole.ops.isdisjoint({"transpose", "tuple", "column", "row"})
             return make("entry", whole, *term.args) if whole and is_array else None
         counter = symbol("#entry")
+        members = definitions_for(symbol(term.name, counter), self.facts)
+        if all(known.origin.section != self.facts.section for known, _ in members):
+            # The `\sigma_k` of another section are no entries of this `\sigma`.
+            return None
         part = None if term.args else self.defined(symbol(term.name, counter), bound | {counter})
         return make("tuple", make("each", counter, NOTHING, part)) if part else None
 

@@ -80,6 +80,9 @@ class Moments:
     def law_of(self, use: Term, present: Collection[str]) -> Known | None:
         """The conditional law if what it is conditional on is `present`, and else the marginal one."""
         marginal, conditional = self.laws.of(use), self.laws.of(use, conditional=True)
+        if marginal and marginal.instance and marginal.covariances:
+            # A joint law says all that a conditional moment could.
+            return marginal
         if conditional and (not marginal or any(cell_name(one.name) in present for one in conditional.given)):
             return conditional
         whole = None if marginal or use.args else self.as_sample(use)
