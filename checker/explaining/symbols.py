@@ -4,6 +4,7 @@ from checker.explaining.notation import MEASURE, bracketed, shown_name
 from checker.properties import PROPERTIES
 from checker.properties.tags import RANGES, STRUCTURES, limiting, range_of
 from checker.terms.claim import Claim
+from checker.terms.names import NOISE_MARK
 from checker.terms.term import BINDERS, ONE, Term, walk
 
 _PROPERTIES = {
@@ -42,6 +43,9 @@ def _described(part: Term) -> tuple[str, str] | None:
         )
     if part.op == "pick":
         return _family(name, part.args[1:]), _one_of(part.args[0])
+    if part.op == "cell" and part.args and NOISE_MARK in part.name:
+        variable = name.split(NOISE_MARK)[0]
+        return f"random {_family(name, part.args[1:])}", f"{variable} less its mean, with the stated moments"
     if part.op == "cell" and part.args:
         return f"random {_family(name, part.args[1:])}", _with_properties(_one_of(part.args[0]), part.tags)
     return None
