@@ -59,7 +59,7 @@ def notes_in(folder: Path) -> Iterator[Note]:
 def weighed(path: Path, memo: Memo) -> list[Found]:
     examination = Examination(read_file(path, Options()), True, memo)
     examination.run()
-    return [found for found in examination.found if found.clues]
+    return [found for found in examination.found if found.clues and found.step.code != "expected"]
 
 
 def observed(note: Note) -> list[tuple[str, Example]]:

@@ -61,7 +61,7 @@ CLUES = {
     "mixed-reading": Clue(-2.5, "one of its letters was read in two ways"),
     "shapes-clash": Clue(-0.6, "it fails only on shapes, which were partly guessed"),
     "ambiguous-notation": Clue(-6.0, "its notation has no one meaning"),
-    "other-arithmetic": Clue(-7.0, "the text works in another arithmetic"),
+    "other-arithmetic": Clue(-9.0, "the text works in another arithmetic"),
     "unread-words": Clue(-1.6, "the text says something of its symbols that was not understood"),
     "lapsed-fact": Clue(-0.4, "an earlier assumption on its symbols may still be meant"),
     "unapplied-equation": Clue(-0.8, "an earlier equation on its symbols was not applied"),

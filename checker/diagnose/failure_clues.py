@@ -62,7 +62,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
         {
             "brings-a-name": len(comes) == 1,
             "brings-names": len(comes) > 1,
-            "new-member": not comes and has_new_members(tried),
+            "new-member": not comes and not (definitions and head_of(question.left)) and has_new_members(tried),
             "loses-a-name": 0 < lost < MANY,
             "loses-names": lost >= MANY,
             "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),

@@ -13,7 +13,9 @@ from checker.meaning.laws import law_claims
 from checker.meaning.learning import is_defined
 from checker.meaning.reading.cursor import Unreadable
 from checker.repair.case import Case
+from checker.terms.names import letter
 
+_NORMAL = ("N", "Normal")
 _MOMENTS = ("mean", "variance")
 
 
@@ -21,7 +23,16 @@ def judge_law(case: Case) -> Judgement:
     task, reading, facts = case.task, case.derivation.reading(), case.derivation.facts
     quantity, claims = reading.attempt(task.left), []
     is_claim = quantity and (quantity.op in ("add", "mul", "div") or is_defined(quantity, facts))
-    if is_claim and task.left.side and task.right.side and facts.laws and "assumes" not in case.cues:
+    # Only a normal law's moments follow from those of its parts, which is all that is modelled.
+    is_normal = task.right.side and any(letter(node.text) in _NORMAL for node in task.right.side.nodes[:1])
+    if (
+        is_claim
+        and is_normal
+        and task.left.side
+        and task.right.side
+        and facts.laws
+        and "assumes" not in case.cues
+    ):
         with suppress(Unreadable):
             claims = law_claims(reading.reader(), task.left.side.nodes, task.right.side.nodes)
     agreed = 0
@@ -30,7 +41,7 @@ def judge_law(case: Case) -> Judgement:
         outcome = settle(check, case.derivation)
         agreed += outcome.success is not None
         slip = None if outcome.success else best_slip(replace(case, task=check, cues=frozenset()), outcome)
-        if slip and slip.clues.keys().isdisjoint(("brings-a-name", "brings-names")):
+        if slip and slip.clues.keys().isdisjoint(("brings-a-name", "brings-names", "ambiguous-notation")):
             slip = replace(slip, clues=slip.clues | {"moment-differs": 1})
             judgement = decide(slip.case, outcome, slip, given("assumption"))
             if judgement.verdict is Verdict.WRONG:

@@ -90,7 +90,7 @@ def _is_sibling(tried: Attempt, facts: Facts) -> bool:
     if question.source:
         # Two values, each of which is simply stated.
         are_values = all(
-            left.op in (*NAMES, "tuple") and not right.free
+            (head_of(left) or left.op == "tuple") and not right.free
             for left, right in (question.source, question.sides[-2:])
         )
         return are_values or all(map(are_siblings, question.source, (question.left, question.right)))

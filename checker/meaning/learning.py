@@ -83,8 +83,9 @@ def learn_equality(
     if _learn_trait(written, last, facts, origin) or written is last:
         return
     found = head_of(written) if left.written is left.mended else None
-    if found and found[0] is not written and found[0].op == "symbol" and is_defined(found[0], facts):
-        found = None
+    if found and found[0] is not written and found[0].op == "symbol":
+        rivals = (known for known, _ in definitions_for(found[0], facts) if not known.is_value)
+        found = None if any(known.origin.place != origin.place for known in rivals) else found
     usable = [right for right in rights if not found or found[0] not in walk(right.written)]
     if not found or not usable:
         if written.free and left.written is left.mended and written not in walk(last):

@@ -133,7 +133,8 @@ class _Unfolder:
     def usable(self, definition: Definition) -> bool:
         if definition in self.circular or definition.role is Role.MODEL and not self.plan.models:
             return False
-        if definition.role is Role.RESULT and self.plan.first:
+        is_result = definition.role is Role.RESULT or definition.head.op not in ("symbol", "call", "probability")
+        if is_result and self.plan.first:
             return False
         name, origin = definition.head.name, definition.origin
         if definition.is_value and self.facts.distance(origin) > (2 if _is_degenerate(definition) else 8):

@@ -28,7 +28,7 @@ NOTES = {
     "argued": f"By symmetry,¶$${SLIP}$$",
     "disowned": "$$1 + 2 = 5$$¶which is a contradiction.",
     "cited": r"u = a + b \overset{\text{Lemma 3}}{=} a b",
-    "brings-a-name": r"u = \sin(a + b) = \cos z",
+    "brings-a-name": r"$$z = z_0$$¶# Later¶$$u = \sin(a + b) = \cos z_0$$",
     "brings-names": "u = a + b = c d",
     "new-member": "u = a + b = a_1^2 b^3",
     "loses-a-name": r"u = \sin(a + b) = \tan a",
@@ -72,7 +72,7 @@ NOTES = {
     "edit-moves-names": "u = a (b + c) = a b + a z",
     "edit-has-letters": "u = a (b + c) = a b + c",
     "edit-divides": r"u = \frac{a + b}{c} = \frac{a}{c} + b",
-    "long-edit": r"u = \frac{a}{b} \cdot \sqrt{a + b + m + n + t + 1 + a b} = \frac{a}{b}",
+    "long-edit": r"For any real $a$ and $b$,¶$$u = (1 + a) \exp(a + b + a b + a^2 + b^2 + 1) = \exp(a + b + a b + a^2 + b^2 + 1)$$¶$$v = a + \sin(a + b + a b + a^2 + b^2 + 1) = a$$",  # noqa: E501
     "earlier-line": r"S = \sum_{k=1}^m r_k = r^T r = \|r\|^2",
     "rescaled": r"Setting it to zero,¶$$\frac{d}{dt} (t - m)^2 = 2t - 2m = t - m$$",
     "rare-letter": f"{MANY}¶$$v = a (b + c) = a b + a z$$",
