@@ -25,7 +25,9 @@ MISTAKES = Path(__file__).with_name("mistakes.tsv")
 WEIGHTS = Path(clues.__file__).with_name("weights.toml")
 # What a slip that was collected or planted counts for, beside one met in published notes.
 SELECTED = 0.3
-BANDS = (0, 0.05, 0.25, 0.5, clues.WRONG_FROM, 1.01)
+# The priors are bolder than the fitted weights, by about this much.
+CAUTION = 1.0
+BANDS = (0, 0.05, 0.25, clues.WRONG_FROM, 0.8, 1.01)
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,13 @@ def notes_in(folder: Path) -> Iterator[Note]:
 def weighed(path: Path, memo: Memo) -> list[Found]:
     examination = Examination(read_file(path, Options()), True, memo)
     examination.run()
-    return [found for found in examination.found if found.clues and found.step.code != "expected"]
+    # A type error by itself keeps its prior: its rules were written against the notes that are fitted on.
+    return [found for found in examination.found if "fails" in found.clues and found.step.code != "expected"]
 
 
 def observed(note: Note) -> list[tuple[str, Example]]:
     # Which lines count as mended depends on the weights, so the last fit must have no say.
-    clues.WEIGHTS.update(clues.PRIORS)
+    clues.WEIGHTS.update(clues.PRIORS, fails=clues.PRIORS["fails"] - CAUTION)
     memo = Memo()
     found = {_key(one.step): Example(one.clues, False, 1, note.source) for one in weighed(note.right, memo)}
     wrong = weighed(note.wrong, memo) if note.wrong else []

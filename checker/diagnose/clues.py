@@ -98,14 +98,14 @@ CLUES = {
     "edits-tried": Clue(-0.12, "many edits were tried, and one may fit by chance"),
     # The type errors of written mathematics. They need no counterexample.
     "certain-defect": Clue(2.6, "it is ill-formed as it is written"),
-    "likely-defect": Clue(0.0, "it breaks a pattern that the notes keep elsewhere"),
+    "likely-defect": Clue(-0.3, "it breaks a pattern that the notes keep elsewhere"),
     "possible-defect": Clue(-3.0, "it departs a little from the pattern of the notes"),
     "defect-agrees": Clue(1.8, "it is also ill-formed, or breaks a pattern of the notes"),
 }
 PRIORS = {name: clue.prior for name, clue in CLUES.items()}
 WEIGHTS: dict[str, float] = PRIORS | tomllib.loads((files(__package__) / "weights.toml").read_text("utf-8"))
-# The suspicion from which a step is `wrong`. It is set by precision: nine alarms in ten must be true.
-WRONG_FROM = 0.8
+# The suspicion from which a step is `wrong`. It is set by the precision of the alarms, on labelled notes.
+WRONG_FROM = 0.6
 
 
 def log_odds(clues: Clues, weights: Mapping[str, float] = WEIGHTS) -> float:

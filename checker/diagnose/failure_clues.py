@@ -11,6 +11,7 @@ from checker.numeric.evaluator import Budget
 from checker.numeric.relations import Probe
 from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude, plus
 from checker.repair.case import Case
+from checker.syntax.tree import descend
 from checker.terms.names import is_bold, is_capital, is_internal
 from checker.terms.term import ONE, PI, ZERO, Term, find, sub, summands, walk
 
@@ -18,6 +19,7 @@ _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _DOMAINS = ("arbitrary", "real", "whole", "positive", "nonnegative", "negative", "orthonormal")
 # The relative gap that rounding explains: after `=`, from figures that were rounded too, and after `\approx`.
 _ROUNDING, _COMPOUNDED, _ROUGHLY = 0.004, 0.06, 0.25
+_TENSOR_INDICES = frozenset(f"\\{name}" for name in ("mu", "nu", "alpha", "beta", "rho", "sigma", "lambda"))
 _DISTANT = 4
 _PLAIN = frozenset(
     {
@@ -62,7 +64,9 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
         {
             "brings-a-name": len(comes) == 1,
             "brings-names": len(comes) > 1,
-            "new-member": not comes and not (definitions and head_of(question.left)) and has_new_members(tried),
+            "new-member": not comes
+            and not (definitions and head_of(question.left))
+            and has_new_members(tried),
             "loses-a-name": 0 < lost < MANY,
             "loses-names": lost >= MANY,
             "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),
@@ -73,7 +77,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "mixed-reading": _is_read_two_ways(case, tried),
             "piecewise": any("cases" in side.ops for side in question.sides),
             "shapes-clash": claim is None,
-            "ambiguous-notation": is_ambiguous(tried),
+            "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case),
             "unread-words": not names.isdisjoint(facts.unread),
             "lapsed-fact": not names.isdisjoint(facts.lapsed),
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),
@@ -96,7 +100,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
 def _lost_in_a_bound(tried: Attempt) -> int:
     """Only the text can say how large an unknown function or a chance is."""
     left, right = (
-        "probability" in side.ops or "call" in side.ops for side in tried.asked.question.sides[-2:]
+        not side.ops.isdisjoint({"probability", "expect", "call"}) for side in tried.asked.question.sides[-2:]
     )
     return MANY * (left and not right)
 
@@ -145,7 +149,10 @@ def is_ambiguous(tried: Attempt) -> bool:
 
     So does a derivative of something that is not known to depend on the variable.
     """
-    if _misreads_a_constant(tried):
+    bounds = (part.args[0] for part in find("remainder", *tried.asked.question.sides))
+    if _misreads_a_constant(tried) or any(
+        len(bound.free) > 1 and {"add", "div"} & bound.ops for bound in bounds
+    ):
         return True
     divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
     if any(part.op == "symbol" and is_bold(part.name) and is_capital(part.name) for part in divisors):
@@ -208,6 +215,15 @@ def _is_read_two_ways(case: Case, tried: Attempt) -> bool:
         "d" in factors and case.derivation.local.differentiated and "d" not in case.derivation.usage.sizes
     )
     return bool(is_differential) or any(call.name in factors for call in find("call", *sides))
+
+
+def _has_tensor_indices(case: Case) -> bool:
+    """Two Greek letters above a symbol are seldom a power."""
+    nodes = (node for line in case.task.lines if line.side for node in descend(line.side.nodes))
+    above = (node.sup.children for node in nodes if node.kind == "symbol" and node.sup and node.text != "e")
+    return any(
+        len(row) > 1 and all(part.text in _TENSOR_INDICES and part.bare for part in row) for row in above
+    )
 
 
 def _sums_paths(term: Term) -> bool:

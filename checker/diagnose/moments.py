@@ -16,6 +16,14 @@ from checker.repair.case import Case
 from checker.terms.names import letter
 
 _NORMAL = ("N", "Normal")
+_NOT_MODELLED = (
+    "brings-a-name",
+    "brings-names",
+    "loses-names",
+    "ambiguous-notation",
+    "shapes-clash",
+    "distant-fact",
+)
 _MOMENTS = ("mean", "variance")
 
 
@@ -35,18 +43,21 @@ def judge_law(case: Case) -> Judgement:
     ):
         with suppress(Unreadable):
             claims = law_claims(reading.reader(), task.left.side.nodes, task.right.side.nodes)
-    agreed = 0
-    for moment, (actual, stated) in zip(_MOMENTS, claims, strict=False):
-        check = Task(Line.of(actual), "=", Line.of(stated))
-        outcome = settle(check, case.derivation)
-        agreed += outcome.success is not None
-        slip = None if outcome.success else best_slip(replace(case, task=check, cues=frozenset()), outcome)
-        if slip and slip.clues.keys().isdisjoint(("brings-a-name", "brings-names", "ambiguous-notation")):
-            slip = replace(slip, clues=slip.clues | {"moment-differs": 1})
-            judgement = decide(slip.case, outcome, slip, given("assumption"))
-            if judgement.verdict is Verdict.WRONG:
-                return replace(judgement, task=None, message=f"its {moment} is not that of this law")
-            if judgement.is_suspect:
-                return replace(judgement, doubt=f"its {moment} is not that of this law: {judgement.doubt}")
-    # Two moments do not show a law.
-    return given("assumption", "its mean and variance agree with this law" * (agreed == len(_MOMENTS)))
+    checks = [Task(Line.of(actual), "=", Line.of(stated)) for actual, stated in claims]
+    outcomes = [settle(check, case.derivation) for check in checks]
+    failing = [at for at, outcome in enumerate(outcomes) if not outcome.success]
+    if not checks or len(failing) != 1:
+        # Two moments do not show a law. If neither agrees, the laws of its parts were not understood.
+        return given("assumption", "its mean and variance agree with this law" * bool(checks and not failing))
+    (at,) = failing
+    slip = best_slip(replace(case, task=checks[at], cues=frozenset()), outcomes[at])
+    if slip is None or slip.condition or not slip.clues.keys().isdisjoint(_NOT_MODELLED):
+        return given("assumption")
+    slip, message = (
+        replace(slip, clues=slip.clues | {"moment-differs": 1}),
+        f"its {_MOMENTS[at]} is not that of this law",
+    )
+    judgement = decide(slip.case, outcomes[at], slip, given("assumption"))
+    if judgement.verdict is Verdict.WRONG:
+        return replace(judgement, task=None, message=message)
+    return replace(judgement, doubt=judgement.doubt and f"{message}: {judgement.doubt}")

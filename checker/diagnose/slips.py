@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from checker.diagnose.clues import PRIORS, WRONG_FROM, Clues, log_odds, odds_of, present
+from checker.diagnose.clues import PRIORS, Clues, log_odds, odds_of, present
 from checker.diagnose.conditions import Condition, positivity, rescue
 from checker.diagnose.edit_clues import SLIP_CLASSES, edit_clues
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
@@ -17,9 +17,10 @@ from checker.repair.search import Repair
 # Many slips are hidden by one of these too.
 _EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
 _NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
-# How far short of an alarm the clues may fall before the search, for each further level of effort.
-_EFFORTS = (-4.6, -3.7, -1)
-_PLAIN_CLASSES = [name for name in SLIP_CLASSES if name != "term-slip"]
+# The log-odds of a slip, before any search, that each further level of effort needs.
+_EFFORTS = (-4.0, -3.1, 0.4)
+# Another letter or term in the earlier line is just what a substitution would look like.
+_PLAIN_CLASSES = [name for name in SLIP_CLASSES if name not in ("term-slip", "letter-slip")]
 # Some sign, factor or term makes any bound hold.
 _BOUND_SLIPS = frozenset({"direction", "exponent"})
 _OTHER_ATTEMPTS = 6
@@ -94,6 +95,11 @@ def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
     codes = frozenset(code for name in classes for code in SLIP_CLASSES[name])
     if case.task.relation[0] in "<>" or slip.attempt.asked.question.right.op == "remainder":
         codes &= _BOUND_SLIPS
+    if "nearly-equal" in clues:
+        codes &= {"number"}
+    if case.task.relation == "approx":
+        # To drop a term is what an approximation is for.
+        codes -= {"term"}
     repairs = mend(case, failures, codes, _effort(clues)) if codes else []
     if not repairs:
         return slip
@@ -141,7 +147,7 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     codes = frozenset(
         code for name in _PLAIN_CLASSES if _could_show(clues, name) for code in SLIP_CLASSES[name]
     )
-    if not codes or not slip.attempt.posed:
+    if not codes or not slip.attempt.posed or "nearly-equal" in clues:
         return None
     backwards = replace(case, task=replace(task, left=task.right, right=task.left), bypass=None)
     tried = [one for failure in failures[:2] if (one := attempt(backwards.task, failure)) and one.posed]
@@ -154,8 +160,7 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
 
 
 def _effort(clues: Clues) -> int:
-    promise = log_odds(clues, PRIORS) - odds_of(WRONG_FROM)
-    return sum(promise >= needed for needed in _EFFORTS)
+    return sum(log_odds(clues, PRIORS) >= needed for needed in _EFFORTS)
 
 
 def closest(case: Case, outcome: Outcome) -> list[Attempt]:

@@ -14,12 +14,12 @@ from checker.meaning.learning import head_of
 from checker.repair.case import Case
 from checker.steps.model import Side, Statement
 from checker.terms.names import stem
-from checker.terms.term import Term, find
+from checker.terms.term import Term, find, walk
 
 
 def by_substitution(case: Case, name: Term, value: Term, sides: tuple[Side, Side]) -> Judgement | None:
     """None if the equation has other unknowns, or cannot be decided."""
-    if name.op not in ("symbol", "call") or name.name in value.free:
+    if name.op not in ("symbol", "call") or name.name in value.free or "call" in value.ops:
         return None
     outer = case.derivation
     statement = Statement(list(sides))
@@ -29,6 +29,8 @@ def by_substitution(case: Case, name: Term, value: Term, sides: tuple[Side, Side
     varying = {part.args[0].name for part in find("derivative", *terms)}
     names = {stem(one) for term in terms for one in term.free}
     if len(terms) < 2 or stem(name.name) not in names or head_of(terms[0]) and not varying:
+        return None
+    if name.op == "symbol" and name.args and name not in walk(*terms):
         return None
     if not names <= set(map(stem, {name.name, *value.free, *varying})):
         return None

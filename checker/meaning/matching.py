@@ -41,7 +41,10 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
     if term.op == "symbol":
         # `\ell` for `\ell(\theta)`.
         for definition in reversed(facts.definitions.get(("call", term.name + "_" * len(term.args)), ())):
-            if all(argument.op == "symbol" for argument in definition.head.args):
+            if all(
+                argument.op == "symbol" or argument.op == "power" and argument.args[1].free
+                for argument in definition.head.args
+            ):
                 yield definition, dict(zip(definition.head.args, term.args, strict=False))
     elif term.op == "call" and all(argument.op == "symbol" for argument in term.args):
         # `L(w)` for `L`.

@@ -133,7 +133,11 @@ class _Unfolder:
     def usable(self, definition: Definition) -> bool:
         if definition in self.circular or definition.role is Role.MODEL and not self.plan.models:
             return False
-        is_result = definition.role is Role.RESULT or definition.head.op not in ("symbol", "call", "probability")
+        is_result = definition.role is Role.RESULT or definition.head.op not in (
+            "symbol",
+            "call",
+            "probability",
+        )
         if is_result and self.plan.first:
             return False
         name, origin = definition.head.name, definition.origin

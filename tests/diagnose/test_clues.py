@@ -72,7 +72,7 @@ NOTES = {
     "edit-moves-names": "u = a (b + c) = a b + a z",
     "edit-has-letters": "u = a (b + c) = a b + c",
     "edit-divides": r"u = \frac{a + b}{c} = \frac{a}{c} + b",
-    "long-edit": r"For any real $a$ and $b$,¶$$u = (1 + a) \exp(a + b + a b + a^2 + b^2 + 1) = \exp(a + b + a b + a^2 + b^2 + 1)$$¶$$v = a + \sin(a + b + a b + a^2 + b^2 + 1) = a$$",  # noqa: E501
+    "long-edit": r"\frac{n}{s}(m - (x_1 + x_2 + x_3 + x_4)) = 0 \implies m = \frac{x_1 + x_2 + x_3 + x_4}{n}",
     "earlier-line": r"S = \sum_{k=1}^m r_k = r^T r = \|r\|^2",
     "rescaled": r"Setting it to zero,¶$$\frac{d}{dt} (t - m)^2 = 2t - 2m = t - m$$",
     "rare-letter": f"{MANY}¶$$v = a (b + c) = a b + a z$$",
