@@ -24,7 +24,7 @@ from checker.engine.document import Examination, Found
 MISTAKES = Path(__file__).with_name("mistakes.tsv")
 WEIGHTS = Path(clues.__file__).with_name("weights.toml")
 # What a slip that was collected or planted counts for, beside one met in published notes.
-SELECTED = 0.3
+SELECTED = 0.5
 # The priors are bolder than the fitted weights, by about this much.
 CAUTION = 1.0
 BANDS = (0, 0.05, 0.25, clues.WRONG_FROM, 0.8, 1.01)

@@ -126,7 +126,14 @@ def _owners(sentence: Mentions, entry: Property, found: re.Match[str], facts: Fa
     if entry.subject is Subject.FAMILY:
         # "U has orthonormal columns u_i" speaks of both.
         has_columns = words("columns").match(sentence.text[found.end() :].lstrip())
-        earlier = subjects_in(sentence.run_before(found.start())) if has_columns else []
+        matrices = [
+            pair
+            for run in sentence.runs
+            if run[-1][0] < found.start()
+            for pair in subjects_in(run)
+            if suits(pair[0])
+        ]
+        earlier = matrices[-1:] if has_columns else []
         later = subjects_in(sentence.run_after(found.end())) if not owners else []
         owners += [pair for pair in (*earlier, *later) if suits(pair[0])]
     return owners

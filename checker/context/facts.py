@@ -183,6 +183,8 @@ class Facts:
     unread: dict[str, Origin] = field(default_factory=dict)
     # By name, an assumption that ended with its scope, and that the author may still have in mind.
     lapsed: dict[str, Origin] = field(default_factory=dict)
+    # By name, a recent step on it that could not be verified.
+    unsettled: dict[str, Origin] = field(default_factory=dict)
     earlier: list[Earlier] = field(default_factory=list)
     # By label, the equations that this formula cites or names.
     labelled: dict[str, tuple[Earlier, ...]] = field(default_factory=dict)

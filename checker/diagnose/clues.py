@@ -20,7 +20,7 @@ class Clue:
 
 
 CLUES = {
-    "fails": Clue(-2.2, "it has a counterexample, as has any step that only lacks a fact"),
+    "fails": Clue(-2.0, "it has a counterexample, as has any step that only lacks a fact"),
     # Where the step stands, and what the words round it say.
     "opens": Clue(-1.0, "it opens a chain, so it may be a new premise"),
     "restates": Clue(-0.2, "its left side has a definition already, which this may replace"),
@@ -63,6 +63,7 @@ CLUES = {
     "ambiguous-notation": Clue(-6.0, "its notation has no one meaning"),
     "other-arithmetic": Clue(-9.0, "the text works in another arithmetic"),
     "unread-words": Clue(-1.6, "the text says something of its symbols that was not understood"),
+    "unsettled-symbols": Clue(-0.8, "earlier steps on its symbols could not be verified either"),
     "lapsed-fact": Clue(-0.4, "an earlier assumption on its symbols may still be meant"),
     "unapplied-equation": Clue(-0.8, "an earlier equation on its symbols was not applied"),
     "outside-fact": Clue(-0.6, "it is checked against a definition from outside its display"),
@@ -72,9 +73,9 @@ CLUES = {
     "doubtful-fact": Clue(-1.2, "it is checked against a line that was not verified itself"),
     "after-a-mistake": Clue(-1.5, "it follows a wrong line"),
     # The lines round it.
-    "neighbours-agree": Clue(3.6, "the lines on either side of it agree with each other"),
+    "neighbours-agree": Clue(4.2, "the lines on either side of it agree with each other"),
     "verified-nearby": Clue(0.6, "other steps of the display are verified, so the notation was read rightly"),
-    "failed-nearby": Clue(-0.5, "another step of the display fails too"),
+    "failed-nearby": Clue(-0.2, "another step of the display fails too"),
     "close-copy": Clue(0.5, "all but a few of its symbols are copied from the line before"),
     "near-copy": Clue(0.7, "most of it is copied from the line before"),
     # The edit that mends it.

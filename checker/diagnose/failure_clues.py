@@ -79,6 +79,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "shapes-clash": claim is None,
             "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case),
             "unread-words": not names.isdisjoint(facts.unread),
+            "unsettled-symbols": not names.isdisjoint(facts.unsettled),
             "lapsed-fact": not names.isdisjoint(facts.lapsed),
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),
             "outside-fact": outside and "concludes" not in case.cues,

@@ -138,6 +138,9 @@ class Examiner:
             if at == 0 and links[1:] and judgement.code in ("definition", "missing-fact", "equation"):
                 thread.learn(chain, derivation.reading())
                 derivation.facts_changed()
+            if judgement.verdict is Verdict.UNCHECKED and not judgement.is_suspect and "inline" not in cues:
+                names = unknowns(*map(derivation.reading().attempt, (previous, line)))
+                self.facts.unsettled |= dict.fromkeys(sorted(names), stated_at)
             previous = line
             findings.append(finding)
             yield finding

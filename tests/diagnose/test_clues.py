@@ -50,6 +50,7 @@ NOTES = {
     "ambiguous-notation": r"u = \frac{\mathbf{A}}{\mathbf{B}} = \mathbf{A} \mathbf{B}",
     "other-arithmetic": "We work modulo 5.¶$$2 + 4 = 1$$",
     "unread-words": "Here $t$ is prime.¶$$u = t^2 = t + 1$$",
+    "unsettled-symbols": r"u = a + b = m n = m^2 \sin n",
     "lapsed-fact": "# One¶Let $c = 0$.¶# Two¶$$u = t + c = t$$",
     "unapplied-equation": r"Assume¶$$a + b + c = e^{d}$$¶$$u = \sin(a + b + c) = a b c$$",
     "outside-fact": "$$k = t + 1$$¶$$u = 2k = 2t + 3$$",
