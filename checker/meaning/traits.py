@@ -1,5 +1,6 @@
 """The properties that a symbol's values must have, as the tags of its typed variable."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -108,9 +109,11 @@ class Traits:
 
 @lru_cache(maxsize=4096)
 def _spellings(key: Key) -> tuple[Key, ...]:
-    """The symbol, and the vectors that it may be an entry of."""
+    """The symbol, the vectors that it may be an entry of, and the family of a member such as `y_s`."""
     name = key[0].rstrip("^")
-    return key, (name, 0), (unbolded(key[0]), key[1]), (f"\\mathbf{{{name}}}", 0)
+    member = re.fullmatch(r"(.+)_\{[a-z]\}", name) if not key[1] else None
+    family = [(member[1], 1)] if member else []
+    return key, (name, 0), (unbolded(key[0]), key[1]), (f"\\mathbf{{{name}}}", 0), *family
 
 
 def _factors(term: Term, squared: bool, matrix: bool = False) -> set[Key]:
