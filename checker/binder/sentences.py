@@ -11,7 +11,7 @@ from checker.binder.excerpts import Excerpt
 from checker.binder.mentions import Mention, Mentions
 from checker.binder.passages import mark
 from checker.binder.prose import learn_from_words
-from checker.context.facts import Facts, Origin, Role
+from checker.context.facts import Facts, Origin, Role, Standing
 from checker.context.languages import words
 from checker.context.usage import Usage
 from checker.meaning.reading.cursor import Unreadable
@@ -105,7 +105,10 @@ def learn_definitions(excerpt: Excerpt, usage: Usage, facts: Facts, only_new: bo
     for statement in excerpt.statements:
         if statement.links and statements.defines_name(statement, reader, only_new):
             first = replace(statement, sides=statement.sides[:2], links=statement.links[:1])
-            statements.learn_statement(first, reader, statements.origin_of(statement, facts))
+            origin = statements.origin_of(statement, facts)
+            if not only_new and statements.restates(statement, reader):
+                origin = replace(origin, standing=Standing.UNVERIFIED)
+            statements.learn_statement(first, reader, origin)
 
 
 def parts_of_declaration(excerpt: Excerpt) -> tuple[str, list[Excerpt]]:

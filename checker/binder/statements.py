@@ -7,6 +7,7 @@ from checker.binder.mentions import Mention
 from checker.context.facts import Earlier, Facts, Origin, Version, Written
 from checker.meaning import learning
 from checker.meaning.laws import learn_law
+from checker.meaning.matching import definitions_for
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
 from checker.meaning.reading.subjects import subjects_of
@@ -109,6 +110,13 @@ def defines_name(statement: Statement, reader: Reader, only_new: bool) -> bool:
     if found is None or found[0].op == "probability" and only_new:
         return False
     return not only_new or not learning.is_defined(found[0], reader.facts)
+
+
+def restates(statement: Statement, reader: Reader) -> bool:
+    """Whether its own section has defined its left side already, so that it is a claim."""
+    left, facts = _read(reader, statement)[0], reader.facts
+    known = definitions_for(left, facts) if left else ()
+    return any(one.origin.section == facts.section and not one.is_value for one, _ in known)
 
 
 def as_earlier(statement: Statement, reader: Reader, origin: Origin) -> Earlier | None:

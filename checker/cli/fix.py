@@ -13,7 +13,6 @@ from checker.cli.selection import FILE, STANDARD_INPUT, Selection, selection_opt
 from checker.findings import FileReport
 from checker.fixing import FixError, FixPlan
 from checker.reports import write_fix_summary
-from checker.reports.wording import label
 from checker.running.baseline import Baseline
 from checker.running.confinement import refuse_outside
 from checker.running.gate import BROKEN, FAILED, PASSED
@@ -50,7 +49,7 @@ class _Fix(Selection):
             if self.write:
                 outcomes = list(planner.write(documents))
             else:
-                outcomes = list(planner.plan(dict.fromkeys(documents, ())).values())
+                outcomes = list(planner.plan(documents).values())
         plans = [plan for outcome in outcomes if (plan := self._carry_out(outcome))]
         # A file is planned again after one that it depends on is written.
         last = {plan.report.path: plan for plan in plans}.values()
@@ -59,8 +58,6 @@ class _Fix(Selection):
         if plans:
             with writing(sys.stderr) as stream:
                 write_fix_summary(repaired, left, stream)
-        for plan in last:
-            _tell_waiting(plan)
         if repaired and not (self.write or self.output):
             tell("no file was changed; --write makes these repairs")
         return BROKEN if len(plans) < len(outcomes) else FAILED if left else PASSED
@@ -78,15 +75,6 @@ class _Fix(Selection):
             tell(f"error: {plan.report.path}: {error}")
             return None
         return plan
-
-
-def _tell_waiting(plan: FixPlan) -> None:
-    for step in plan.waiting:
-        if step.carries:
-            tell(
-                f"{label(plan.report.path, step.place)} repeats a mistake of {step.carries.path}, "
-                "and is repaired only when one `fix --write` repairs both files"
-            )
 
 
 def _show_diff(diff: str) -> None:

@@ -37,8 +37,6 @@ class FixPlan:
     # Those of `left` that had edits, which did not pass the second check.
     refused: tuple[Step, ...] = ()
     encoding: str = "utf-8"
-    # Steps that carry a mistake of another file. They can be mended only after it.
-    waiting: tuple[Step, ...] = ()
     is_confined: bool = False
 
     @property
@@ -80,12 +78,10 @@ def plan_fix(
     mark: bool = False,
     *,
     silence: Callable[[FileReport], FileReport] = lambda report: report,
-    following: Sequence[Step] = (),
 ) -> FixPlan:
     """Check a file and work out its correction. With `mark`, each change is coloured.
 
     A mistake that `silence` takes out of the report is neither repaired nor counted as left.
-    `following` holds the `waiting` steps of an earlier plan, whose mistakes have been mended since.
     """
     options = options or Options()
     try:
@@ -96,7 +92,7 @@ def plan_fix(
             raise FixError(report.error)
         if Files(options).read(Path(path)) != original:
             raise FixError("the file changed while it was checked; run the command again")
-        drafts = [_Draft(Path(path), text, options, report, silence(report), following)]
+        drafts = [_Draft(Path(path), text, options, report, silence(report))]
         while drafts[-1].repairs and drafts[-1].left and len(drafts) < _ROUNDS:
             if not (again := drafts[-1].next_round(silence)).repairs:
                 break
@@ -110,9 +106,9 @@ def plan_fix(
         raise FixError(str(error)) from None
     repaired = tuple(step for draft in drafts for step in draft.repairs)
     refused = tuple(step for step in last.left if step in last.offered)
-    waiting, is_confined = drafts[0].waiting, options.confined_to is not None
+    is_confined = options.confined_to is not None
     return FixPlan(
-        last.report, original, corrected, repaired, last.left, refused, options.encoding, waiting, is_confined
+        last.report, original, corrected, repaired, last.left, refused, options.encoding, is_confined
     )
 
 
@@ -121,7 +117,7 @@ def _faulty(report: FileReport) -> list[Step]:
 
 
 def _mistake(step: Step) -> Place:
-    """It may come after the step, as a proof comes after its theorem, or lie in another file."""
+    """It may come after the step, as a proof comes after its theorem."""
     return step.carries or step.place
 
 
@@ -148,38 +144,25 @@ class _Draft:
     found: FileReport
     # The same, without what is silenced.
     report: FileReport
-    following: Sequence[Step] = ()
 
     @cached_property
     def faulty(self) -> list[Step]:
         """With the silenced ones, which may stay wrong."""
-        steps = {step.place: step for step in (*_faulty(self.found), *self.following)}
-        return sorted(steps.values(), key=lambda step: (step.cell or 0, step.line, step.column))
+        return _faulty(self.found)
 
     @cached_property
     def wanted(self) -> list[Step]:
         places = {step.place for step in _faulty(self.report)}
-        return [
-            step
-            for step in self.faulty
-            if step in self.following or (step.place in places and _mistake(step) in places)
-        ]
-
-    @property
-    def waiting(self) -> tuple[Step, ...]:
-        return tuple(
-            step for step in _faulty(self.report) if _mistake(step).path and step not in self.following
-        )
+        return [step for step in self.faulty if step.place in places and _mistake(step) in places]
 
     @property
     def left(self) -> tuple[Step, ...]:
-        wrong_too = [step for step in self.waiting if step.verdict is Verdict.WRONG]
-        return tuple(step for step in (*self.wanted, *wrong_too) if step not in self.repairs)
+        return tuple(step for step in self.wanted if step not in self.repairs)
 
     @cached_property
     def offered(self) -> list[Step]:
         """The lines that repeat a mistake agree with it as it stands, so they are mended only with it."""
-        mended = {step.place for step in self.wanted if step.edits} | set(map(_mistake, self.following))
+        mended = {step.place for step in self.wanted if step.edits}
         return [step for step in self.wanted if step.edits and _mistake(step) in mended]
 
     @cached_property

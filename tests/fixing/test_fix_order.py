@@ -17,8 +17,8 @@ from checker.running.runner import Runner
 
 @pytest.fixture(autouse=True)
 def engine(monkeypatch, tmp_path):
-    """Stands in for the engine. `slip` is wrong, and `copy` repeats the `slip` of its file or of one.tex.
-    `vague` is wrong too, but has a repair only once no `slip` is left. `maybe` is a suspect."""
+    """Stands in for the engine. `slip` is wrong, and `copy` repeats the `slip` of its file.
+    `vague` is wrong too, but has a repair only once no `slip` is left, here or in one.tex. `maybe` is a suspect."""
 
     def check_document(document, options):
         formulas = [block for block in document.blocks if isinstance(block, Formula)]
@@ -45,7 +45,7 @@ def judged(step, slip):
             return replace(step, verdict=Verdict.WRONG)
         case "vague":
             return replace(step, verdict=Verdict.WRONG, edits=() if slip else step.edits)
-        case "copy" if slip:
+        case "copy" if slip and not slip.path:
             return replace(step, verdict=Verdict.GIVEN, carries=slip)
         case "maybe":
             return replace(step, verdict=Verdict.UNCHECKED, suspicion=0.9)
@@ -86,23 +86,8 @@ def write_project(*chosen):
     return list(Planner(Runner(settings, jobs=1)).write(find_documents(chosen, settings)))
 
 
-@pytest.mark.parametrize("chosen", [["main.tex"], ["two.tex", "one.tex"]])
-def test_a_repair_is_carried_into_another_chapter(chosen):
-    note("one.tex", "slip")
-    note("two.tex", "own", "copy")
-    assert sum(len(plan.repaired) for plan in write_project(*chosen)) == 3
-    assert words("one.tex") + words("two.tex") == ["good"] * 3
-    assert not any(plan.changed for plan in write_project(*chosen))
-
-
 def test_a_chapter_is_repaired_again_once_the_one_before_it_has_changed():
     note("one.tex", "slip")
     note("two.tex", "vague")
     write_project("main.tex")
     assert words("two.tex") == ["good"]
-
-
-def test_a_chapter_alone_keeps_what_it_repeats():
-    note("one.tex", "slip")
-    [plan] = write_project(note("two.tex", "own", "copy"))
-    assert (words("two.tex"), [step.after for step in plan.waiting]) == (["good", "copy"], ["copy"])

@@ -94,15 +94,16 @@ def test_an_unrelated_section_before_a_note_changes_none_of_its_verdicts(seed):
     assert verdicts(f"# Something else\n\n{other}\n\n{note}")[-len(alone) :] == alone
 
 
+MATRIX = r"Let $«A» \in \mathbb{R}^{3 \times 3}$ be %s, and $«a» \in \mathbb{R}^3$.¶"
 RENAMED = [
     r"For any real $«a»$,¶$$\sqrt{«a»^2} = «a»$$",
     r"For any real $«a»$,¶$$\sqrt{«a»^2} = |«a»|$$",
     r"Let $«a» > 0$ and $«b» < 0$.¶$$|«a» «b»| = -«a» «b»$$",
     r"Let $«a», «b» \in \mathbb{R}$.¶$$(«a» - «b»)^2 = «a»^2 + 2 «a» «b» + «b»^2$$",
     r"Let $«a», «b» \in \mathbb{R}$.¶$$|«a»| + |«b»| \ge «a» + «b»$$",
-    r"Let $«A» \in \mathbb{R}^{3 \times 3}$ be any matrix, and $«a» \in \mathbb{R}^3$.¶$$«A» «a» = «A»^T «a»$$",
-    r"Let $«A» \in \mathbb{R}^{3 \times 3}$ be symmetric, and $«a» \in \mathbb{R}^3$.¶$$«A» «a» = «A»^T «a»$$",
-    r"Let $«A» \in \mathbb{R}^{3 \times 3}$ be symmetric, and $«a» \in \mathbb{R}^3$.¶$$|«a»^T «A» «a»| = «a»^T «A» «a»$$",
+    MATRIX % "any matrix" + r"$$«A» «a» = «A»^T «a»$$",
+    MATRIX % "symmetric" + r"$$«A» «a» = «A»^T «a»$$",
+    MATRIX % "symmetric" + r"$$|«a»^T «A» «a»| = «a»^T «A» «a»$$",
 ]
 SMALL = [
     *"xyzuwnkpq",
