@@ -14,10 +14,12 @@ from checker.findings import Place
 from checker.meaning.reading import symbols
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
+from checker.properties import PROPERTIES
 from checker.syntax.tree import Node, descend
 
 # The tables that say something of a symbol, in the order in which they count as introducing it.
 _TABLES = ("definitions", "shapes", "laws", "bounds", "traits", "restrictions", "independences", "kinds")
+_SAID_BY_THE_BOUND = ("above low", "below high")
 
 
 def mention_at(examination: LiveExamination, formula: Formula, offset: int) -> Mention | None:
@@ -59,7 +61,11 @@ def _core_end(node: Node) -> int:
 def _is_about(fact: Known, name: str) -> bool:
     """A result about a compound expression that holds the symbol is no fact about the symbol."""
     is_compound = isinstance(fact.value, Definition) and fact.value.head.op not in ("symbol", "call")
-    return name in fact.about and not is_compound
+    return name in fact.about and not is_compound and _trait(fact) not in _SAID_BY_THE_BOUND
+
+
+def _trait(fact: Known) -> str:
+    return fact.key[1] if fact.table == "traits" else ""  # type: ignore[index]
 
 
 def _place(examination: LiveExamination, fact: Known) -> Place | None:
@@ -91,5 +97,6 @@ def _described(fact: Known) -> str:
         case Kind():
             return f"read as a {fact.value}"
     if fact.table == "traits":
-        return str(fact.key[1])  # type: ignore[index]
+        trait = _trait(fact)
+        return PROPERTIES[trait].described or trait if trait in PROPERTIES else trait
     return " ".join(fact.origin.text.split()) if fact.origin else fact.table

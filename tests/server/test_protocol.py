@@ -84,6 +84,9 @@ async def test_hover_gives_the_verdict_the_reading_and_the_facts(edit):
     symbol = await buffer.hover("A x)")
     assert "A: a matrix, n by n (line 1)" in symbol and "**conditional**" in symbol
     assert "x: a column of length n" in await buffer.hover("x \\in")
+    other = edit("b.md", "Let $k > 0$, and let $P$ be positive definite.")
+    assert "positive definite (line 1)" in await other.hover("P")
+    assert await other.hover("k") == "```text\nk: k > 0 (line 1)\nk: positive (line 1)\n```"
     assert await buffer.hover("Also") is None
     assert (await buffer.definition("A x)")).range.start == buffer.at("A \\in")
 
