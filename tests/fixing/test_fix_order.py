@@ -18,9 +18,10 @@ from checker.running.runner import Runner
 @pytest.fixture(autouse=True)
 def engine(monkeypatch, tmp_path):
     """Stands in for the engine. `slip` is wrong, and `copy` repeats the `slip` of its file.
-    `vague` is wrong too, but has a repair only once no `slip` is left, here or in one.tex. `maybe` is a suspect."""
+    `vague` is wrong too, but has a repair only once no `slip` is left, here or in one.tex.
+    `maybe` is a suspect."""
 
-    def check_document(document, options):
+    def check_document(document, options, *_):
         formulas = [block for block in document.blocks if isinstance(block, Formula)]
         steps = [step_of(formula) for formula in formulas]
         slip = next((step.place for step in steps if step.after == "slip"), None)
