@@ -1,4 +1,4 @@
-"""From a course with an old mistake to a gate on new ones, as the README tells a lecturer to do it."""
+"""From a course with an old mistake to a gate on new ones, as the manual tells a lecturer to do it."""
 
 import os
 import re
@@ -10,25 +10,25 @@ from textwrap import dedent
 import pytest
 
 from tests.cli.notes import OTHER_WRONG, RIGHT, WRONG, commit, write
-from tests.cli.readme import ROOT, blocks, commands
+from tests.cli.readme import ROOT
 
 
 def run_the_action(scratch, **changed):
-    """The action's last step, with the inputs of the README's workflow."""
+    """The action's last step, by default with the manual's baseline."""
     launcher = write(
         scratch / "stepcheck/bin/stepcheck", f'#!/bin/sh\nexec "{sys.executable}" -m checker "$@"'
     )
     launcher.chmod(0o755)
     script = dedent((ROOT / "action.yml").read_text().rpartition("run: |\n")[2])
-    [baseline] = re.findall(r"baseline: (\S+)", blocks("yaml")[0])
-    inputs = {"PATHS": ".", "ARGS": "", "BASELINE": baseline, "SINCE": ""} | changed
+    inputs = {"PATHS": ".", "ARGS": "", "BASELINE": "stepcheck-baseline.json", "SINCE": ""} | changed
     runner = {"RUNNER_TEMP": str(scratch), "GITHUB_STEP_SUMMARY": str(scratch / "summary.md")}
     command = ["bash", "-eo", "pipefail", "-c", script]
     return subprocess.run(command, env=os.environ | inputs | runner, capture_output=True, text=True)
 
 
 def test_a_course_passes_with_a_baseline_fails_on_a_new_sign_and_passes_once_fixed(stepcheck, tmp_path):
-    accept, check, fix = (line.split()[1:] for line in commands() if line.startswith("stepcheck "))
+    recipe = re.findall(r"^stepcheck (.*baseline.*)", (ROOT / "docs/ci.md").read_text(), re.M)
+    accept, check, fix = (line.split() for line in recipe)
     old = "# Products\n\n" + OTHER_WRONG
     note = write("notes/algebra.md", old)
     assert stepcheck("check").returncode == 1

@@ -1,4 +1,5 @@
 import doctest
+import re
 
 from tests.cli.readme import README, ROOT, blocks, commands, real_first_screen
 
@@ -18,3 +19,8 @@ def test_the_python_example_is_real_output():
 def test_ci_runs_the_test_command():
     [command] = [line for line in commands() if line.endswith("pytest")]
     assert command in (ROOT / ".ci" / "run").read_text()
+
+
+def test_the_readme_links_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w.]+)", README.read_text("utf-8")))
+    assert linked == {page.name for page in (ROOT / "docs").iterdir()}
