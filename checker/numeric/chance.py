@@ -5,7 +5,7 @@ marginal a short sum, whatever the number of variables, and leaves no two of the
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from flint import arb
 
 from checker.numeric import cubature
 from checker.numeric.frame import Frame, Place
-from checker.numeric.instance import inputs_of
+from checker.numeric.instance import Instance, inputs_of
 from checker.operators.values import OverLimit, Unusable, Value, as_matrix, entries, plus
 from checker.terms.term import Term
 
@@ -42,8 +42,8 @@ class World:
 
 
 def _variable(evaluator: "Evaluator", cell: Term, frame: Frame) -> Variable:
-    place = (cell.name, tuple(evaluator.count(index, frame) for index in cell.args[1:]))
-    return Variable(place, evaluator.value(cell.args[0], frame), cell.tags)
+    indices = tuple([evaluator.count(index, frame) for index in cell.args[1:]]) if len(cell.args) > 1 else ()
+    return Variable((cell.name, indices), evaluator.value(cell.args[0], frame), cell.tags)
 
 
 def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into: Assignment) -> bool:
@@ -61,14 +61,37 @@ def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into:
     return possible
 
 
-# A law's parameters, and a key for them.
-_Setting = tuple[list[Value], tuple[object, ...]]
+@dataclass(slots=True, eq=False)
+class _Setting:
+    """A law's parameters. An instance has one object for equal ones, which is then their key."""
+
+    parameters: list[Value]
+    # By law and by the identity of a value: the value, kept alive, and its weight.
+    weights: dict[tuple[object, int], tuple[Value, Value]] = field(default_factory=dict)
+    # By law and by the identity of a support: the support, kept alive, each value's chance, and their scale.
+    tables: dict[tuple[object, int], tuple[list[Value], dict[int, Value], Value]] = field(
+        default_factory=dict
+    )
 
 
-def _setting(values: list[Value]) -> _Setting:
+def _setting(instance: Instance, values: list[Value]) -> _Setting:
     """Balls have no exact equality, so their midpoints stand for them."""
     items = entries(values)
-    return items, tuple([entry.mid().man_exp() if entry.is_finite() else None for entry in items])
+    key = ("#setting", *[entry.mid().man_exp() if entry.is_finite() else None for entry in items])
+    setting: _Setting | None = instance.drawn.get(key)
+    if setting is None:
+        setting = instance.drawn[key] = _Setting(items)
+    return setting
+
+
+def _weight(instance: Instance, key: tuple[object, ...], value: Value, setting: _Setting) -> Value:
+    known = setting.weights.get((key, id(value)))
+    if known is None:
+        # Some instances have rare outcomes, which are far out once a variable is scaled to a stated variance.
+        sharpness = 14 if instance.number % 4 == 3 else 3
+        weight = (sharpness * instance.smooth(key, inputs_of([value, *setting.parameters]))).exp()
+        known = setting.weights[key, id(value)] = value, weight
+    return known[1]
 
 
 def _law(
@@ -78,23 +101,19 @@ def _law(
     value: Value,
     setting: _Setting,
 ) -> Value:
-    instance, (parameters, fingerprint) = evaluator.instance, setting
-    # Some instances have rare outcomes, which are far out once a variable is scaled to a stated variance.
-    sharpness = 14 if instance.number % 4 == 3 else 3
-    memo = (key, id(support), fingerprint)
-    table = instance.drawn.get(memo)
+    instance = evaluator.instance
+    table = setting.tables.get((key, id(support)))
     if table is None:
         evaluator.budget.left -= 3 * len(support)
-        weights = [
-            (sharpness * instance.smooth(key, inputs_of([point, *parameters]))).exp() for point in support
-        ]
-        # The support is kept alive, so that its identity stays its own.
-        table = instance.drawn[memo] = (support, weights, sum(weights, arb(0)))
-    for point, weight in zip(support, table[1], strict=True):
-        if point is value:
-            return weight / table[2]
-    evaluator.budget.left -= 3
-    return (sharpness * instance.smooth(key, inputs_of([value, *parameters]))).exp() / table[2]
+        weights = [_weight(instance, key, point, setting) for point in support]
+        total = sum(weights, arb(0))
+        chances = {id(point): weight / total for point, weight in zip(support, weights, strict=True)}
+        table = setting.tables[key, id(support)] = (support, chances, total)
+    chance = table[1].get(id(value))
+    if chance is None:
+        evaluator.budget.left -= 3
+        return _weight(instance, key, value, setting) / table[2]
+    return chance
 
 
 _CLASSES = [arb(0), arb(1)]
@@ -103,6 +122,8 @@ _CLASSES = [arb(0), arb(1)]
 def _joint(
     evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value], causes: list[Value]
 ) -> Value:
+    if assignment and not any(variable.tags for variable, _ in assignment.values()):
+        return _mixed(evaluator, model, assignment, parameters)
     groups: list[tuple[set[str], Assignment]] = []
     for place, (variable, value) in assignment.items():
         hidden, members = set(_hidden(variable)), {place: (variable, value)}
@@ -113,6 +134,18 @@ def _joint(
     total = arb(1)
     for hidden, members in groups:
         total *= _linked(evaluator, model, members, sorted(hidden), parameters, causes)
+    return total
+
+
+def _mixed(evaluator: "Evaluator", model: str, assignment: Assignment, parameters: list[Value]) -> Value:
+    """The usual case of `_linked`, in which all share one hidden class."""
+    evaluator.budget.left -= 2 * len(assignment)
+    setting, total = _setting(evaluator.instance, parameters), arb(0)
+    for which, hidden in enumerate(_CLASSES):
+        chance = _law(evaluator, (model, ""), _CLASSES, hidden, setting)
+        for place, (variable, value) in assignment.items():
+            chance = chance * _law(evaluator, (model, place, which), variable.support, value, setting)
+        total += chance
     return total
 
 
@@ -128,9 +161,11 @@ def _linked(
     if len(names) > 6:
         raise OverLimit("a variable may depend on more than 5 that are independent")
     evaluator.budget.left -= len(assignment) << len(names)
-    shared = _setting(parameters)
+    shared = _setting(evaluator.instance, parameters)
     caused = (
-        _setting(parameters + causes) if any("alone" in v.tags for v, _ in assignment.values()) else shared
+        _setting(evaluator.instance, parameters + causes)
+        if any("alone" in v.tags for v, _ in assignment.values())
+        else shared
     )
     factors = [
         (
@@ -181,10 +216,12 @@ def _probability(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         return arb(0)
     parameters = [evaluator.value(arg, frame) for arg in term.args[2:]]
 
-    def joint(assignment: Assignment) -> Value:
-        return _joint(evaluator, term.name, assignment, parameters, _causes(assignment))
+    is_plain = not any(variable.tags for variable, _ in both.values())
 
-    if not any("alone" in variable.tags for variable, _ in given.values()):
+    def joint(assignment: Assignment) -> Value:
+        return _joint(evaluator, term.name, assignment, parameters, [] if is_plain else _causes(assignment))
+
+    if is_plain or not any("alone" in variable.tags for variable, _ in given.values()):
         return joint(both) / joint(given)
     # A sample that is given is evidence about what it depends on.
     unknown = [v for place, (v, _) in both.items() if place not in given and "alone" not in v.tags]

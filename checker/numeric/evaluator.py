@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import arb
 
@@ -75,7 +76,7 @@ class Evaluator:
         return 1 if term is ONE else whole(self.value(term, frame))
 
     def axis(self, term: Term, frame: Frame) -> int:
-        return axis(self.count(term, frame))
+        return 1 if term is ONE else axis(whole(self.value(term, frame)))
 
     def place(self, term: Term, frame: Frame) -> Place:
         indices = term.indices
@@ -98,9 +99,14 @@ class Evaluator:
         return [self.instance.variable(f"#{name}", (at,), rows, columns, tags) for at in range(count)]
 
 
+@lru_cache(maxsize=1024)
+def _ratio(number: str) -> tuple[int, int]:
+    return Fraction(number).as_integer_ratio()
+
+
 def _number(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
-    exact = Fraction(term.name)
-    value = arb(exact.numerator) / exact.denominator
+    numerator, denominator = _ratio(term.name)
+    value = arb(numerator) / denominator
     for tag in term.tags:
         value += arb(0, float(tag))
     return value

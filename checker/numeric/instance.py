@@ -59,7 +59,7 @@ FADING = tuple(Mode(*span, fading=True) for span in [(0.15, 0.85), (1.1, 2), (0.
 EDGES, SIGNED_WIDE = Mode(0.01, 50, edges=True), Mode(0.02, 30, signed=True, edges=True)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Instance:
     number: int
     mode: Mode

@@ -42,7 +42,6 @@ _MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE,
 _GENTLE_MODES = (MIDDLE, LARGE, TAME, SIGNED, MIDDLE, LARGE, TAME, MIDDLE)
 _SEARCH_MODES = (TAME, WIDE, SIGNED, EDGES, SIGNED_WIDE, LARGE, EDGES, SMALL, MIDDLE, WIDE)
 _PIECEWISE = frozenset({"abs", "max", "min", "sign", "relu", "floor", "ceil", "asin", "acos", "atan"})
-_MAX_CACHED = 200_000
 _ARITHMETIC = frozenset({"number", "pi", "add", "neg", "mul", "div", "power", "apply"})
 # Instances numbered from here are tried however many have passed.
 _EXTRA = 1000
@@ -76,14 +75,6 @@ class Bench:
         self.trials: dict[Claim, Trial] = {}
         # Operations so far, for the callers that budget several claims together.
         self.spent = 0
-
-    def tidy(self) -> None:
-        """Between derivations, keep memory bounded."""
-        if (
-            len(self.trials) > 2000
-            or sum(len(i.cache) + len(i.drawn) for i in self.instances.values()) > _MAX_CACHED
-        ):
-            self.instances, self.solved, self.trials = {}, {}, {}
 
     def instance(self, number: int, mode: Mode) -> Instance:
         if (number, mode) not in self.instances:

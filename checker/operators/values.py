@@ -35,7 +35,10 @@ def entries(value: Value) -> list[Value]:
     if type(value) is list:
         items: list[Value] = []
         for part in value:
-            items += [part] if type(part) is arb else entries(part)
+            if type(part) is arb:
+                items.append(part)
+            else:
+                items += entries(part)
         return items
     return value.entries() if type(value) is arb_mat else [value]
 
@@ -55,6 +58,8 @@ def collapsed(matrix: Value) -> Value:
 
 
 def entrywise(function: Callable[..., Value], *values: Value) -> Value:
+    if arb_mat not in map(type, values):
+        return function(*values)
     shapes = {shape_of(value) for value in values} - {(1, 1)}
     if not shapes:
         return function(*values)
@@ -121,7 +126,7 @@ def position(shape: tuple[int, int], indices: list[int]) -> tuple[int, int]:
 
 
 def magnitude(value: Value) -> Value:
-    return max((abs(entry.mid()) for entry in entries(value)), default=arb(0))
+    return max([abs(entry.mid()) for entry in entries(value)] or [arb(0)])
 
 
 def is_finite(value: Value) -> bool:
