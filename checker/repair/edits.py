@@ -43,7 +43,7 @@ def applied(source: str, start: int, end: int, edits: Sequence[Edit]) -> str:
 
 def extent(*nodes: Node) -> tuple[int, int]:
     """The span of a run of nodes. One that begins in a macro's argument takes in the whole call."""
-    return min(part.start for part in descend(nodes[:1])), max(part.end for part in descend(nodes[-1:]))
+    return min([part.start for part in descend(nodes[:1])]), max([part.end for part in descend(nodes[-1:])])
 
 
 def replace(node: Node, text: str) -> Edit:

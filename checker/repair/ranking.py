@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
 from checker.repair.rows import has_index_above, operands_of, summands_of
 from checker.steps.model import Side
 from checker.syntax.tree import Node, descend, outline, rows_of, split
+
+_ORDERS = ("O", "o", "\\mathcal{O}")
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,36 @@ def spelling(sides: Sequence[Side]) -> str:
     return "=".join(outline(side.nodes) for side in sides)
 
 
-def is_vacuous(draft: Draft, sides: Sequence[Side]) -> bool:
-    """Whether the edited line would hold for a reason that no author has in mind."""
-    old, new = (
-        [node for side in version for node in descend(side.nodes)] for version in (draft.sides, sides)
-    )
-    return (
-        _is_circular(draft, sides)
-        or sum(map(_has_one_term, new)) > sum(map(_has_one_term, old))
-        or _cancellations(sides) > _cancellations(draft.sides)
-        or _remainders(sides) != _remainders(draft.sides)
+class Vacuity:
+    """Tells whether an edited line would hold for a reason that no author has in mind."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.written = _excuses(draft.sides)
+
+    def is_in(self, sides: Sequence[Side]) -> bool:
+        old, new = self.written, _excuses(sides)
+        return (
+            new.sums_of_one_term > old.sums_of_one_term
+            or new.cancellations > old.cancellations
+            or new.remainders != old.remainders
+            or _is_circular(self.draft, sides)
+        )
+
+
+class _Excuses(NamedTuple):
+    sums_of_one_term: int
+    cancellations: int
+    remainders: list[str]
+
+
+def _excuses(sides: Sequence[Side]) -> _Excuses:
+    rows = [row for side in sides for row in rows_of(side.nodes)]
+    nodes = [node for side in sides for node in descend(side.nodes)]
+    return _Excuses(
+        sum([_has_one_term(node) for node in nodes if node.kind == "big"]),
+        sum([_cancellations(row) for row in rows if len(row) > 1]),
+        _remainders(rows) if any(node.text in _ORDERS for node in nodes) else [],
     )
 
 
@@ -56,9 +79,9 @@ def _is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
         return True
     if is_name and not has_index_above(subject[0]):
         subject = [replace(subject[0], sup=None)]
-    before, after = (_operands(version[-1]) for version in (draft.sides, sides))
     if is_name or len(subject) == 1:
-        return outline(subject) in after - before and (is_name or len(sides) == 1)
+        is_whole, text = is_name or len(sides) == 1, outline(subject)
+        return is_whole and _has_operand(sides[-1], text) and not _has_operand(draft.sides[-1], text)
     return (
         len(sides) == 1
         and outline(subject) in outline(sides[0].nodes)
@@ -66,17 +89,22 @@ def _is_circular(draft: Draft, sides: Sequence[Side]) -> bool:
     )
 
 
-def _operands(side: Side) -> set[str]:
-    return {outline([part]) for node in descend(side.nodes) for part in (node, replace(node, sup=None))}
+def _has_operand(side: Side, text: str) -> bool:
+    return any(
+        text in (outline([node]), outline([replace(node, sup=None)]))
+        for node in descend(side.nodes)
+        if text.startswith(node.text)
+    )
 
 
-def _cancellations(sides: Sequence[Side]) -> int:
+def _cancellations(row: Sequence[Node]) -> int:
     """The fractions that stand beside their own denominators. With one, any factor becomes any other."""
-    terms = [term.nodes for side in sides for row in rows_of(side.nodes) for term in summands_of(row)]
+    if all(node.kind != "frac" for node in row):
+        return 0
     return sum(
-        outline(node.children[1].children) in [outline(operand) for operand in operands_of(nodes)]
-        for nodes in terms
-        for node in nodes
+        outline(node.children[1].children) in [outline(operand) for operand in operands_of(term.nodes)]
+        for term in summands_of(row)
+        for node in term.nodes
         if node.kind == "frac" and any(part.kind == "symbol" for part in descend(node.children[1:]))
     )
 
@@ -87,14 +115,13 @@ def _has_one_term(node: Node) -> bool:
     return outline(split(node.sub.children, "relation", "=")[-1]) == outline(node.sup.children)
 
 
-def _remainders(sides: Sequence[Side]) -> list[str]:
+def _remainders(rows: Sequence[Sequence[Node]]) -> list[str]:
     """A larger remainder would excuse nearly any slip."""
     return [
         outline(row[max(at - 1, 0) : at + 2]) if row[at - 1].kind == "operator" else outline(row[at : at + 2])
-        for side in sides
-        for row in rows_of(side.nodes)
+        for row in rows
         for at, (name, group) in enumerate(pairwise(row))
-        if name.is_("symbol", "O", "o", "\\mathcal{O}") and group.kind == "group"
+        if name.is_("symbol", *_ORDERS) and group.kind == "group"
     ]
 
 

@@ -9,7 +9,7 @@ from checker.repair import macros
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, spaced, tightened
 from checker.repair.gauging import LineGauge
-from checker.repair.ranking import Repair, best, is_tidy, is_vacuous, spelling
+from checker.repair.ranking import Repair, Vacuity, best, is_tidy, spelling
 from checker.repair.slips import SLIPS, WEAK_SLIPS, Slip
 from checker.repair.slips.matrices import identities
 from checker.repair.verifying import Allowance, Exhausted, Verifier, edited
@@ -68,14 +68,14 @@ class _Search:
         self.seen |= {(spelling(draft.sides), draft.sign.text), self.line_above}
         gauges = [LineGauge(draft, way, self.allowance) for way in self.verifiers if way.can_measure]
         parts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
-        untidy: list[Repair] = []
+        vacuity, untidy = Vacuity(draft), list[Repair]()
         for part in parts:
             for slip, codes in slips.items():
                 is_wanted = self.only is None or not self.only.isdisjoint(codes)
                 if (
                     is_wanted
                     and (self.allowance.left >= 0 or codes == {"sign"})
-                    and (found := self.tried(part, slip))
+                    and (found := self.tried(part, slip, vacuity))
                 ):
                     chosen = [
                         replace(repair, is_tidy=is_tidy(draft, repair), tried=len(self.seen))
@@ -86,16 +86,16 @@ class _Search:
                     untidy = untidy or chosen
         return [] if self.met_copy and not any(repair.is_tidy for repair in untidy) else untidy
 
-    def tried(self, draft: Draft, slip: Slip) -> list[Repair]:
+    def tried(self, draft: Draft, slip: Slip, vacuity: Vacuity) -> list[Repair]:
         found = []
         with suppress(Exhausted):
             for candidate in slip(draft):
                 is_wanted = self.only is None or candidate.code in self.only
                 if is_wanted and (draft.is_wrong or not _renames_subject(draft, candidate)):
-                    found += self.verified(draft, candidate)
+                    found += self.verified(draft, candidate, vacuity)
         return found
 
-    def verified(self, draft: Draft, candidate: Candidate) -> list[Repair]:
+    def verified(self, draft: Draft, candidate: Candidate, vacuity: Vacuity) -> list[Repair]:
         is_sign = candidate.code == "sign"
         # One edit moves two names at most, unless it restores or deletes a whole term.
         most = 0 if not candidate.renames else inf if draft.is_wrong else 2
@@ -110,7 +110,7 @@ class _Search:
         relation = _REVERSED[draft.sign.text] if candidate.code == "direction" else draft.sign.text
         with (self.for_signs if is_sign else self.allowance).metered(draft):
             sides = edited(draft, candidate.edits)
-            if sides is None or is_vacuous(draft, sides):
+            if sides is None or vacuity.is_in(sides):
                 return []
             key = (spelling(sides), relation)
             self.met_copy |= key == self.line_above

@@ -1,13 +1,17 @@
 """A formula as statements: each a chain of sides with a relation between every two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from checker.documents.model import Formula
 from checker.syntax.lexemes import Lexeme, scan
 from checker.syntax.parser import Parsed, ParseError, parse
 from checker.syntax.tree import Node
+
+_START: Callable[[Lexeme], int] = attrgetter("start")
+_END: Callable[[Lexeme], int] = attrgetter("end")
 
 
 @dataclass(eq=False)
@@ -33,11 +37,11 @@ class Side:
 
     @property
     def start(self) -> int:
-        return min(lexeme.start for lexeme in self.lexemes)
+        return min(map(_START, self.lexemes))
 
     @property
     def end(self) -> int:
-        return max(lexeme.end for lexeme in self.lexemes)
+        return max(map(_END, self.lexemes))
 
     @property
     def text(self) -> str:

@@ -1,6 +1,6 @@
 """The syntax tree. A row is a flat list, since the reach of `\\log` or `\\sum` is a matter of meaning."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -46,36 +46,50 @@ class Node:
         return [*self.children, *(script for script in (self.sub, self.sup) if script)]
 
 
-def descend(nodes: Iterable[Node]) -> Iterator[Node]:
+def descend(nodes: Iterable[Node]) -> list[Node]:
+    """Each node, and then all that is inside it."""
+    found: list[Node] = []
+    _collect(nodes, found)
+    return found
+
+
+def _collect(nodes: Iterable[Node], found: list[Node]) -> None:
     for node in nodes:
-        yield node
-        if node.children or node.sub or node.sup:
-            yield from descend(node.parts)
+        found.append(node)
+        if node.children:
+            _collect(node.children, found)
+        if node.sub is not None:
+            _collect((node.sub,), found)
+        if node.sup is not None:
+            _collect((node.sup,), found)
 
 
-def rows_of(nodes: Sequence[Node]) -> Iterator[Sequence[Node]]:
+def rows_of(nodes: Sequence[Node]) -> list[Sequence[Node]]:
     """This row and every row inside it."""
-    yield nodes
-    for node in descend(nodes):
-        if node.kind == "group":
-            yield node.children
+    return [nodes, *[node.children for node in descend(nodes) if node.kind == "group"]]
 
 
 def split(nodes: Sequence[Node], kind: str, *texts: str) -> list[Sequence[Node]]:
-    cuts = [at for at, node in enumerate(nodes) if node.is_(kind, *texts)]
-    return [nodes[start + 1 : stop] for start, stop in zip([-1, *cuts], [*cuts, len(nodes)], strict=True)]
+    parts, start = [], 0
+    for at, node in enumerate(nodes):
+        if node.kind == kind and (not texts or node.text in texts):
+            parts.append(nodes[start:at])
+            start = at + 1
+    parts.append(nodes[start:])
+    return parts
 
 
 def outline(nodes: Iterable[Node]) -> str:
     """A spelling that ignores spacing, sizes and needless braces."""
-    pieces = []
+    text = ""
     for node in nodes:
-        pieces.append(node.text + "'" * node.primes)
+        text += node.text
+        if node.primes:
+            text += "'" * node.primes
         if node.children:
-            pieces.append(f"{outline(node.children)})")
-        pieces += [
-            f"{mark}{{{outline(s.children) or s.text}}}"
-            for mark, s in (("_", node.sub), ("^", node.sup))
-            if s
-        ]
-    return "".join(pieces)
+            text += f"{outline(node.children)})"
+        if node.sub is not None:
+            text += f"_{{{outline(node.sub.children) or node.sub.text}}}"
+        if node.sup is not None:
+            text += f"^{{{outline(node.sup.children) or node.sup.text}}}"
+    return text
