@@ -24,7 +24,7 @@ def key_of(term: Term) -> Key:
 
 def member_key(term: Term) -> Key:
     """`W_1` and `W_2` are both matrices, but each has its own size."""
-    if term.op == "call" or not term.indices or any(index.op != "number" for index in term.indices):
+    if term.op == "call" or "number" not in term.ops or {index.op for index in term.indices} != {"number"}:
         return key_of(term)
     return f"{term.name}_{{{','.join(index.name for index in term.indices)}}}", -len(term.indices)
 

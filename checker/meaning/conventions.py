@@ -7,15 +7,20 @@ from checker.context.facts import Facts, Role, key_of
 from checker.meaning.dependence import stated_variables
 from checker.meaning.matching import definitions_for
 from checker.meaning.reading.derivatives import MAX_ORDER, OF_A_NAME
-from checker.terms.term import NOTHING, ZERO, Term, add, find, make, mul, rewrite, symbol, walk
+from checker.terms.term import NOTHING, ZERO, Term, add, find, has_any, make, mul, rewrite, symbol, walk
 
 _MARKED = re.compile(r"(?P<primed>.*?)(?P<primes>'+)|\\(?P<dots>d+)ot\{(?P<dotted>.*)\}")
 
 
+def _names(terms: Sequence[Term]) -> str:
+    """One a line, to be searched all at once."""
+    return "\n".join(["\n".join(term.free) for term in terms]) + "\n"
+
+
 def sample_means(terms: Sequence[Term]) -> list[Term]:
-    symbols = find("symbol", *terms)
-    if not any("\\bar" in name for term in terms for name in term.free):
+    if "\\bar" not in _names(terms):
         return list(terms)
+    symbols = find("symbol", *terms)
     families = {key_of(term) for term in symbols}
     counter = symbol("#member")
 
@@ -61,7 +66,8 @@ def marked_derivatives(terms: Sequence[Term], facts: Facts) -> list[Term]:
             body = make("derivative", variable or body, body, name="partial", tags=OF_A_NAME)
         return body if variable else None
 
-    marked = any(name.endswith("'") or "dot{" in name for term in terms for name in term.free)
+    names = _names(terms)
+    marked = "'\n" in names or "dot{" in names
     return [rewrite(term, rule) for term in terms] if marked else list(terms)
 
 
@@ -79,9 +85,9 @@ def _variable_of(function: Term, facts: Facts, usual: str) -> Term | None:
 
 def differentials(terms: Sequence[Term]) -> list[Term]:
     """`dq` is the slope of `q` along the directions `dv`, for each plain `v` that has one."""
-    moving = [part.args[0] for part in find("differential", *terms) if part.args[0].op == "symbol"]
-    if not any("differential" in term.ops for term in terms):
+    if not has_any(terms, "differential"):
         return list(terms)
+    moving = [part.args[0] for part in find("differential", *terms) if part.args[0].op == "symbol"]
     if not moving:
         # In `dM = d(q q^T)`, what the differentials have in common is what moves.
         bodies = [set(find("symbol", part)) for part in find("differential", *terms)]

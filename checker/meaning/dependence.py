@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from checker.context.facts import Facts, Key, key_of
 from checker.meaning.reading.cursor import Unreadable
 from checker.terms.names import is_word, unbolded
-from checker.terms.term import NOTHING, Term, find, integer, make, rewrite, symbol, walk
+from checker.terms.term import NOTHING, Term, find, has_any, integer, make, rewrite, symbol, walk
 
 Node = Term | Key
 
@@ -47,6 +47,8 @@ def hidden_dependence(
 
     `wholes` spells out the variables that have definitions.
     """
+    if not has_any(terms, "derivative", "integral"):
+        return list(terms)
     parents: dict[Node, dict[Node, Term]] = {}
     extra: dict[str, dict[Term, None]] = {}
     derivatives = find("derivative", *terms)
@@ -130,6 +132,8 @@ def _whole(variable: Term) -> Term:
 
 def held_fixed(terms: Sequence[Term], facts: Facts) -> list[Term]:
     """No derivative passes through a stop-gradient, or through a defined name that the text holds fixed."""
+    if not has_any(terms, "derivative", "call"):
+        return list(terms)
     derivatives = find("derivative", *terms)
     varied = {part.args[0].name for part in derivatives}
     moving = [part for part in find("named", *derivatives) if part.name not in varied and part.free & varied]

@@ -1,6 +1,7 @@
 """Sizes and ranges that must agree, as a union-find. Two are equal only if something makes them so."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import prod
 
 from checker.terms.term import ONE, Term, find, integer, make, offset_form
@@ -16,7 +17,7 @@ class ShapeError(Exception):
     """The shapes do not fit. The message says how."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Dimension:
     """The length of an axis, the range of an index, or the values of a random variable."""
 
@@ -45,9 +46,11 @@ class Dimensions:
         # Sizes that must turn out to be equal.
         self.promised: list[tuple[int, int]] = []
 
-    def fresh(self, **known: object) -> int:
+    def fresh(
+        self, size: Term | None = None, span: Term | None = None, counts: bool = False, name: str = ""
+    ) -> int:
         self.parents.append(len(self.parents))
-        self.data.append(Dimension(**known))  # type: ignore[arg-type]
+        self.data.append(Dimension(size, span, counts, name=name))
         return len(self.parents) - 1
 
     def axis(self) -> int:
@@ -73,9 +76,10 @@ class Dimensions:
 
     def unite(self, one: int, other: int) -> bool:
         """False if they are known to differ."""
-        one, other = sorted((self.root(one), self.root(other)))
+        one, other = self.root(one), self.root(other)
         if one == other:
             return True
+        one, other = min(one, other), max(one, other)
         kept, lost = self.data[one], self.data[other]
         if one == UNIT:
             return False
@@ -95,7 +99,9 @@ class Dimensions:
         return True
 
     def is_part(self, root: int, size: Term | None) -> bool:
-        parts = [self.root(int(part.name)) for part in find("dimension", size)] if size else []
+        if size is None or "dimension" not in size.ops:
+            return False
+        parts = [self.root(int(part.name)) for part in find("dimension", size)]
         return any(part == root or self.is_part(root, self.data[part].size) for part in parts)
 
     def are_united(self, one: int, other: int) -> bool:
@@ -135,7 +141,12 @@ class Dimensions:
 
     def term(self, dimension: int) -> Term:
         """A placeholder for the size, until all is known."""
-        return ONE if dimension == UNIT else make("dimension", name=str(dimension))
+        return ONE if dimension == UNIT else _placeholder(dimension)
+
+
+@lru_cache(maxsize=1024)
+def _placeholder(dimension: int) -> Term:
+    return make("dimension", name=str(dimension))
 
 
 def are_equal(one: Term, other: Term) -> bool:

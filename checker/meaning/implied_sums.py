@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from checker.context.facts import Facts
 from checker.terms.term import NOTHING, Term, make
@@ -28,6 +29,7 @@ def with_implied_sums(sides: Sequence[Term], facts: Facts) -> list[Term]:
     return [term for term, _ in summed]
 
 
+@lru_cache(maxsize=1024)
 def _summed(term: Term) -> tuple[Term, Counter[Term]]:
     """The term with its sums, and the indices that are left free."""
     if term.op == "symbol":

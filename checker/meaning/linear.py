@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from checker.meaning.typer import Typer
 
 
-_KINDS = {(True, True): S, (False, True): C, (True, False): R, (False, False): M}
 _TAKE_LISTS = ("row", "column", "tuple")
 
 
@@ -34,8 +33,11 @@ def typed(typer: "Typer", term: Term, rule: ShapeRule) -> Typed:
 
 
 def fitted(typer: "Typer", term: Term, rule: ShapeRule, operands: Sequence[Typed]) -> Typed:
-    args = [arg for arg, _ in operands]
-    kinds = tuple([_KINDS[rows == UNIT, columns == UNIT] for _, (rows, columns) in operands])
+    args, found = [], []
+    for arg, (rows, columns) in operands:
+        args.append(arg)
+        found.append((S if columns == UNIT else R) if rows == UNIT else C if columns == UNIT else M)
+    kinds = tuple(found)
     form = rule.fit(term, kinds)
     if form.rival and typer.decide(form.rival[0], False):
         form = form.rival[1]

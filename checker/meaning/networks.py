@@ -20,6 +20,7 @@ from checker.terms.term import (
     NOTHING,
     Term,
     find,
+    has_any,
     integer,
     make,
     offset_form,
@@ -45,8 +46,11 @@ class _TooWide(Exception):
 
 def unrolled(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]) -> Network:
     """The terms as they are, unless they need more than plain unfolding gives."""
+    may_open = _names_a_derivative(facts)
+    if not may_open and not has_any(terms, "derivative"):
+        return Network(list(terms))
     graph = _Graph(facts, plan, held)
-    opened = [rewrite(term, graph.delta) for term in terms]
+    opened = [rewrite(term, graph.delta) for term in terms] if may_open else list(terms)
     derivatives = find("derivative", *opened)
     graph.variables = list(dict.fromkeys(part.args[0] for part in derivatives))
     if not derivatives:
@@ -73,6 +77,14 @@ def unrolled(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[st
         return Network(list(terms))
     settled = hidden_dependence([layers.named(term) for term in expanded], facts, wholes)
     return Network(entrywise(settled), list(graph.used), graph.mistake)
+
+
+def _names_a_derivative(facts: Facts) -> bool:
+    for (op, _), definitions in facts.definitions.items():
+        for known in definitions if op == "symbol" else ():
+            if "derivative" in (known.versions[0].written.op, known.versions[0].mended.op):
+                return True
+    return False
 
 
 class _Graph:

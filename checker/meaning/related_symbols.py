@@ -41,6 +41,8 @@ def with_eigenpairs(
     terms: Sequence[Term], facts: Facts, decide: Callable[[str, bool], bool], used: list[Origin]
 ) -> list[Term]:
     """The sides of some equations, with the matrix diagonalised or with one more equation after them."""
+    if not any("eigenvalue" in traits or "eigenvector" in traits for traits in facts.traits.values()):
+        return list(terms)
     keys = {key_of(part): None for part in find("symbol", *terms)}
     present = [
         (key, trait) for key in keys for trait in ("eigenvalue", "eigenvector") if facts.has(key, trait)

@@ -1,7 +1,7 @@
 """The properties that a symbol's values must have, as the tags of its typed variable."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,14 +10,18 @@ from checker.meaning.plan import Plan
 from checker.meaning.related_symbols import ORTHONORMAL_BASIS
 from checker.properties.tags import CURVATURES, RANGES, STRICT_ENDS, STRUCTURES, limiting, range_of
 from checker.terms.names import letter, unbolded
-from checker.terms.term import EITHER_SIGN, MINUS_ONE, TWO, Term, find, integer, walk
+from checker.terms.term import EITHER_SIGN, MINUS_ONE, TWO, Term, find, has_any, integer
 
 # What holds of a vector or a family also holds of its members.
 _INHERITED = frozenset({*RANGES, "normalised", "arbitrary"})
 # Each says which signs a number may have.
 _SIGNED = frozenset({*RANGES} - {"whole", "nonzero"})
+_RESTRICTING = [name for name in RANGES if name != "real"]
+_OF_MATRICES = [name for name, structure in STRUCTURES.items() if structure.of_matrices]
+_OF_VECTORS = [name for name, structure in STRUCTURES.items() if structure.of_vectors]
 _POSITIVE_LETTERS = ("\\sigma", "\\tau")
 _COVARIANCE_LETTERS = ("\\Sigma",)
+_DEMANDING = ("power", "apply", "integral", "normal", "cholesky")
 
 
 class Traits:
@@ -31,8 +35,8 @@ class Traits:
         self.counts: set[Key] = set()
         # Functions of one argument: nothing says in which of several a function is convex.
         self.curves = {key_of(call) for call in find("call", *terms) if len(call.args) == 1}
-        self.has_cases = any(not term.ops.isdisjoint({"bars", "cases", "indicator"}) for term in terms)
-        for term in walk(*terms):
+        self.has_cases = has_any(terms, "bars", "cases", "indicator")
+        for term in [part for op in _DEMANDING for part in find(op, *terms)]:
             self.counts |= _counts(term)
             takes_root = term.op == "power" and integer(term.args[1]) is None and bool(term.args[1].args)
             if takes_root or term.op == "apply" and term.name in ("log", "sqrt", "gamma", "factorial"):
@@ -52,6 +56,15 @@ class Traits:
                 return True
         return False
 
+    def among(self, key: Key, traits: Iterable[str]) -> set[str]:
+        """Those that it has. Of most symbols nothing is said."""
+        said = {trait for _, trait in self.plan.supposed}
+        if key[0] == ORTHONORMAL_BASIS:
+            said.add("orthonormal")
+        for owner in _spellings(key):
+            said.update(self.facts.traits.get(owner, ()))
+        return {trait for trait in traits if trait in said and self.has(key, trait)} if said else said
+
     def tags(self, key: Key, kind: Kind) -> frozenset[str]:
         if (key, kind) not in self.known:
             self.known[key, kind] = self.gather(key, kind)
@@ -63,7 +76,7 @@ class Traits:
         tags = self.values(key)
         if kind is Kind.SCALAR:
             # What the text states beats what a letter or a place suggests.
-            is_open = tags.isdisjoint(_SIGNED) and not limiting(frozenset(tags))
+            is_open = not tags or tags.isdisjoint(_SIGNED) and not limiting(frozenset(tags))
             is_count = key[0] in ("n", "N") and not self.has_cases
             by_letter = (letter(key[0]) in _POSITIVE_LETTERS or is_count) and not tags
             if not tags and key in self.counts:
@@ -73,11 +86,7 @@ class Traits:
                 tags = {name for name in CURVATURES if any(self.has(owner, name) for owner in owners)}
             return frozenset(tags | {"positive"} if by_letter or is_open and key in self.positive else tags)
         is_matrix = kind is Kind.MATRIX
-        stated = {
-            name
-            for name, structure in STRUCTURES.items()
-            if (structure.of_matrices if is_matrix else structure.of_vectors) and self.has(key, name)
-        }
+        stated = self.among(key, _OF_MATRICES if is_matrix else _OF_VECTORS)
         if "semidefinite" in stated and self.has(key, "invertible"):
             stated = stated - {"semidefinite"} | {"definite"}
         if is_matrix and self.is_covariance(key, tags, stated):
@@ -86,8 +95,12 @@ class Traits:
 
     def values(self, key: Key) -> set[str]:
         """The tags for what the text says of its values."""
-        tags = {name for name in RANGES if name != "real" and self.has(key, name)}
-        owner = next(filter(self.facts.bounds.__contains__, _spellings(key)), None)
+        spellings = _spellings(key)
+        is_mentioned = not self.facts.traits.keys().isdisjoint(spellings)
+        if not is_mentioned and not self.plan.supposed and self.facts.bounds.keys().isdisjoint(spellings):
+            return set()
+        tags = self.among(key, _RESTRICTING)
+        owner = next(filter(self.facts.bounds.__contains__, spellings), None)
         if owner is not None:
             low, high, origin = self.facts.bounds[owner]
             self.used.append(origin)
@@ -95,7 +108,7 @@ class Traits:
             tags |= {end for end in STRICT_ENDS if self.facts.has(owner, end)}
             values = range_of(frozenset(tags))
             tags |= {"positive"} if not values.has_negatives and Fraction(0) not in values else set()
-        is_free = any(self.facts.has(owner, "real") for owner in _spellings(key))
+        is_free = any(self.facts.has(owner, "real") for owner in spellings)
         if (is_free or self.facts.has(key, "arbitrary")) and not limiting(frozenset(tags)):
             tags |= {"real"} if tags.isdisjoint(_SIGNED) else set()
         return tags
@@ -130,6 +143,8 @@ def _counts(term: Term) -> set[Key]:
     """The whole numbers of `(-1)^k`, of `\\sin(n \\pi x)`, and of `\\sin nx` in an integral over a period."""
     if term.op == "power" and term.args[0] is MINUS_ONE:
         return {key_of(part) for part in find("symbol", term.args[1])}
+    if "pi" not in term.ops:
+        return set()
     over_period = term.op == "integral" and "pi" in term.args[1].ops
     waves = [
         part.args[0]

@@ -9,7 +9,7 @@ from checker.meaning.matching import Bindings, definitions_for, may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.terms.names import estimated, stem, unbolded
 from checker.terms.substitution import substitute
-from checker.terms.term import BINDERS, NOTHING, Term, find, integer, make, symbol, walk
+from checker.terms.term import BINDERS, NOTHING, Term, find, has_any, integer, make, symbol, walk
 
 MAX_SIZE = 20_000
 _MAX_DEPTH = 25
@@ -34,11 +34,11 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
 
     The first `sides` terms are the ones being compared.
     """
-    varying = {stem(part.args[0].name) for part in find("derivative", *terms)}
-    varying |= {stem(part.args[0].name) for part in find("let", *terms) if "#compound" in part.args[1].free}
-    varying |= {stem(name[1:]) for name in held if name.startswith("=")}
-    if any("differential" in term.ops for term in terms):
-        varying |= {stem(part.args[0].name) for part in find("differential", *terms)}
+    varying = {stem(name[1:]) for name in held if name.startswith("=")}
+    if has_any(terms, "derivative", "let", "differential"):
+        lets = [part for part in find("let", *terms) if "#compound" in part.args[1].free]
+        moved = (*find("derivative", *terms), *lets, *find("differential", *terms))
+        varying |= {stem(part.args[0].name) for part in moved}
     if not plan.depth and not varying or not any(may_unfold(term, facts) for term in terms):
         return Unfolded(list(terms))
 

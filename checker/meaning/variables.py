@@ -10,15 +10,17 @@ from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
 from checker.meaning.transforms import LARGE_ENOUGH, large_names
 from checker.meaning.unfolding import TooLarge
+from checker.operators.shapes import S
 from checker.operators.spectra import ANY_RANK, TALL
 from checker.properties.tags import STRUCTURES, extent, limiting, range_of, structures_of
-from checker.terms.names import is_capital, stem
+from checker.terms.names import cell_name, is_capital, stem
 from checker.terms.term import (
     BINDERS,
     NOTHING,
     ONE,
     ZERO,
     Term,
+    has_any,
     integer,
     make,
     number,
@@ -34,6 +36,21 @@ if TYPE_CHECKING:
 MAX_STATED_SIZE = 40
 _FULL_RANK = ("invertible", "full rank", "full column rank", "full row rank")
 _SIZE_LETTERS = frozenset("nNdDpkm")
+_COUNTED = ("range", "identity", "ones", "zeros")
+_MEASURING = ("det", "bars", "normal", "trace")
+_NOTED = BINDERS | {
+    *_COUNTED,
+    "symbol",
+    "named",
+    "cell",
+    "takes",
+    "entry",
+    "call",
+    "compare",
+    "expect",
+    "pseudoinverse",
+}
+_PLACEHOLDERS = frozenset({"dimension", "domain", "free"})
 Typed = tuple[Term, Shape]
 
 
@@ -41,7 +58,7 @@ class Variables:
     def __init__(self, typer: "Typer", terms: Sequence[Term]) -> None:
         # The typer owns this object; a strong link back would leave both to the collector.
         self.typer: Typer = proxy(typer)
-        self.dimensions = typer.dimensions
+        self.dimensions, self.kinds = typer.dimensions, typer.kinds
         # What the values of each random variable are stated to lie between.
         self.supports: dict[str, frozenset[str]] = {}
         self.shapes: dict[Key, Shape] = {}
@@ -49,52 +66,62 @@ class Variables:
         self.open_axes: list[int] = []
         # The sizes that turn out to be made of others.
         self.sums: dict[Term, Term] = {}
-        parts = list(walk(*terms))
         self.uses: dict[Key, list[Term]] = {}
-        for part in parts:
-            if part.op in ("symbol", "named"):
-                self.uses.setdefault(key_of(part), []).append(part)
-        counted = [part for part in parts if part.op in ("range", "identity", "ones", "zeros")]
-        keys = {*self.uses, *(member_key(use) for uses in self.uses.values() for use in uses)}
-        stated = [typer.facts.shapes.get(key) for key in keys] if typer.stated else []
-        counted += [size for shape in stated if shape for size in (shape.rows, shape.columns) if size]
-        self.sizes = {key_of(part) for term in counted for part in _outer_symbols(term)}
-        subscripts = [
-            index for part in parts if part.op in ("symbol", "named", "cell") for index in part.indices
-        ]
-        subscripts += [index for part in parts if part.op == "entry" for index in part.args[1:]]
-        subscripts += [
-            i
-            for part in parts
-            if part.op == "call"
-            for i in part.args[: len(part.name) - len(part.name.rstrip("_"))]
-            if i.name in "ijklmn"
-        ]
-        subscripts += [
-            side
-            for part in parts
-            if part.op == "compare"
-            for side in part.args
-            if side.name in ("i", "j", "k", "l")
-        ]
-        self.counters = {key_of(part) for index in subscripts for part in _outer_symbols(index)}
-        self.cells = {part.name for part in parts if part.op == "cell"}
-        self.cells |= {
-            cell(v).name for part in parts if part.op == "expect" for v in part.args[2:] if v.op == "symbol"
-        }
-        self.cells |= {cell(part.args[0]).name for part in parts if part.op in BINDERS and part.op != "let"}
+        # The subscripts, and the sizes and limits, whose symbols are counters and sizes.
+        subscripts: list[Term] = []
+        counted: list[Term] = []
+        self.cells: set[str] = set()
         # No shape may change along a sum, whatever letter the text has for both.
-        self.bound = {part.args[0].name for part in parts if part.op in BINDERS and not part.args[0].args}
-        self.pseudoinverted = {name for part in parts if part.op == "pseudoinverse" for name in part.free}
+        self.bound: set[str] = set()
+        self.pseudoinverted: set[str] = set()
+        self.taken: set[str] = set()
+        self.from_zero: dict[Term, Term] = {}
+        parts = list(walk(*terms))
+        for part in parts:
+            if part.op in _NOTED:
+                self.note(part, subscripts, counted)
+        if typer.stated and (shapes := typer.facts.shapes):
+            keys = {*self.uses, *[member_key(use) for uses in self.uses.values() for use in uses]}
+            stated = [shapes[key] for key in keys if key in shapes]
+            counted += [size for shape in stated for size in (shape.rows, shape.columns) if size]
+        self.sizes, self.counters = _outer_keys(counted), _outer_keys(subscripts)
         self.large = large_names(terms)
-        self.taken = {part.args[1].name for part in parts if part.op == "takes"}
-        self.from_zero = {
-            part.args[0]: part.args[1].args[-1]
-            for part in parts
-            if part.op in BINDERS and part.args[1].op == "range" and part.args[1].args[0] is ZERO
-        }
-        self.name_the_dimension(parts)
-        self.name_the_count(parts)
+        if has_any(terms, *_MEASURING):
+            self.name_the_dimension(parts)
+        if ("n", 0) in self.uses or ("N", 0) in self.uses:
+            self.name_the_count(parts)
+
+    def note(self, part: Term, subscripts: list[Term], counted: list[Term]) -> None:
+        op, args = part.op, part.args
+        if op in ("symbol", "named"):
+            self.uses.setdefault((part.name, len(part.indices)), []).append(part)
+            subscripts += part.indices
+        elif op == "cell":
+            self.cells.add(part.name)
+            subscripts += args
+        elif op == "takes":
+            self.taken.add(args[1].name)
+        elif op in BINDERS:
+            variable, domain = args[:2]
+            if op != "let":
+                self.cells.add(cell_name(variable.name))
+            if not variable.args:
+                self.bound.add(variable.name)
+            if domain.op == "range" and domain.args[0] is ZERO:
+                self.from_zero[variable] = domain.args[-1]
+        elif op in _COUNTED:
+            counted.append(part)
+        elif op == "entry":
+            subscripts += args[1:]
+        elif op == "call":
+            below = args[: len(part.name) - len(part.name.rstrip("_"))]
+            subscripts += [index for index in below if index.name in "ijklmn"]
+        elif op == "compare":
+            subscripts += [side for side in args if side.name in ("i", "j", "k", "l")]
+        elif op == "expect":
+            self.cells.update([cell_name(one.name) for one in args[2:] if one.op == "symbol"])
+        elif op == "pseudoinverse":
+            self.pseudoinverted |= part.free
 
     def name_the_dimension(self, parts: list[Term]) -> None:
         """Beside a determinant or a normal density, a spare `n` or `d` is the length of the vectors."""
@@ -106,7 +133,7 @@ class Variables:
         spare = [
             key for key in spare if key not in self.sizes | self.counters and self.uses[key][0].op == "symbol"
         ]
-        measured = [part.args[-1] for part in parts if part.op in ("det", "bars", "normal", "trace")]
+        measured = [part.args[-1] for part in parts if part.op in _MEASURING]
         stated = [size for part in measured if part.op == "identity" for size in part.args]
         spare = [key_of(size) for size in stated[:1] if size.op == "symbol"] or spare
         arrays = [
@@ -128,7 +155,7 @@ class Variables:
             self.dimensions.wish(self.dimensions.named(("index", keys[0])), self.dimensions.sized(count))
 
     def kind(self, key: Key) -> Kind:
-        return self.typer.kinds.get(key, Kind.SCALAR)
+        return self.kinds.get(key, S)
 
     def shape(self, term: Term) -> Shape:
         key, own = key_of(term), member_key(term)
@@ -137,6 +164,9 @@ class Variables:
         if own not in self.shapes:
             known = self.typer.facts.shapes if self.typer.stated else {}
             kind, stated = self.kind(key), known.get(own) or known.get(key)
+            if kind is S and not stated:
+                self.shapes[own] = SCALAR
+                return SCALAR
             sizes = (stated.rows, stated.columns) if stated and stated.kind is kind else (None, None)
             if stated and stated.kind is kind:
                 self.typer.used.append(stated.origin)
@@ -165,15 +195,16 @@ class Variables:
 
     def values_of(self, term: Term) -> int:
         """The dimension that holds the values of an index or of a random variable."""
-        if term in self.typer.scope:
-            return self.typer.scope[term]
-        if key_of(term) in self.sizes:
+        if (bound := self.typer.scope.get(term)) is not None:
+            return bound
+        key = key_of(term)
+        if key in self.sizes:
             return self.dimensions.sized(term)
-        if key_of(term) in self.counters:
-            dimension = self.dimensions.named(("index", key_of(term)))
+        if key in self.counters:
+            dimension = self.dimensions.named(("index", key))
             self.dimensions[dimension].counts = True
             return dimension
-        return self.dimensions.named(cell(term).name.replace("'", ""))
+        return self.dimensions.named(cell_name(term.name).replace("'", ""))
 
     def indices(self, indices: Sequence[Term], axes: Sequence[int]) -> list[Term]:
         for index, axis in zip(indices, axes, strict=True):
@@ -182,6 +213,8 @@ class Variables:
         return [self.typer.scalar(index, "a subscript") for index in indices]
 
     def slots(self, term: Term) -> list[Term]:
+        if not term.indices:
+            return []
         key = key_of(term)
         return self.indices(term.indices, [self.dimensions.named((key, at)) for at in range(key[1])])
 
@@ -204,8 +237,8 @@ class Variables:
             tags |= {TALL}
         if term.name in self.pseudoinverted and UNIT not in shape and self.may_lack_rank(key, tags):
             tags |= {ANY_RANK}
-        axes = map(self.dimensions.term, shape)
-        return make("variable", *axes, *self.slots(term), name=term.name, tags=tags), shape
+        rows, columns = self.dimensions.term(shape[0]), self.dimensions.term(shape[1])
+        return make("variable", rows, columns, *self.slots(term), name=term.name, tags=tags), shape
 
     def may_lack_rank(self, key: Key, tags: frozenset[str]) -> bool:
         is_full = any(self.typer.traits.has(key, trait) for trait in _FULL_RANK)
@@ -225,7 +258,11 @@ class Variables:
         variable, shape = self.plain(term)
         if key in self.sizes:
             return variable, shape
-        if key in self.counters or cell(term).name.replace("'", "") in self.cells or term.name in self.taken:
+        if (
+            key in self.counters
+            or cell_name(term.name).replace("'", "") in self.cells
+            or term.name in self.taken
+        ):
             self.dimensions[self.values_of(term)].literals |= _labels(variable.tags, shape)
             return make("free", variable, self.dimensions.term(self.values_of(term))), shape
         if typer.traits.has(key, "normalised") and (term.args or shape != SCALAR):
@@ -273,15 +310,10 @@ class Variables:
         kind = self.kind(key_of(term))
         if kind is Kind.MATRIX:
             return None
-        for key, uses in sorted(self.uses.items(), key=lambda item: (-item[0][1], item[0][0] != term.name)):
+        kin = [item for item in self.uses.items() if stem(item[0][0]) == stem(term.name)]
+        for key, uses in sorted(kin, key=lambda item: (-item[0][1], item[0][0] != term.name)):
             extra, parent_kind = len(term.args) - key[1], self.kind(key)
-            if (
-                extra < 1
-                or stem(key[0]) != stem(term.name)
-                or parent_kind is Kind.SCALAR
-                or uses[0].op != "symbol"
-                and not varied
-            ):
+            if extra < 1 or parent_kind is Kind.SCALAR or uses[0].op != "symbol" and not varied:
                 continue
             if (parent_kind is Kind.MATRIX) + 1 != extra + (kind is not Kind.SCALAR):
                 continue
@@ -351,12 +383,12 @@ class Variables:
 
     def resolve(self, root: Term) -> Term:
         """Fill in the placeholders, now that all sizes and sets are known."""
-        if not root.ops.isdisjoint({"dimension", "domain", "free"}):
+        if not root.ops.isdisjoint(_PLACEHOLDERS):
             root = rewrite(root, self.resolution)
         return rewrite(root, self.sums.get) if self.sums else root
 
     def resolution(self, term: Term) -> Term | None:
-        if term.ops.isdisjoint({"dimension", "domain", "free"}):
+        if term.ops.isdisjoint(_PLACEHOLDERS):
             return term
         if term.op == "free":
             variable, values = self.resolve(term.args[0]), self.dimensions[int(term.args[1].name)]
@@ -401,8 +433,14 @@ class Variables:
 
 def _labels(tags: frozenset[str], shape: Shape) -> set[int]:
     """The values of a number that is stated to be 0 or 1, or to be a sign."""
+    if not tags:
+        return set()
     members = {int(member) for member in range_of(tags).members}
     return members if shape == SCALAR and members <= {-1, 0, 1} and 1 in members else set()
+
+
+def _outer_keys(terms: list[Term]) -> set[Key]:
+    return {key_of(part) for term in set(terms) for part in _outer_symbols(term)}
 
 
 def _outer_symbols(term: Term) -> list[Term]:

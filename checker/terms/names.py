@@ -42,6 +42,12 @@ def stem(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def cell_name(name: str) -> str:
+    """The name of the random variable that takes this value."""
+    return f"~{stem(name.lstrip('#'))}"
+
+
+@lru_cache(maxsize=4096)
 def estimated(name: str) -> str | None:
     """The unknown that a name such as `\\hat{w}` or `w^{*}` solves for."""
     found = _ESTIMATE.fullmatch(name)

@@ -7,7 +7,6 @@ A term is *raw* as it is read, and *typed* once `meaning` has unfolded definitio
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain
 from threading import RLock
 from weakref import ref
 
@@ -21,7 +20,19 @@ NO_TAGS: frozenset[str] = frozenset()
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "free", "indices", "name", "op", "ops", "parts", "size", "tags")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "by_op",
+        "free",
+        "indices",
+        "name",
+        "op",
+        "ops",
+        "parts",
+        "size",
+        "tags",
+    )
     op: str
     name: str
     args: tuple["Term", ...]
@@ -34,6 +45,7 @@ class Term:
     indices: tuple["Term", ...]
     # Every distinct term inside, once something has asked. Itself would make a cycle for the collector.
     parts: tuple["Term", ...] | None
+    by_op: dict[str, list["Term"]] | None
 
     def __repr__(self) -> str:
         head = (
@@ -43,26 +55,45 @@ class Term:
 
     def with_args(self, args: Iterable["Term"]) -> "Term":
         changed = tuple(args)
-        return self if changed == self.args else make(self.op, *changed, name=self.name, tags=self.tags)
+        return self if changed == self.args else _interned((self.op, self.name, changed, self.tags))
 
 
-class _Table(dict[tuple[str, str, tuple[Term, ...], frozenset[str]], "ref[Term]"]):
+_Key = tuple[str, str, tuple[Term, ...], frozenset[str]]
+_SPARE_ENTRIES = 100_000
+
+
+class _Table:
     """Every living term. Dead entries go in bulk, which costs far less than a callback for each."""
 
-    limit = 100_000
+    def __init__(self) -> None:
+        self.entries: dict[_Key, ref[Term]] = {}
+        self.limit = _SPARE_ENTRIES
+        # Held to replace or remove an entry, so that two threads never make two objects for one term.
+        self.lock = RLock()
+
+    def enter(self, key: _Key, term: Term) -> Term:
+        """The term, or its equal if another thread came first."""
+        own = ref(term)
+        if self.entries.setdefault(key, own) is own and len(self.entries) <= self.limit:
+            return term
+        with self.lock:
+            if len(self.entries) > self.limit:
+                self.sweep()
+            if (first := self.entries.setdefault(key, own)()) is not None:
+                return first
+            self.entries[key] = own
+        return term
 
     def sweep(self) -> None:
         # Newest first: a dead term's entry is what keeps its arguments alive.
-        keys = list(self)
+        keys = list(self.entries)
         while keys:
-            if self[key := keys.pop()]() is None:
-                del self[key]
-        self.limit = 2 * len(self) + 100_000
+            if self.entries[key := keys.pop()]() is None:
+                del self.entries[key]
+        self.limit = 2 * len(self.entries) + _SPARE_ENTRIES
 
 
 _INTERNED = _Table()
-# Held to change the table, so that two threads never make two objects for one term.
-_INTERNING = RLock()
 _FIRST_INDEX = {"variable": 2, "named": 1}
 
 
@@ -71,39 +102,44 @@ def _union(one: frozenset[str], other: frozenset[str]) -> frozenset[str]:
     return one | other
 
 
+@lru_cache(maxsize=20_000)
+def _with(names: frozenset[str], name: str) -> frozenset[str]:
+    return names | {name}
+
+
 def make(op: str, *args: Term, name: str = "", tags: frozenset[str] = NO_TAGS) -> Term:
-    key = (op, name, args, tags)
-    known = _INTERNED.get(key)
+    return _interned((op, name, args, tags))
+
+
+def _interned(key: _Key) -> Term:
+    known = _INTERNED.entries.get(key)
     if known is not None and (term := known()) is not None:
         return term
     term = Term()
+    term.op, term.name, term.args, term.tags = op, name, args, _ = key
     term.indices = args[_FIRST_INDEX[op] :] if op in _FIRST_INDEX else args
-    term.op, term.name, term.args, term.tags = key
     free, ops, size = NO_TAGS, NO_TAGS, 1
     # The sets of an argument are shared wherever they serve.
     for arg in args:
-        if not arg.free <= free:
-            free = arg.free if free <= arg.free else free | arg.free
-        if not arg.ops <= ops:
-            ops = arg.ops if ops <= arg.ops else _union(ops, arg.ops)
+        if size == 1:
+            free, ops = arg.free, arg.ops
+        else:
+            if not arg.free <= free:
+                free = arg.free if free <= arg.free else _union(free, arg.free)
+            if not arg.ops <= ops:
+                ops = _union(ops, arg.ops)
         size += arg.size
     if op not in ops:
-        ops = _union(ops, frozenset((op,)))
+        ops = _with(ops, op)
     if op in _NAMED:
-        free |= {name}
+        free = _with(free, name)
     elif op in BINDERS and not args[0].indices:
         free = (free - {args[0].name}) | args[1].free
     elif op == "expect" and len(args) > 2:
         free = (args[0].free - {variable.name for variable in args[2:]}) | args[1].free
-    term.free, term.ops, term.size, term.parts = free, ops, size, None
-    with _INTERNING:
-        if len(_INTERNED) > _INTERNED.limit:
-            _INTERNED.sweep()
-        known = _INTERNED.get(key)
-        if known is not None and (rival := known()) is not None:
-            return rival
-        _INTERNED[key] = ref(term)
-    return term
+    term.free, term.ops, term.size = free, ops, size
+    term.parts = term.by_op = None
+    return _INTERNED.enter(key, term)
 
 
 def number(value: int | Fraction | str) -> Term:
@@ -112,7 +148,7 @@ def number(value: int | Fraction | str) -> Term:
 
 
 def symbol(name: str, *indices: Term) -> Term:
-    return make("symbol", *indices, name=name)
+    return _interned(("symbol", name, indices, NO_TAGS))
 
 
 ZERO, ONE, TWO, HALF, MINUS_ONE = (number(value) for value in (0, 1, 2, "1/2", -1))
@@ -166,29 +202,60 @@ def shifted(term: Term, by: int) -> Term:
 def _parts(root: Term) -> tuple[Term, ...]:
     if root.parts is None:
         seen: dict[Term, None] = {}
-        stack = list(root.args[::-1])
-        while stack:
-            term = stack.pop()
+        _gather(root, seen)
+        root.parts = tuple(seen)
+    return root.parts
+
+
+def _gather(root: Term, seen: dict[Term, None]) -> None:
+    stack = [iter(root.args)]
+    while stack:
+        for term in stack[-1]:
             if term not in seen:
                 seen[term] = None
-                if term.parts is None:
-                    stack += term.args[::-1]
-                else:
-                    seen.update(dict.fromkeys(term.parts))
-        root.parts = tuple(seen)
-    return (root, *root.parts)
+                if term.args:
+                    stack.append(iter(term.args))
+                    break
+        else:
+            stack.pop()
 
 
 def walk(*roots: Term) -> Iterator[Term]:
     """Each distinct subterm once, in reading order."""
-    return iter(
-        _parts(roots[0]) if len(roots) == 1 else dict.fromkeys(chain.from_iterable(map(_parts, roots)))
-    )
+    found: list[Term] = []
+    for root in roots:
+        found.append(root)
+        found += _parts(root)
+    return iter(found if len(roots) < 2 else dict.fromkeys(found))
 
 
 def find(op: str, *roots: Term) -> list[Term]:
-    holders = [root for root in roots if op in root.ops]
-    return [term for term in walk(*holders) if term.op == op] if holders else []
+    found: list[Term] = []
+    holders = 0
+    for root in roots:
+        if op in root.ops:
+            holders += 1
+            if root.op == op:
+                found.append(root)
+            if root.args:
+                found += (root.by_op or _grouped(root)).get(op, ())
+    return found if holders < 2 else list(dict.fromkeys(found))
+
+
+def _grouped(root: Term) -> dict[str, list[Term]]:
+    groups: dict[str, list[Term]] = {op: [] for op in root.ops}
+    for part in _parts(root):
+        groups[part.op].append(part)
+    root.by_op = groups
+    return groups
+
+
+def has_any(terms: Iterable[Term], *ops: str) -> bool:
+    """Whether one of the operators occurs in one of the terms."""
+    for term in terms:  # noqa: SIM110 - a generator takes twice as long
+        if not term.ops.isdisjoint(ops):
+            return True
+    return False
 
 
 def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
@@ -197,12 +264,14 @@ def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
 
 
 def _rewritten(term: Term, rule: Callable[[Term], Term | None], done: dict[Term, Term]) -> Term:
-    result = done.get(term)
+    result = rule(term)
     if result is None:
-        result = rule(term)
-        if result is None:
-            result = term.with_args([_rewritten(arg, rule, done) for arg in term.args]) if term.args else term
-        done[term] = result
+        args = []
+        for arg in term.args:
+            args.append(done.get(arg) or _rewritten(arg, rule, done))
+        changed = tuple(args)
+        result = term if changed == term.args else _interned((term.op, term.name, changed, term.tags))
+    done[term] = result
     return result
 
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 from weakref import proxy
 
 from checker.context.facts import key_of
-from checker.meaning.chance.dependence import Dependence, Strength, cell_name, is_statistic
+from checker.meaning.chance.dependence import Dependence, Strength, is_statistic
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.spreads import spread
 from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
-from checker.terms.names import NOISE_MARK
+from checker.terms.names import NOISE_MARK, cell_name
 from checker.terms.term import TRUE, Term, find, integer, make, mul, symbol, walk
 
 if TYPE_CHECKING:

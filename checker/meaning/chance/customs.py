@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from checker.meaning.chance.densities import LINE, factors_of
-from checker.meaning.chance.dependence import cell_name
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import covariance, replaced
 from checker.meaning.reading.probability import AVERAGE, cell, outcome_variables, weighted
-from checker.terms.names import is_capital, letter, stem, unbolded
+from checker.terms.names import cell_name, is_capital, letter, stem, unbolded
 from checker.terms.substitution import substitute
 from checker.terms.term import (
     BINDERS,

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from checker.context.facts import Facts, Origin
 from checker.meaning.plan import Plan
-from checker.terms.names import letter, stem
+from checker.terms.names import cell_name, letter
 from checker.terms.term import TRUE, Term, find
 
 NOISES = ("\\epsilon", "\\eta", "\\xi")
@@ -26,10 +26,6 @@ _STRENGTHS = {
 }
 Said = tuple[Strength, Origin | None]
 _UNSAID: Said = (Strength.NONE, None)
-
-
-def cell_name(name: str) -> str:
-    return f"~{stem(name.lstrip('#'))}"
 
 
 def is_statistic(cell: str, facts: Facts) -> bool:

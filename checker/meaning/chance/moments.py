@@ -10,12 +10,12 @@ from itertools import combinations
 from math import floor
 
 from checker.context.facts import Origin, key_of
-from checker.meaning.chance.dependence import NOISES, Dependence, Strength, cell_name
+from checker.meaning.chance.dependence import NOISES, Dependence, Strength
 from checker.meaning.chance.lookup import Known, Laws
 from checker.meaning.chance.spreads import Spread, spread
 from checker.meaning.matching import definitions_for
 from checker.meaning.reading.probability import cell
-from checker.terms.names import NOISE_MARK, letter
+from checker.terms.names import NOISE_MARK, cell_name, letter
 from checker.terms.substitution import substitute
 from checker.terms.term import (
     BINDERS,

@@ -8,7 +8,7 @@ from checker.meaning.reading import brackets, calls, derivatives, distributions,
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.meaning.reading.families import BY_NAME
 from checker.syntax.tree import Node, descend, outline, split
-from checker.terms.names import is_bold, is_capital, letter, stem, unbolded
+from checker.terms.names import cell_name, is_bold, is_capital, letter, stem, unbolded
 from checker.terms.term import (
     NOTHING,
     TRUE,
@@ -210,7 +210,7 @@ def _of_node(reader: "Reader", outcome: Term, given: Term) -> Term | None:
 
 def cell(variable: Term) -> Term:
     """The random variable that a value such as `x_i` or `X_i` belongs to."""
-    return make("cell", *variable.args, name=f"~{stem(variable.name.lstrip('#'))}")
+    return make("cell", *variable.args, name=cell_name(variable.name))
 
 
 def event(reader: "Reader", nodes: Sequence[Node], beside: Term = TRUE) -> Term:
