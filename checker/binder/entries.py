@@ -27,7 +27,7 @@ from checker.terms.term import BINDERS, Term, walk
 Slot = tuple[str, Hashable]
 
 _BY_SYMBOL = ("shapes", "kinds", "bounds")
-_BY_NAME = ("laws", "unread", "lapsed", "unsettled", "by_columns")
+_BY_NAME = ("laws", "unread", "lapsed", "unsettled", "confirmed", "by_columns")
 _MAPPINGS = (*_BY_SYMBOL, *_BY_NAME, "conventions", "labelled", "replays")
 _PAIRS = ("restrictions", "independences")
 _DOMAINS = ("signs", "listed", "above low", "below high")
@@ -111,7 +111,7 @@ class Fact:
 
     @cached_property
     def life(self) -> Life:
-        if self.table in ("shapes", "kinds", "by_columns", "labelled", "lapsed"):
+        if self.table in ("shapes", "kinds", "by_columns", "labelled", "lapsed", "confirmed"):
             return Life.DOCUMENT
         if self.table == "traits":
             trait = self.key[1]  # type: ignore[index]

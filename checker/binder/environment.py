@@ -11,7 +11,7 @@ from checker.context.facts import FAR, Facts, Role, Standing
 # Past this many facts about one letter, the oldest is forgotten.
 FACTS_A_LETTER = 200
 # These serve only the next few displays, unless they are cited.
-_RECENT_ONLY = ("earlier", "equations", "lapsed", "unsettled", "replays")
+_RECENT_ONLY = ("earlier", "equations", "lapsed", "unsettled", "confirmed", "replays")
 _ASSUMPTIONS = ("definitions", "traits", "bounds", "laws", "equations", "restrictions", "independences")
 
 

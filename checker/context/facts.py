@@ -3,6 +3,7 @@
 The binder makes the copy from its immutable environment, and takes back what was changed.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -185,6 +186,8 @@ class Facts:
     lapsed: dict[str, Origin] = field(default_factory=dict)
     # By name, a recent step on it that could not be verified.
     unsettled: dict[str, Origin] = field(default_factory=dict)
+    # By name, a recent step that was verified with its definition.
+    confirmed: dict[str, Origin] = field(default_factory=dict)
     earlier: list[Earlier] = field(default_factory=list)
     # By label, the equations that this formula cites or names.
     labelled: dict[str, tuple[Earlier, ...]] = field(default_factory=dict)
@@ -200,6 +203,13 @@ class Facts:
 
     def distance(self, origin: Origin) -> int:
         return self.distances.get(origin, 0)
+
+    def definitions_from(self, origins: Sequence[Origin]) -> list[Definition]:
+        return [one for known in self.definitions.values() for one in known if one.origin in origins]
+
+    def is_confirmed(self, definition: Definition) -> bool:
+        step = self.confirmed.get(definition.head.name)
+        return step is not None and self.distance(step) <= self.distance(definition.origin)
 
     def seniority(self, origin: Origin) -> int:
         """Lower for an older fact."""

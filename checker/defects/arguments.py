@@ -7,7 +7,7 @@ from checker.defects.entries import Entry, Found
 from checker.defects.scopes import COUNTERS, VARIABLES, core_of
 from checker.steps.model import Side
 from checker.syntax.tree import Node, outline, split
-from checker.terms.names import is_capital, letter
+from checker.terms.names import is_bold, is_capital, letter
 
 _AVERAGES = ("E", "\\mathbb{E}", "\\mathbf{E}", "V", "\\mathbb{V}")
 _PROBABILITIES = ("p", "P", "Pr", "\\mathbb{P}")
@@ -53,7 +53,7 @@ def _unused(entry: Entry, left: Side, right: Side, variable: Node, census: Censu
         bare = next((use for use in strangers if use.name == variable.text), None)
         if bare and index in COUNTERS and not is_there:
             message = f"{start}, the right side of {entry.quote(bare.node)}"
-            yield entry.defect("unused-argument", bare.node, "likely", message, code="index")
+            yield entry.defect("unused-argument", bare.node, "strong", message, code="index")
         return
     if any(core_of(glyph) == core_of(variable) for glyph in entry.glyphs[right]):
         return
@@ -65,11 +65,14 @@ def _unused(entry: Entry, left: Side, right: Side, variable: Node, census: Censu
         usual += [use for use in values if use.name in VARIABLES]
     cases = [node for node in right.nodes if node.kind == "cases"]
     if usual and len(entry.glyphs[right]) > 3 and len(variable.text) == 1:
-        yield entry.defect(
-            "unused-argument", usual[0].node, "likely", f"{start}, the right side of `{usual[0].name}`"
-        )
+        # Anything may vary with time.
+        strength = "likely" if variable.text == "t" else census.unless_tied(usual[0].node)
+        message = f"{start}, the right side of `{usual[0].name}`"
+        yield entry.defect("unused-argument", usual[0].node, strength, message)
     elif cases and variable is left.nodes[1].children[0]:
-        yield entry.defect("unused-argument", cases[0], "likely", f"{start}, but none of these cases is")
+        # The cases of a likelihood speak of the sample through a statistic.
+        strength = "strong" if len(left.nodes[1].children) == 1 and not is_bold(variable.text) else "likely"
+        yield entry.defect("unused-argument", cases[0], strength, f"{start}, but none of these cases is")
 
 
 def _conditions(entry: Entry, side: Side) -> tuple[set[Node], set[Node]]:

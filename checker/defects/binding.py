@@ -63,7 +63,8 @@ def _over_another_index(entry: Entry, binder: Binder, strangers: Sequence[Use], 
     is_read = entry.count(name) == written and not any(
         node.kind == "word" and " " in node.text for node in binder.body
     )
-    strength: Strength = "certain" if binder.kind in _SERIES and is_family and is_read else "likely"
+    strength: Strength = "certain" if binder.kind in _SERIES else "strong"
+    strength = strength if is_family and is_read and binder.kind != "extremum" else "likely"
     is_limit = binder.node.sup is not None and outline(binder.node.sup.children) == stranger
     edits = entry.replacing(strangers[0].node, name) if is_limit and is_family and len(strangers) == 1 else ()
     message = f"{start}, but its terms have the index `{stranger}`"
@@ -78,7 +79,7 @@ def _bound_twice(entry: Entry, binder: Binder) -> Iterator[Found]:
     for limit in (*lower, binder.node.sup.children if binder.node.sup else ()):
         if outline(limit) == name and not any(outer.binds(limit[0]) for outer in binder.outer):
             message = f"`{name}` is both the variable of this {binder.kind} and one of its limits"
-            yield entry.defect("bound-twice", binder.node, "likely", message, code="limit")
+            yield entry.defect("bound-twice", binder.node, "strong", message, code="limit")
     outer = next((one for one in reversed(binder.outer) if outline(one.variables) == name), None)
     if outer is None or outer.kind not in _SERIES or binder.node not in outer.term:
         return
@@ -118,9 +119,15 @@ def _escaped(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
     facing = entry.scopes[statement.sides[side is statement.sides[0]]].uses
     outside = {(core_of(use.node), use.node.primes) for use in facing if use.is_free}
     has_index = any(use.role == "index" and use.name in COUNTERS for use in facing)
+    # So do the limits of `[F(x)]_a^b`.
+    evaluated = set(
+        descend(node for node in descend(side.nodes) if node.kind == "group" and node.sub and node.sup)
+    )
     for use in scopes.uses:
         key = _key(use.node)
         if key not in bound or key in trailing or use.role == "limit" or not use.is_free:
+            continue
+        if use.node in evaluated:
             continue
         if use.host and use.host.is_("symbol", "\\partial", "\\nabla"):
             continue
@@ -131,7 +138,10 @@ def _escaped(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
             continue
         if has_index and use.role == "index" or use.node.primes or not _is_share(side, use, binder):
             message = f"`{use.name}` is used outside the {binder.kind} that binds it"
-            yield entry.defect("escaped-variable", use.node, "likely", message)
+            # In an equation to solve the letter may be free too, and `f(x)` may be the name of a function.
+            is_value = side is not statement.sides[0] and bool(facing) and statement.links[0].relation == "="
+            is_sure = is_value and not has_index and (use.is_operand or use.role == "index" or use.node.sup)
+            yield entry.defect("escaped-variable", use.node, "strong" if is_sure else "likely", message)
 
 
 def _is_share(side: Side, use: Use, binder: Binder) -> bool:
@@ -151,4 +161,4 @@ def _idle_range(entry: Entry) -> Iterator[Found]:
         name = outline(nodes)
         if name in COUNTERS and entry.count(name) == 1:
             message = f"`{name}` is given a range, but the formula does not hold it"
-            yield entry.defect("idle-range", nodes[0], "likely", message)
+            yield entry.defect("idle-range", nodes[0], "strong", message)

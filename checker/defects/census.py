@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import NamedTuple
 
 from checker.defects.entries import Entry
+from checker.defects.model import Strength
 from checker.defects.scopes import Use, is_label
 from checker.syntax.tree import Node, outline, split
 
@@ -47,10 +49,16 @@ class Census:
     indices: Counter[tuple[str, str]] = field(default_factory=Counter)
     # How often it has each letter with no index inside a sum or a product.
     summed: Counter[str] = field(default_factory=Counter)
+    # The letters that an equation gives a value, or that are written as functions.
+    tied: set[str] = field(default_factory=set)
 
     def add(self, section: Sequence[Entry]) -> None:
         self.local, self.indices, self.summed = {}, Counter(), Counter()
         for entry in section:
+            for statement, right in entry.equalities():
+                for name, value in permutations((statement.sides[0], right)):
+                    if len(name.nodes) == 1 and entry.scopes[value].uses:
+                        self.tied.add(name.nodes[0].text)
             for side, scopes in entry.scopes.items():
                 if not side.nodes:
                     # Nothing is known of a letter that was not read, but that it is there.
@@ -63,6 +71,8 @@ class Census:
         node, form = use.node, form_of(use.node)
         self.forms[form] += 1
         self.names[node.text] += 1
+        if use.bracket and len(use.bracket.children) == 1:
+            self.tied.add(node.text)
         self.local.setdefault(form, []).append((entry, use))
         if not node.bare:
             self.spellings[outline([node])] += 1
@@ -73,6 +83,10 @@ class Census:
             self.summed[node.text] += 1
         if use.role == "index" and use.host:
             self.indices[use.host.text, use.name] += 1
+
+    def unless_tied(self, stranger: Node) -> Strength:
+        """A letter in the place of a variable may be a function of that variable."""
+        return "likely" if stranger.text in self.tied else "strong"
 
     def is_indexed_by(self, name: str, index: str) -> bool:
         """Whether the section gives a letter this index twice as often as it leaves it bare."""

@@ -18,7 +18,7 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
             for side in statement.sides:
                 for binder in entry.scopes[side].binders:
                     if binder.kind == "integral":
-                        yield from _of_another_variable(entry, statement, binder)
+                        yield from _of_another_variable(entry, statement, binder, census)
 
 
 def _strays(entry: Entry, statement: Statement) -> Iterator[Found]:
@@ -43,10 +43,12 @@ def _strays(entry: Entry, statement: Statement) -> Iterator[Found]:
             # With no sum or limit before it, the integral sign may be what is missing.
             edits = entry.replacing(part, "") if entry.scopes[side].binders and not integrals else ()
             message = f"{entry.quote(part)} has no integral"
-            yield entry.defect("stray-differential", part, "likely", message, edits)
+            yield entry.defect("stray-differential", part, "strong" if edits else "likely", message, edits)
 
 
-def _of_another_variable(entry: Entry, statement: Statement, integral: Binder) -> Iterator[Found]:
+def _of_another_variable(
+    entry: Entry, statement: Statement, integral: Binder, census: Census
+) -> Iterator[Found]:
     pairs = list(differentials(integral.body))
     if len(pairs) != 1 or pairs[0][1].kind != "symbol" or is_capital(pairs[0][1].text) or pairs[0][0].sup:
         return
@@ -76,4 +78,5 @@ def _of_another_variable(entry: Entry, statement: Statement, integral: Binder) -
         message = (
             f"the integrand is a function of `{stranger}`, but the integral is over `{name_of(variable)}`"
         )
-        yield entry.defect("wrong-differential", stretch([mark, variable]), "likely", message)
+        part = stretch([mark, variable])
+        yield entry.defect("wrong-differential", part, census.unless_tied(arguments[stranger]), message)

@@ -55,6 +55,9 @@ def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> 
     alike = [other for other in near if other.is_operand]
     is_scalar = not use.bracket and not is_bold(node.text) and node.sup is None
     strength: Strength = "likely" if alike and is_scalar else "possible"
+    if strength == "likely" and any(other.role == "index" and other.host == alike[0].node for other in uses):
+        # `T - T_0` is common, but not `c - c_i` with a `c` that stands nowhere else.
+        strength = "strong" if any(one.text in COUNTERS for one in descend([alike[0].node])) else strength
     other_entry, other = (entry, near[0]) if near else family[0]
     message = f"{entry.quote(node)} has an index everywhere else, as in {other_entry.quote(other.node)}"
     yield entry.defect("lost-index", node, strength, message)
@@ -96,7 +99,7 @@ def _raised_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -
         message = (
             f"the index of {entry.quote(node)} stands below everywhere else, as in {entry.quote(twins[0])}"
         )
-        yield entry.defect("raised-index", node, "likely", message, edits)
+        yield entry.defect("raised-index", node, "strong", message, edits)
 
 
 def _indexed_scalar(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> Iterator[Found]:
@@ -108,7 +111,7 @@ def _indexed_scalar(entry: Entry, use: Use, uses: Sequence[Use], census: Census)
     counts = [other for other in bare if other.role in ("limit", "index")]
     if any(other in uses for other in counts) and 2 * len(counts) >= len(bare):
         message = f"{entry.quote(node)} occurs nowhere else, and `{node.text}` is a limit or an index here"
-        yield entry.defect("lone-symbol", node, "likely", message)
+        yield entry.defect("lone-symbol", node, "strong", message)
 
 
 def _lone_twin(entry: Entry, use: Use, twins: Sequence[Form], census: Census) -> Iterator[Found]:

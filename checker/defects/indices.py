@@ -48,7 +48,7 @@ def _one_sided(entry: Entry, statement: Statement, side: Side, census: Census) -
             return
     if len(lost) == 1 and len(new) == 1:
         message = f"the left side has the index `{lost[0].name}`, but the right side has `{new[0].name}`"
-        yield entry.defect("free-index", new[0].node, "likely", message)
+        yield entry.defect("free-index", new[0].node, "strong", message)
     elif side is not statement.sides[1]:
         return
     elif new and left.uses:
@@ -67,7 +67,7 @@ def _lost(entry: Entry, left: Side, right: Scopes, index: Use, census: Census) -
     else:
         is_derivative = len(left.nodes) == 1 and left.nodes[0].kind == "frac" and bool(right.binders)
         message = f"the left side has the index `{index.name}`, but the right side does not"
-        yield entry.defect("free-index", index.node, "likely" if is_derivative else "possible", message)
+        yield entry.defect("free-index", index.node, "strong" if is_derivative else "possible", message)
 
 
 def _vector_for_entry(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
@@ -79,5 +79,5 @@ def _vector_for_entry(entry: Entry, statement: Statement, side: Side) -> Iterato
     for use in entry.uses(statement):
         if use.name in indices and use.host and use.host.text == unbolded(bold[0].node.text):
             message = f"{entry.quote(bold[0].node)} is a whole vector in an equation for entry `{use.name}`"
-            yield entry.defect("free-index", bold[0].node, "likely", message)
+            yield entry.defect("free-index", bold[0].node, "strong", message)
             return

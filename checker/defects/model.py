@@ -5,9 +5,9 @@ from typing import Literal
 
 from checker.findings import Edit, Related
 
-Strength = Literal["certain", "likely", "possible"]
+Strength = Literal["certain", "strong", "likely", "possible"]
 # The strongest first.
-STRENGTHS: tuple[Strength, ...] = ("certain", "likely", "possible")
+STRENGTHS: tuple[Strength, ...] = ("certain", "strong", "likely", "possible")
 
 # Each kind, with the finding code that it has unless the faulty part suggests a closer one.
 KINDS = {

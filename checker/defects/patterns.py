@@ -35,9 +35,11 @@ def _system(entry: Entry) -> Iterator[Found]:
             yield from _out_of_step(entry, system, run)
 
 
-def _broken(entry: Entry, item: Item, message: str, code: str = "") -> Found:
+def _broken(entry: Entry, item: Item, message: str, code: str = "", is_sure: bool = False) -> Found:
+    """`is_sure` is for sums with dots. Lists and matrices take more liberties."""
     part = stretch(item.nodes)
-    return entry.defect("broken-pattern", part, "likely", f"{entry.quote(part)} {message}", code=code)
+    message = f"{entry.quote(part)} {message}"
+    return entry.defect("broken-pattern", part, "strong" if is_sure else "likely", message, code=code)
 
 
 def _runs(items: Sequence[Item]) -> Iterator[list[Item]]:
@@ -65,12 +67,12 @@ def _across_dots(entry: Entry, series: Series, dots: int) -> Iterator[Found]:
     start = entry.quote(stretch(first.nodes))
     if first.skeleton != last.skeleton:
         if len(before) > 1:
-            yield from _changed_letters(entry, before[-2], first, last)
+            yield from _changed_letters(entry, before[-2], first, last, series.sort == "sum")
     elif first.values == last.values:
         inner = descend(part for node in first.nodes if node.kind != "frac" for part in node.parts)
         is_numbered = any(node.is_("number", "0", "1") for node in inner)
         if len(before) == len(after) == 1 and is_numbered and series.sort not in ("row", "column"):
-            yield _broken(entry, last, "stands both before and after the dots")
+            yield _broken(entry, last, "stands both before and after the dots", is_sure=series.sort == "sum")
     else:
         slots = zip(first.slots, last.slots, strict=True)
         moves = [(minus(b.value, a.value), b) for a, b in slots if a.value != b.value]
@@ -88,7 +90,7 @@ def _letters(item: Item) -> Counter[str]:
     return Counter(node.text for node in descend(item.nodes) if node.kind == "symbol" and node not in scripts)
 
 
-def _changed_letters(entry: Entry, earlier: Item, first: Item, last: Item) -> Iterator[Found]:
+def _changed_letters(entry: Entry, earlier: Item, first: Item, last: Item, is_sum: bool) -> Iterator[Found]:
     """The item after the dots has lost, gained or changed a letter of the two before them."""
     old, new = _letters(first), _letters(last)
     scripts = (script for node in descend(last.nodes) for script in (node.sub, node.sup) if script)
@@ -104,9 +106,11 @@ def _changed_letters(entry: Entry, earlier: Item, first: Item, last: Item) -> It
         counted = [slot for slot in first.slots if slot.host.text == name and slot.number is not None]
         is_product = not any(node.is_("operator", "+", "-") for node in first.nodes)
         if is_swap and not indices <= {""} or counted and not gained and is_product:
-            yield _broken(entry, last, f"lacks the `{name}` of the terms before the dots", "symbol")
+            yield _broken(entry, last, f"lacks the `{name}` of the terms before the dots", "symbol", is_sum)
     elif len(gained) == 1 and not lost and set(_letters(earlier)) == set(old) and len(old) > 1:
-        yield _broken(entry, last, f"has a `{min(gained)}` that the terms before the dots lack", "factor")
+        yield _broken(
+            entry, last, f"has a `{min(gained)}` that the terms before the dots lack", "factor", is_sum
+        )
 
 
 def _out_of_step(entry: Entry, series: Series, run: Sequence[Item]) -> Iterator[Found]:
@@ -181,7 +185,7 @@ def _run_together(entry: Entry, terms: Sequence[Item]) -> Iterator[Found]:
             if _step(one, first) == _step(first, second) == 1 and one.values != second.values:
                 part = stretch(other.nodes[half:])
                 message = f"no sign stands before {entry.quote(part)}, which is the next term of the sum"
-                yield entry.defect("missing-operator", part, "likely", message)
+                yield entry.defect("missing-operator", part, "strong", message)
 
 
 def _broken_alternation(entry: Entry, series: Series) -> Iterator[Found]:

@@ -92,7 +92,7 @@ def _clashing_relations(entry: Entry, statement: Statement) -> Iterator[Found]:
     if first * second < 0 and len(statement.sides[1].nodes) == 1:
         signs = stretch([link.sign for link in statement.links])
         yield entry.defect(
-            "opposed-inequalities", signs, "likely", "the two inequalities point opposite ways"
+            "opposed-inequalities", signs, "strong", "the two inequalities point opposite ways"
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from checker.defects.census import INDEXED, Census, Form, arguments_of, form_of
 from checker.defects.entries import Entry, Found, stretch
+from checker.defects.model import Strength
 from checker.steps.model import Side, Statement
 from checker.syntax.tree import Node, descend, outline, rows_of, split
 
@@ -24,9 +25,9 @@ def search(section: Sequence[Entry], census: Census) -> Iterator[Found]:
                 yield from _equal_members(entry, side)
 
 
-def _twice(entry: Entry, nodes: Sequence[Node], fault: str) -> Found:
+def _twice(entry: Entry, nodes: Sequence[Node], fault: str, strength: Strength = "strong") -> Found:
     part = stretch(nodes)
-    return entry.defect("repeated-operand", part, "likely", f"{entry.quote(part)} {fault}")
+    return entry.defect("repeated-operand", part, strength, f"{entry.quote(part)} {fault}")
 
 
 def _equal_terms(entry: Entry, side: Side) -> Iterator[Found]:
@@ -36,7 +37,7 @@ def _equal_terms(entry: Entry, side: Side) -> Iterator[Found]:
             continue
         one, other = terms
         if outline(one) == outline(other) and len(list(descend(one))) > 3:
-            yield _twice(entry, other, "is both of these terms")
+            yield _twice(entry, other, "is both of these terms", "likely")
         elif (
             _differential(one) == _differential(other) != ""
             and row is side.nodes
@@ -68,7 +69,9 @@ def _equal_halves(entry: Entry, side: Side) -> Iterator[Found]:
             len(side.nodes) <= len(whole) or outline(above) == "1"
         )
         if above and outline(above) == outline(below) and not is_derivative and not is_count:
-            yield _twice(entry, whole, "divides a thing by itself")
+            # An author may multiply by `s/s`, or by a conjugate, to clear a fraction.
+            is_call = len(above) == 2 and above[1].kind == "group" and above[0].kind in ("symbol", "word")
+            yield _twice(entry, whole, "divides a thing by itself", "strong" if is_call else "likely")
 
 
 def _equal_members(entry: Entry, side: Side) -> Iterator[Found]:

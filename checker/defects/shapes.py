@@ -174,4 +174,4 @@ def _after_gram_inverse(entry: Entry, nodes: Sequence[Node]) -> Iterator[Found]:
             )
             if first != last == after and following.kind == "symbol" and is_capital(following.text):
                 message = f"{entry.quote(following)} cannot follow this inverse unless it is square"
-                yield entry.defect("forbidden-shape", following, "likely", message)
+                yield entry.defect("forbidden-shape", following, "strong", message)

@@ -44,5 +44,5 @@ def _unlike(entry: Entry, side: Side, numerator: Sequence[Node], total: Binder) 
         if code and name not in [glyph.text for glyph in other] and all(g.text != variable.text for g in own):
             part = stretch(own or [below[max(start - 1, 0)]])
             message = "the terms of this sum differ here from the numerator, which should be one of them"
-            yield entry.defect("unlike-share", part, "likely", message, code=code)
+            yield entry.defect("unlike-share", part, "strong", message, code=code)
             return

@@ -110,4 +110,4 @@ def _repeated_name(rows: Sequence[_Row], census: Census) -> Iterator[Found]:
     if following != [two + 1] and (following == [two + 2] or census.spellings[expected]):
         entry, part = rows[2].entry, stretch(c.nodes)
         message = f"{entry.quote(part)} is also the left side of the row above, and {two + 1} comes next"
-        yield entry.defect("repeated-name", part, "likely", message)
+        yield entry.defect("repeated-name", part, "strong", message)

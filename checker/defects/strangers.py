@@ -45,7 +45,7 @@ def _stranger(entry: Entry, statement: Statement, side: Side, census: Census) ->
     rivals = [*left, *(uses if at > 1 and stranger.role != "limit" else ())]
     is_counter = _counts(stranger) and any(use.name in COUNTERS - {stranger.name} for use in rivals)
     if at > 1 or is_counter:
-        strength: Strength = "likely" if is_counter else "possible"
+        strength: Strength = "strong" if is_counter else "possible"
         message = f"{entry.quote(stranger.node)} comes from nowhere: no other formula has it"
         code = "symbol" if stranger.role == "value" else "index"
         yield entry.defect("stranger", stranger.node, strength, message, code=code)

@@ -172,9 +172,10 @@ def with_type_errors(judgement: Judgement, defects: Sequence[Defect]) -> Judgeme
     weighed = replace(judgement, clues=clues, suspicion=_figure(suspicion))
     if suspicion >= WRONG_FROM:
         weighed = replace(weighed, verdict=Verdict.WRONG, code=defect.code, message=defect.message)
-        return replace(
-            weighed, defect=defect, related=defect.related, doubt=None, declaration=None, subject=None
+        weighed = replace(
+            weighed, defect=defect, related=defect.related, is_sure=defect.strength == "certain"
         )
+        return replace(weighed, doubt=None, declaration=None, subject=None)
     if weighed.is_suspect:
         return replace(weighed, defect=defect, related=defect.related, doubt=advice.doubt_of_defect(defect))
     return weighed

@@ -5,6 +5,7 @@ from contextlib import suppress
 from checker.context.facts import Facts, Kind, key_of
 from checker.diagnose.clues import Clues, present
 from checker.diagnose.prospects import MANY, lost_names
+from checker.diagnose.setting_clues import COMPUTED
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
 from checker.numeric.evaluator import Budget
@@ -48,8 +49,11 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
     lost = _lost_in_a_bound(tried) if case.task.relation[0] in "<>" else lost_names(tried)
     claim = tried.posed.claim if tried.posed else None
     used = tried.posed.used if tried.posed else ()
-    definitions = [one.origin for known in facts.definitions.values() for one in known if one.origin in used]
-    outside = sorted((origin for origin in definitions if facts.distance(origin)), key=facts.distance)[:1]
+    definitions = facts.definitions_from(used)
+    confirmed = [one.origin for one in definitions if facts.is_confirmed(one)]
+    untried = [one.origin for one in definitions if one.origin not in confirmed]
+    outside = sorted(filter(facts.distance, untried), key=facts.distance)[:1]
+    computes = bool(definitions) and question.left.op in COMPUTED and not question.source
     names = {name for side in (*question.sides, *(claim.terms if claim else ())) for name in side.free}
     is_numeric = claim is not None and not any(term.free for term in claim.terms)
     is_numeric = is_numeric and claim is not None and "probability" not in claim.left.ops | claim.right.ops
@@ -65,7 +69,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "brings-a-name": len(comes) == 1,
             "brings-names": len(comes) > 1,
             "new-member": not comes
-            and not (definitions and head_of(question.left))
+            and not (definitions and head_of(question.left) or computes)
             and has_new_members(tried),
             "loses-a-name": 0 < lost < MANY,
             "loses-names": lost >= MANY,
@@ -79,7 +83,9 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "shapes-clash": claim is None,
             "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case),
             "unread-words": not names.isdisjoint(facts.unread),
-            "unsettled-symbols": not names.isdisjoint(facts.unsettled),
+            "unsettled-symbols": any(
+                facts.distance(facts.unsettled[name]) for name in names & facts.unsettled.keys()
+            ),
             "lapsed-fact": not names.isdisjoint(facts.lapsed),
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),
             "outside-fact": outside and "concludes" not in case.cues,
@@ -92,7 +98,10 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "far-fact": any(
                 origin.section != facts.section and not origin.declared and "=" in origin.text
                 for origin in used
+                if origin not in confirmed
             ),
+            "confirmed-fact": confirmed and not outside,
+            "computes": computes and not comes,
             "doubtful-fact": "doubtful source" in case.cues or any(origin.is_doubtful for origin in used),
         }
     )

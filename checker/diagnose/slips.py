@@ -8,7 +8,7 @@ from checker.diagnose.edit_clues import SLIP_CLASSES, edit_clues
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
-from checker.elaborate.attempts import Attempt, Outcome, attempt, holds
+from checker.elaborate.attempts import Attempt, Outcome, attempt, holds, settle
 from checker.findings import SUSPECT_FROM
 from checker.meaning.learning import head_of, is_slope
 from checker.repair.case import Case, mend
@@ -25,6 +25,7 @@ _PLAIN_CLASSES = [name for name in SLIP_CLASSES if name not in ("term-slip", "le
 _BOUND_SLIPS = frozenset({"direction", "exponent"})
 _OTHER_ATTEMPTS = 6
 _CLOSEST = 4
+_PATIENCE = 8
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,16 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         clues |= _condition_clues(condition)
     if case.bypass and _could_show(clues, "neighbours-agree", "sign-slip"):
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
-    unfinished = any(code == "too-large" for code, _, _ in outcome.obstacles)
-    slip = _mended(Slip(case, nearest, clues, [], condition, unfinished), failures)
+    slip = _mended(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
     slip = (
         slip
         if slip.repairs
         else _by_a_sign(slip, outcome, failures) or _in_the_earlier_line(slip, failures) or slip
     )
+    if slip.unfinished and slip.repairs:
+        # Few steps get this far, so they can afford to have every other explanation tried.
+        again = settle(task, case.derivation, patience=_PATIENCE)
+        slip = replace(slip, unfinished=again.is_unfinished or again.success is not None)
     if not slip.clues.keys().isdisjoint(_NAME_CLUES[:3]):
         # A line in the middle may only be calling things by other names.
         return replace(
@@ -141,6 +145,7 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     case, task, left = slip.case, slip.case.task, slip.attempt.asked.question.left
     is_open = not case.cues.isdisjoint({"opening", "all given", "doubtful line"}) and not task.left.mistake
     is_open &= bool(task.left.side and task.right.side and task.left.side.formula is task.right.side.formula)
+    is_open &= "remainder" not in slip.attempt.asked.question.right.ops
     if task.source or task.relation != "=" or not is_open or head_of(left) or is_slope(left):
         return None
     clues: Clues = slip.clues | {"earlier-line": 1}

@@ -138,6 +138,10 @@ class Outcome:
     # Why some attempt came to nothing: a code, the cause, and what it is about.
     obstacles: list[tuple[str, str, str | None]] = field(default_factory=list)
 
+    @property
+    def is_unfinished(self) -> bool:
+        return any(code == "too-large" for code, _, _ in self.obstacles)
+
 
 def attempt(
     task: Task, like: Attempt, fixed: dict[Key, Kind] | None = None, operations: int = OPERATIONS
@@ -179,11 +183,11 @@ def _put(blank: Attempt, fixed: dict[Key, Kind] | None = None, operations: int =
 
 
 class _Search:
-    def __init__(self, task: Task, derivation: Derivation, mended: bool) -> None:
+    def __init__(self, task: Task, derivation: Derivation, mended: bool, patience: int) -> None:
         self.task, self.derivation, self.mended = task, derivation, mended
-        self.outcome = Outcome()
+        self.outcome, self.patience = Outcome(), patience
         self.seen: set[object] = set()
-        self.allowance = derivation.bench.spent + _OPERATIONS_A_STEP
+        self.allowance = derivation.bench.spent + patience * _OPERATIONS_A_STEP
 
     @property
     def exhausted(self) -> bool:
@@ -205,7 +209,8 @@ class _Search:
                     outcome.obstacles.append(("too-large", "computing it takes too many operations", None))
                     return False
                 try:
-                    tried = _put(Attempt(reading, replace(plan, mended=self.mended), variant, asked, assumed))
+                    blank = Attempt(reading, replace(plan, mended=self.mended), variant, asked, assumed)
+                    tried = _put(blank, operations=self.patience * OPERATIONS)
                 except (Unreadable, TooLarge) as error:
                     outcome.obstacles.append(_obstacle(error))
                     continue
@@ -277,8 +282,10 @@ def _obstacle(error: Exception) -> tuple[str, str, str | None]:
     return "notation", str(error), str(error)
 
 
-def settle(task: Task, derivation: Derivation, mended: bool = True, thorough: bool = True) -> Outcome:
-    search, reading = _Search(task, derivation, mended), derivation.reading()
+def settle(
+    task: Task, derivation: Derivation, mended: bool = True, thorough: bool = True, patience: int = 1
+) -> Outcome:
+    search, reading = _Search(task, derivation, mended, patience), derivation.reading()
     outcome = search.outcome
     if search.tries(reading, _PLANS if thorough else _PLANS[:3]):
         return outcome

@@ -20,7 +20,7 @@ from checker.engine.finding import Finding
 from checker.engine.request import Request
 from checker.engine.thread import Chain, Thread, unknowns
 from checker.findings import VERIFIED, Verdict
-from checker.meaning.learning import head_of, learn_equality
+from checker.meaning.learning import NAMES, head_of, learn_equality
 from checker.repair.case import Case
 from checker.steps.model import Link, Statement
 
@@ -141,11 +141,21 @@ class Examiner:
             if judgement.verdict is Verdict.UNCHECKED and not judgement.is_suspect and "inline" not in cues:
                 names = unknowns(*map(derivation.reading().attempt, (previous, line)))
                 self.facts.unsettled |= dict.fromkeys(sorted(names), stated_at)
+            if judgement.verdict in VERIFIED and judgement.attempt and not judgement.carries:
+                self.confirm(judgement.attempt.used, head if at else None)
             previous = line
             findings.append(finding)
             yield finding
         if not (statement.alternatives or is_condition(statement) or "denial" in request.lead.cues):
             self.learn(statement, chain)
+
+    def confirm(self, used: Sequence[Origin], head: Line | None) -> None:
+        """A verified step shows that its definitions, and the one that opens its chain, were read rightly."""
+        heads = [known.head for known in self.facts.definitions_from(used)]
+        heads += filter(None, [head and self.derivation.reading().attempt(head)])
+        # It has no text, so that rewording this step changes nothing for the later ones.
+        here = Origin("", None)
+        self.facts.confirmed |= {name.name: here for name in heads if name.op in NAMES}
 
     def judge(self, case: Case, statement: Statement) -> tuple[Judgement, str]:
         """Also the text of the equation that the step is derived from, if it is."""

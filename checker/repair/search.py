@@ -110,11 +110,11 @@ class _Search:
         relation = _REVERSED[draft.sign.text] if candidate.code == "direction" else draft.sign.text
         with (self.for_signs if is_sign else self.allowance).metered(draft):
             sides = edited(draft, candidate.edits)
-            if sides is None or vacuity.is_in(sides):
+            if sides is None:
                 return []
             key = (spelling(sides), relation)
             self.met_copy |= key == self.line_above
-            if key in self.seen:
+            if key in self.seen or vacuity.is_in(sides):
                 return []
             self.seen.add(key)
             return [Repair(candidate, sides, relation)] * any(way.holds(sides, relation) for way in ways)

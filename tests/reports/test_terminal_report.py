@@ -185,7 +185,11 @@ def test_an_authors_text_stays_text():
     [
         ({}, ["no repair was found"]),
         ({"alternatives": ("c", "d")}, ["2 repairs fit equally well", "either: c", "or: d"]),
-        ({"fix": "c", "edits": ()}, ["body of a macro", "should be: c"]),
+        (
+            {"fix": "c", "edits": (), "message": "a sign in the body of `\\m`"},
+            ["body of a macro", "should be: c"],
+        ),
+        ({"fix": "c", "edits": ()}, ["may be in another line", "should be: c"]),
         ({"fix": "c"}, ["could not be applied", "should be: c"]),
     ],
 )
