@@ -126,6 +126,11 @@ def test_a_reason_typesets_its_symbol_and_leads_to_its_first_step(show):
     assert len(page.texts(".step.unchecked:target")) == 1
 
 
+def test_the_words_of_a_suspects_reason_are_not_typeset(show):
+    page = show(note("unchecked", code="notation", subject="dots with no pattern", suspicion=0.4))
+    assert page.texts("#reasons li") == ["1 step: unsupported notation: dots with no pattern (first)"]
+
+
 def test_a_result_that_is_spoiled_or_doubted_wears_no_tick(show):
     page = show(ridge(), note("proved", suspicion=0.3))
     ticked = page("all('.step').map(n => n.textContent.includes('✓'))")

@@ -20,6 +20,15 @@ def test_the_wrong_term_stands_beside_its_correction(show):
     assert exponent["bottom"] < base["bottom"]
 
 
+@pytest.mark.parametrize(
+    ("latex", "fault", "marked"),
+    [("(a + b)^2 + c]", "]", ["]"]), (r"\left[ a \right) + b", ")", []), ("a + b", "a + b", [])],
+)
+def test_a_fault_with_no_correction_is_marked(show, latex, fault, marked):
+    page = show(report(latex, step(latex, latex, code="bracket", fault=fault)))
+    assert (page.texts(".maths .changed"), page.texts(".maths code")) == (marked, [])
+
+
 def test_a_reversed_inequality_has_one_sign(show):
     fields = {"relation": ">=", "before": "x", "fix": r"\le x + 1"}
     page = show(report(r"x \ge x + 1", step(r"x \ge x + 1", r"\ge x + 1", **fields)))

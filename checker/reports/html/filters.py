@@ -14,7 +14,7 @@ from checker.reports.outline import Outline
 # The name and the meaning of each kind of step, the most urgent first.
 _KINDS = {
     "regressed": ("now refuted", "It was verified at the earlier revision, and now has a counterexample."),
-    Verdict.WRONG: ("wrong", "It has a counterexample that respects the text, and it looks like a slip."),
+    Verdict.WRONG: ("wrong", "It has a counterexample and looks like a slip, or it is malformed."),
     "carried": ("spoiled", "It carries an earlier mistake, even if it follows from the line before."),
     "suspect": ("worth a look", "It may be a slip, but the evidence is not enough to call it wrong."),
     Verdict.CONDITIONAL: ("conditional", "It holds only under a condition that the text leaves open."),

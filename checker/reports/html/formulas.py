@@ -2,10 +2,12 @@
 
 import re
 
-from checker.findings import FileReport, Step
+from checker.findings import FileReport, Step, Verdict
 from checker.reports.excerpt import fault_in_step
 from checker.reports.html.markup import text
+from checker.reports.outline import is_suspect
 from checker.reports.typesetting import as_source, typeset
+from checker.reports.typesetting.mathml import convert
 from checker.reports.wording import fix_label, has_short_left_side, unaligned
 from checker.syntax.commands import RELATIONS
 
@@ -74,7 +76,7 @@ def _sides(report: FileReport, step: Step, left: str) -> str:
     written, corrections = step.typeset[1] or step.after, _corrections(step)
     opening, sign = typeset(left), _relation(report, step, written)
     if not corrections:
-        return formula(opening + typeset(written, lead=sign))
+        return formula(opening + typeset(written, unlike=_without_fault(step, written), lead=sign))
     if step.fix is None and _squeezed(written) != _squeezed(step.after):
         # Alternatives still hold the author's macros, which may have redefined anything.
         faulty = sign + as_source(step.after, step.alternatives[0])
@@ -88,6 +90,17 @@ def _sides(report: FileReport, step: Step, left: str) -> str:
         formula(opening + m, caption, "mended") for (caption, _), m in zip(corrections, mended, strict=True)
     ]
     return f"<div class=pair>{''.join(boxes)}</div>"
+
+
+def _without_fault(step: Step, written: str) -> str | None:
+    """The formula with a blank for its faulty part, so that a comparison marks that part."""
+    if not (step.verdict is Verdict.WRONG or is_suspect(step)) or _squeezed(written) != _squeezed(step.after):
+        return None
+    start, end = fault_in_step(step)
+    head, tail = step.after[:start], step.after[end:]
+    blanked = rf"{head}{{\blacksquare}}{tail}"
+    # A mark is not worth losing the typesetting for, as when the fault is the bracket of a `\left`.
+    return blanked if start < end and (head + tail).strip() and convert(blanked) is not None else None
 
 
 def _relation(report: FileReport, step: Step, written: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from checker.findings import VERIFIED, Coverage, FileReport, Remark, Step, Verdict
 from checker.reports.html.links import Links
-from checker.reports.html.markup import inline, message, step_message, text, titled_list, was_read
+from checker.reports.html.markup import inline, message, step_message, text, titled_list
 from checker.reports.outline import Found, Outline, is_suspect
 from checker.reports.tally import Reason, count_verdicts, count_warnings, coverage, plural, rank_reasons
 from checker.reports.wording import SUSPECTS_TITLE, likelihood, regression
@@ -115,6 +115,7 @@ def _tone(step: Step) -> str:
 
 def _reason(reason: Reason) -> str:
     step = reason.first.step
-    if step.subject and was_read(step):
+    # The subject of any other reason is words, or LaTeX that was not read.
+    if step.subject and step.code == "missing-fact":
         return text(reason.text.removesuffix(step.subject)) + inline(step.subject)
     return message(reason.text)
