@@ -161,6 +161,10 @@ class Law:
     covariances: tuple[tuple[Term, Term], ...] = ()
 
 
+# In displays. After that many, words may have given a name another meaning.
+_RECENT = 3
+
+
 @dataclass
 class Facts:
     # Newest last, by `index_of` the head.
@@ -209,7 +213,7 @@ class Facts:
 
     def is_confirmed(self, definition: Definition) -> bool:
         step = self.confirmed.get(definition.head.name)
-        return step is not None and self.distance(step) <= self.distance(definition.origin)
+        return step is not None and self.distance(step) <= min(self.distance(definition.origin), _RECENT)
 
     def seniority(self, origin: Origin) -> int:
         """Lower for an older fact."""

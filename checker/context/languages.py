@@ -48,7 +48,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
         r"|if|case|requir\w+|impos\w+|satisf\w+|such that|conditions?|hypothes[ie]s)\b",
         "lasting": r"\b(?:let|assum\w+|suppos\w+|defin\w+|throughout|from (?:now|here) on)\b",
-        "solve": r"\bsolve\b|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
+        "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
         rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}",
@@ -72,7 +72,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "varies": r"(?:\bover|with respect to|w\.r\.t\.|as a function of|terms? (?:in|involving)) $",
         "derives": r"\b(?:hence|thus|therefore|so that|then|gives?|yields?|get|obtain\w*|becomes?|simplif\w+"
         r"|substitut\w+|plugging|expand\w+|rearrang\w+|follows|leads? to|arrive|rewrit\w+|equivalently"
-        r"|differentiat\w+|multiply\w*|divid\w+|solving|finally|recall)\b",
+        r"|differentiat\w+|multiply\w*|divid\w+|solving|finally|recall|putting|inserting|combining"
+        r"|solve (?:this|it|that|these|them|the above))\b",
         # A reason that no formula states.
         "argues": r"\b(?:since|because|by (?:assumption|hypothesis|symmetry|construction|induction)|even|odd"
         r"|periodic|commut\w+|project\w+|stationar\w+|invarian\w+|neglect\w*|ignor\w+|drop\w*|absorb\w*"

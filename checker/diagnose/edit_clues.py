@@ -58,6 +58,7 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
             > _SHORT,
+            "two-edits": repair.candidate.is_double,
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),

@@ -122,7 +122,8 @@ def _is_unknown(term: Term) -> bool:
 def names_brought_in(tried: Attempt, facts: Facts) -> frozenset[str]:
     comes = tried.strangers()[0]
     # Where the text states the shapes, that they do not fit needs no other fact.
-    return comes if tried.posed else frozenset(name for name in comes if (name, 0) not in facts.shapes)
+    is_known = {name for name in comes if (name, 0) in facts.shapes or facts.defines(name)}
+    return comes if tried.posed else comes - is_known
 
 
 def _gap(tried: Attempt) -> float:

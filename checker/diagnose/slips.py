@@ -60,7 +60,7 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         clues |= _condition_clues(condition)
     if case.bypass and _could_show(clues, "neighbours-agree", "sign-slip"):
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
-    slip = _mended(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
+    slip = with_repair(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
     slip = (
         slip
         if slip.repairs
@@ -90,7 +90,7 @@ def _could_show(clues: Clues, *hopes: str) -> bool:
     return log_odds(clues | dict.fromkeys(hopes, 1), PRIORS) >= odds_of(SUSPECT_FROM)
 
 
-def _mended(slip: Slip, failures: list[Attempt]) -> Slip:
+def with_repair(slip: Slip, failures: list[Attempt]) -> Slip:
     case, clues = slip.case, slip.clues
     bonus = {"letter-slip": ["rare-letter"] * bool(case.rare)}
     classes = [name for name in SLIP_CLASSES if _could_show(clues, name, *bonus.get(name, ()))]

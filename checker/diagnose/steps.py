@@ -8,6 +8,7 @@ from checker.diagnose import advice
 from checker.diagnose.blame import unless_repeated, verify
 from checker.diagnose.clues import odds_of
 from checker.diagnose.decision import decide, given, resting_on, with_defects
+from checker.diagnose.densities import judge_density
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.premises import is_new_name, link_premise, opening_premise
 from checker.diagnose.roots import added_root, dropped_root
@@ -19,7 +20,7 @@ from checker.elaborate.attempts import Outcome
 from checker.elaborate.lines import Line
 from checker.findings import SUSPECT_FROM, Verdict
 from checker.meaning.learning import head_of
-from checker.meaning.matching import definitions_for
+from checker.meaning.matching import definitions_for, is_unrolled
 from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.terms.term import ZERO, Term, walk
@@ -76,7 +77,12 @@ class Opening:
         self.source: Source | None = None
 
     def judge(self) -> Judgement:
-        return _finished(self.case, self._judged())
+        judgement, reading = self._judged(), self.case.derivation.reading()
+        left, right = reading.attempt(self.case.task.left), reading.attempt(self.case.task.right)
+        is_open = judgement.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and not judgement.is_suspect
+        if is_open and left and right and self.case.link.relation in ("=", ":=") and not judgement.carries:
+            judgement = judge_density(self.case, left, right, judgement)
+        return _finished(self.case, judgement)
 
     def _judged(self) -> Judgement:
         case, task, relation = self.case, self.case.task, self.case.link.relation
@@ -90,6 +96,7 @@ class Opening:
             return judgement or decide(case, outcome, best_slip(case, outcome))
         is_update = left.op == "symbol" and left in walk(right)
         is_claim = not (is_new or is_update) or is_expansion(left, relation, right)
+        is_claim |= left.name in right.free and is_unrolled(left, self.facts)
         identity, outcome = None, Outcome()
         if is_claim or "probability" in right.ops and left.op != "symbol":
             identity, outcome = verify(case)

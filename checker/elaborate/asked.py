@@ -14,3 +14,5 @@ class Asked:
     # If it holds the step is not wrong, but neither is it verified; this is the reason.
     excuse: str = ""
     rounding: Rounding = Rounding.EXACT
+    # For a solution that was put into its equation, the equation without it.
+    unsolved: Question | None = None

@@ -12,7 +12,7 @@ from checker.meaning.dimensions import ShapeError
 from checker.meaning.learning import can_be_assumed
 from checker.meaning.matching import may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
-from checker.meaning.posing import Posed, pose
+from checker.meaning.posing import Posed, Question, pose
 from checker.meaning.randomness import is_about_chance
 from checker.meaning.reading.cursor import PastLimit, Unreadable
 from checker.meaning.unfolding import TooLarge
@@ -24,7 +24,7 @@ from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitud
 from checker.proof.prover import prove
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
-from checker.terms.term import Term
+from checker.terms.term import ONE, Term
 
 _PLANS = (
     Plan(),
@@ -65,6 +65,8 @@ class Task:
     cites: tuple[str, ...] = ()
     # The other roots, in `x = 1 or x = 2`.
     alternatives: tuple[Line, ...] = ()
+    # A sum or an integral that is to be taken of the right side.
+    total: Term | None = None
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -72,6 +74,7 @@ class Task:
 
     def questions(self, reading: Reading, mended: bool) -> Iterator[Asked]:
         right = reading.term(self.right)
+        right = self.total.with_args([*self.total.args[:2], right]) if self.total else right
         if self.source:
             one, other = (reading.term(line, mended) for line in self.source)
             return ask_derived(
@@ -163,6 +166,12 @@ def attempt(
         return None
 
 
+def plainly(task: Task, derivation: Derivation) -> Attempt | None:
+    """With no definition unfolded, and every integral computed."""
+    blank = Asked(Question(ONE, "=", ONE))
+    return attempt(task, Attempt(derivation.reading(), Plan(explicit=True), 0, blank))
+
+
 def _put(blank: Attempt, fixed: dict[Key, Kind] | None = None, operations: int = OPERATIONS) -> Attempt:
     mended = blank.plan.mended
     assumed = tuple((equation.left.term(mended), equation.right.term(mended)) for equation in blank.assumed)
@@ -224,7 +233,7 @@ class _Search:
         if key in self.seen:
             return False
         self.seen.add(key)
-        if tried.status is Status.HOLDS and _only_at_zero(tried):
+        if tried.status is Status.HOLDS and (_only_at_zero(tried) or _anything_solves(tried)):
             return False
         if tried.status is Status.HOLDS and not tried.asked.excuse:
             outcome.success = tried
@@ -244,7 +253,7 @@ class _Search:
 
 def _only_at_zero(tried: Attempt) -> bool:
     """Earlier equations that do not belong together are met by making a symbol zero, where much is true."""
-    if not tried.assumed or tried.posed is None or not tried.posed.claim.premises:
+    if tried.posed is None or not tried.posed.claim.premises:
         return False
     claim = tried.posed.claim
     sides = [(claim.left, claim.right), *claim.premises]
@@ -267,6 +276,14 @@ def _only_at_zero(tried: Attempt) -> bool:
         name in (claim.left.free | claim.right.free) - said and not indices
         for name, indices, *_ in one & other
     )
+
+
+def _anything_solves(tried: Attempt) -> bool:
+    """A solution was put into an equation that the facts have made an identity."""
+    if tried.asked.unsolved is None:
+        return False
+    plain = _put(replace(tried, asked=Asked(tried.asked.unsolved), posed=None, trial=None))
+    return plain.status is Status.HOLDS
 
 
 def _has_context(term: Term, facts: Facts) -> bool:

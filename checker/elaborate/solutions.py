@@ -79,4 +79,5 @@ def ask_solution(source: tuple[Term, Term], left: Term, right: Term) -> Iterator
     # It takes the place of the equation, so what it follows from is trivial.
     everything = add(one, other)
     question = Question(one, "=", other, source=(everything, everything))
-    yield Asked(question, excuse="" if is_general else _PARTICULAR)
+    excuse = "" if is_general else _PARTICULAR
+    yield Asked(question, excuse=excuse, unsolved=Question(source[0], "=", source[1]))

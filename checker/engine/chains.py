@@ -223,8 +223,10 @@ class Examiner:
             origin = (
                 chain.origin if first.is_refuted and "derives" in self.request.lead.cues else chain.stated_at
             )
-            statements.learn_statement(statement, reading.reader(), origin)
             left = reading.attempt(chain.head)
+            # What is still to be solved must not verify its own answer.
+            if "solve" not in self.request.lead.cues or left and head_of(left):
+                statements.learn_statement(statement, reading.reader(), origin)
             if left and not head_of(left):
                 self.thread.remember(chain, origin, reading)
             return

@@ -17,7 +17,7 @@ from checker.context.facts import (
 )
 from checker.meaning.chance.gibbs import last_likelihood, learn_likelihood
 from checker.meaning.laws import learn_moment
-from checker.meaning.matching import definitions_for
+from checker.meaning.matching import definitions_for, is_step
 from checker.meaning.reading import brackets, probability
 from checker.meaning.reading.reader import Reader
 from checker.meaning.related_symbols import learn_singular_vectors
@@ -50,7 +50,7 @@ def head_of(left: Term) -> tuple[Term, Callable[[Term], Term]] | None:
 
 
 def is_defined(term: Term, facts: Facts) -> bool:
-    return any(not known.is_value for known, _ in definitions_for(term, facts))
+    return any(not (known.is_value or is_step(known, at)) for known, at in definitions_for(term, facts))
 
 
 def is_slope(term: Term) -> bool:

@@ -1,12 +1,16 @@
 """Finding the definition that a term is a use of."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from checker.context.facts import Definition, Facts, Role, index_of
 from checker.terms.names import is_capital, letter
-from checker.terms.term import Term, integer, offset_form, shifted, walk
+from checker.terms.term import Term, find, integer, offset_form, shifted, walk
 
 Bindings = dict[Term, Term]
+_MAX_STEPS = 8
+# In displays. Later on, `\theta_1` is as likely an entry as the first step.
+_RECURRENCE_LASTS = 4
 
 
 def definitions_for(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
@@ -39,6 +43,7 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
         if fits:
             yield definition, bindings
     if term.op == "symbol":
+        yield from _recurrences(term, facts)
         # `\ell` for `\ell(\theta)`.
         for definition in reversed(facts.definitions.get(("call", term.name + "_" * len(term.args)), ())):
             if all(
@@ -51,6 +56,38 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
         for definition in reversed(facts.definitions.get(("symbol", term.name), ())):
             if not definition.head.args and definition.role is Role.DEFINITION:
                 yield definition, {}
+
+
+def is_unrolled(term: Term, facts: Facts) -> bool:
+    """Whether it is a numbered member of a sequence that only a recurrence defines."""
+    return any(is_step(*found) for found in islice(definitions_for(term, facts), 1))
+
+
+def is_step(definition: Definition, bindings: Bindings) -> bool:
+    """Whether the use is one step of a recurrence, which may lead to the step before."""
+    return bool(bindings) and not definition.parameters and definition.head.op == "symbol"
+
+
+def _recurrences(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
+    """`z_2` by `z_{k+1} = F z_k`, as long as no index falls below 0."""
+    place = integer(term.args[0]) if len(term.args) == 1 else None
+    if place is None or not 0 < place <= _MAX_STEPS:
+        return
+    for known in reversed(facts.definitions.get(index_of(term), ())):
+        body, is_near = known.versions[0].written, facts.distance(known.origin) <= _RECURRENCE_LASTS
+        if (
+            known.parameters
+            or len(known.head.args) != 1
+            or not is_near
+            or known.origin.section != facts.section
+        ):
+            continue
+        counter, shift = offset_form(known.head.args[0])
+        members = [part for part in find("symbol", body) if part.name == term.name]
+        earlier = [offset_form(part.args[0]) for part in members if len(part.args) == 1]
+        goes_back = all(base is counter and shift - place <= own < shift for base, own in earlier)
+        if counter.op == "symbol" and earlier and len(earlier) == len(members) and goes_back:
+            yield known, {counter: shifted(term.args[0], -shift)}
 
 
 def _match(pattern: Term, term: Term, parameters: tuple[Term, ...], bindings: Bindings) -> bool:

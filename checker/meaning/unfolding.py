@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from checker.context.facts import Definition, Facts, Role
 from checker.findings import Place
-from checker.meaning.matching import Bindings, definitions_for, may_unfold
+from checker.meaning.matching import Bindings, definitions_for, is_step, may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.terms.names import estimated, stem, unbolded
 from checker.terms.substitution import substitute
@@ -158,7 +158,7 @@ class _Unfolder:
         if found is None or not self.allowed(found[0]):
             return None
         definition, bindings = found
-        if definition in self.open:
+        if definition in self.open and not is_step(definition, bindings):
             circle = self.open[self.open.index(definition) :]
             if len(circle) > 1:
                 self.circular.add(min(circle, key=lambda member: self.facts.seniority(member.origin)))

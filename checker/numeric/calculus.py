@@ -43,6 +43,9 @@ def _derivative(evaluator: "Evaluator", term: Term, frame: Frame) -> Value:
         if part is owner:
             return array(rows, columns, [arb(at) for at in range(rows * columns)])
         inner = cells(part.args[0])
+        if not is_matrix(inner):
+            # With a size of 1, the owner is its only entry.
+            return inner
         if part.op == "transpose":
             return inner.transpose()
         indices = [evaluator.count(index, frame) for index in part.args[1:]]

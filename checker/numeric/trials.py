@@ -190,7 +190,10 @@ def _check_range(claim: Claim, evaluate: Evaluator) -> None:
 
 def _may_be_zero(claim: Claim) -> bool:
     """A derivative that vanishes because nothing says what depends on what shows nothing."""
-    blind = all(not side.ops.isdisjoint({"derivative", "slope"}) for side in (claim.left, claim.right))
+    slopes = [side for side in (claim.left, claim.right) if not side.ops.isdisjoint({"derivative", "slope"})]
+    # Such a derivative equals any other, and anything else that stale facts have made zero.
+    is_lone = any(side.op == "derivative" and side.args[1].op == "variable" for side in slopes)
+    blind = len(slopes) == 2 or is_lone and bool(claim.left.free and claim.right.free)
     return claim.relation == "=" and not blind
 
 

@@ -10,6 +10,7 @@ from checker.defects import Defect
 from checker.documents.macros import ExpansionError
 from checker.elaborate.attempts import Attempt, Task
 from checker.elaborate.lines import Derivation, Line
+from checker.meaning.matching import definitions_for
 from checker.repair.draft import Draft
 from checker.repair.edits import applied, extent
 from checker.repair.screen import Screen, kinds_of
@@ -67,13 +68,25 @@ def mend(case: Case, failures: Sequence[Attempt], codes: frozenset[str] | None, 
         replays=case.replays,
         is_wrong=effort == SURE,
     )
-    return search(draft, [Screen(task, failure, effort == SURE) for failure in failures], codes, effort)
+    ways = [one for one in failures if not _integrates_in_vain(one)] or failures
+    return search(draft, [Screen(task, failure, effort == SURE) for failure in ways], codes, effort)
+
+
+def _integrates_in_vain(tried: Attempt) -> bool:
+    """Two integrals of an unknown function agree only if their integrands do, which is quicker to see."""
+    sides = (tried.posed.claim.left, tried.posed.claim.right) if tried.posed else ()
+    return tried.plan.explicit and all({"integral", "function"} <= side.ops for side in sides)
 
 
 def _context(case: Case, failures: Sequence[Attempt], own: Side) -> Iterator[Side]:
     """Earlier repairs, the facts that the step rests on, and then the lines above it, nearest first."""
     origins = [origin for tried in failures if tried.posed for origin in tried.posed.used]
     origins += [equation.origin for tried in failures for equation in tried.assumed]
+    facts = case.derivation.facts
+    unposed = [side for tried in failures if not tried.posed for side in tried.asked.question.sides]
+    origins += [
+        known.origin for name in find("symbol", *unposed) for known, _ in definitions_for(name, facts)
+    ]
     texts = [*(new for _, new in case.replays[:_CONTEXT]), *(origin.text for origin in origins[:_CONTEXT])]
     for text in dict.fromkeys(texts):
         with suppress(ExpansionError, TooDeep):

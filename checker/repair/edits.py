@@ -25,6 +25,8 @@ class Candidate:
     weak: bool = False
     # It may bring a name into the line, or take one out.
     renames: bool = False
+    # It is two slips of one kind.
+    is_double: bool = False
 
     @property
     def span(self) -> tuple[int, int]:

@@ -36,7 +36,7 @@ def kinds_of(failure: Attempt) -> dict[Key, Kind]:
     """Those of the step's own names and, for the names that an edit may bring in, the derivation's."""
     around = failure.reading.setting.kinds
     if failure.posed is None:
-        return around
+        return {key: shape.kind for key, shape in failure.reading.derivation.facts.shapes.items()} | around
     own = {name for term in failure.posed.claim.terms for name in term.free}
     known = failure.reading.derivation.facts.kinds | around
     return {key: kind for key, kind in known.items() if key[0] not in own} | failure.posed.kinds

@@ -21,7 +21,7 @@ from checker.meaning.reading.orders import ORDERS, is_order
 from checker.operators import BY_WORD
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.functions import BY_SPELLING, FUNCTIONS
-from checker.terms.names import letter
+from checker.terms.names import is_bold, letter
 from checker.terms.term import MINUS_ONE, Term, apply, make, mul, number, symbol, walk
 
 if TYPE_CHECKING:
@@ -193,6 +193,8 @@ def _unbracketed(reader: "Reader", word: str, cursor: Cursor) -> Term:
         return first
     apart = cursor.peek().is_("group", "(", "[") and first.op != "number" or first.op in ("div", "bars")
     apart &= "brackets-inside" not in reader.flipped
+    # A cosine is seldom taken of a vector or a matrix.
+    apart |= word in ("sin", "cos", "tan") and is_bold(cursor.peek().text)
     if not reader.decide("wide-argument", not apart):
         return first
     return mul(first, reader.product(cursor, ends_run))

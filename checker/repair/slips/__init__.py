@@ -6,6 +6,7 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
 from checker.repair.slips import (
     brackets,
+    exchanges,
     factors,
     matrices,
     operators,
@@ -26,6 +27,7 @@ SLIPS: dict[Slip, set[str]] = {
     operators.operators: {"operator", "bracket", "conditioning"},
     matrices.transposes: {"transpose", "inverse", "order"},
     scripts.exponents: {"exponent"},
+    scripts.primes: {"exponent"},
     factors.figures: {"factor", "number"},
     factors.constants: {"factor", "number"},
     operators.logarithms: {"function"},
@@ -40,6 +42,8 @@ SLIPS: dict[Slip, set[str]] = {
 }
 # Some edit of these kinds mends too many steps that only lack a fact, so they wait for other evidence.
 WEAK_SLIPS: dict[Slip, set[str]] = {
+    factors.dropped_factors: {"factor"},
+    exchanges.exchanges: {"symbol"},
     terms.extra_terms: {"term"},
     factors.monomials: {"factor"},
     terms.lost_terms: {"term"},

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace as replace_fields
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 from checker.findings import Edit
 from checker.repair.draft import HOLE, Draft, Gauge, Values, quoted
 from checker.repair.edits import Candidate, extent, insert, replace
 from checker.repair.fitting import quantities, recognise
-from checker.repair.pieces import Piece, base_of, piece_of
+from checker.repair.pieces import Piece, base_of, operands_in, piece_of
 from checker.repair.products import Monomial, merged, prefixed
 from checker.repair.rows import (
     OPERANDS,
@@ -22,6 +23,7 @@ from checker.repair.rows import (
 )
 from checker.repair.slips.signs import flip
 from checker.syntax.tree import Node, descend, split
+from checker.terms.names import is_capital
 
 # A ratio of larger numbers than this may be a change of units.
 _PLAIN_RATIO = 12
@@ -132,7 +134,8 @@ def figures(draft: Draft) -> Iterator[Candidate]:
     """A number that was worked out wrongly. Some value always fits, so this is no evidence of a slip."""
     copied = {node.text for side in draft.earlier for node in descend(side.nodes)}
     for _, _, node in draft.factors() if draft.is_wrong else ():
-        if node.kind != "number" or not node.bare or node.expanded or node.text in copied:
+        is_plain = node.kind == "number" and node.text.replace(".", "", 1).isdecimal()
+        if not is_plain or not node.bare or node.expanded or node.text in copied:
             continue
         places = len(node.text.partition(".")[2])
         for wanted in filter(None, (gauge.hole(draft.rewrite([node], HOLE)) for gauge in draft.gauges)):
@@ -193,6 +196,17 @@ def lost_factors(draft: Draft) -> Iterator[Candidate]:
     absent = [piece for piece in pieces if piece.spelling not in draft.here][:_LOST_FACTORS]
     for lost in absent + [piece for piece in pieces if piece.spelling in draft.here][:_LOST_FACTORS]:
         yield from restored(draft, lost)
+
+
+def dropped_factors(draft: Draft) -> Iterator[Candidate]:
+    """A factor of the line before that this one lacks altogether. A plain number may rightly be 1."""
+    pieces = {piece.spelling: piece for side in draft.earlier for piece in operands_in(side)}
+    absent = [piece for spelling, piece in pieces.items() if spelling not in draft.here]
+    for lost in absent[:_LOST_FACTORS] if not draft.is_wrong else ():
+        may_be_one = lost.nodes[0].text not in PROBABILITIES and not (
+            draft.has_array(lost.nodes) and not is_capital(lost.nodes[0].text)
+        )
+        yield from (replace_fields(found, weak=may_be_one) for found in restored(draft, lost))
 
 
 def _is_light(draft: Draft, piece: Piece) -> bool:
@@ -269,8 +283,10 @@ def lost_conditionals(draft: Draft) -> Iterator[Candidate]:
                 continue
             texts = [item.text for item in items if item]
             head, tail = side.source_text(name.start, outcomes[0].start), ")"
-            for at in range(count):
-                text = f"{head}{texts[at]}{bar}{','.join(texts[:at] + texts[at + 1 :])}{tail}"
+            for at, others in product(range(count), (0, count)):
+                # Given all the others, or only what the joint law was given.
+                conditions = [text for k, text in enumerate(texts) if k != at and k >= others]
+                text = f"{head}{texts[at]}{bar * bool(conditions)}{','.join(conditions)}{tail}"
                 for term in (term for term in draft.multiplicands if name.text in letters_of(term.nodes)):
                     edit = insert(extent(*operands_of(term.nodes)[-1])[0], f"{text} ")
                     message = f"{draft.called(term)} lacks the factor {quoted(text)}"

@@ -57,11 +57,17 @@ def _before_sums(draft: Draft, factor: str) -> Iterator[Candidate]:
 
 
 def twice(draft: Draft) -> Iterator[Candidate]:
-    """Expanding a wrong line makes its slip appear in two terms."""
-    for slip in (signs, transposes, exponents) if draft.replays else ():
+    """Expanding a wrong line makes its slip appear in two terms, and so does a misconception."""
+    for slip in (signs, transposes, exponents) if draft.replays else (signs, exponents):
         pairs = (
-            replace(one, edits=one.edits + other.edits, message=_MESSAGE, fault=None)
+            replace(
+                one,
+                edits=one.edits + other.edits,
+                message=_MESSAGE if draft.replays else f"{one.message}, and {other.message}",
+                fault=None,
+                is_double=True,
+            )
             for one, other in combinations(islice(slip(draft), _PAIRS), 2)
             if one.code == other.code and are_apart(one.edits + other.edits)
         )
-        yield from islice(pairs, _PAIRS)
+        yield from islice(pairs, _PAIRS if draft.replays else _PAIRS // 3)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from checker.context.usage import is_transpose
+from checker.findings import Edit
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, extent, insert, replace
 from checker.repair.rows import MARKS, OPERANDS, has_index_above, is_call
@@ -31,6 +32,14 @@ def exponents(draft: Draft) -> Iterator[Candidate]:
                 yield Candidate(
                     "exponent", (edit,), f"the power in {draft.shown(node)} should be {other}", span
                 )
+
+
+def primes(draft: Draft) -> Iterator[Candidate]:
+    """A derivative of another order."""
+    for _, _, node in draft.factors():
+        at = draft.source.find("'", node.start, node.end) if node.primes and node.kind == "symbol" else -1
+        for edit in (insert(at, "'"), Edit(at, at + 1, "")) if at >= 0 and not node.expanded else ():
+            yield Candidate("exponent", (edit,), draft.should_be([node], edit), extent(node), renames=True)
 
 
 def by_one(draft: Draft) -> Iterator[Candidate]:
