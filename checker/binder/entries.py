@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 
 from checker.context.facts import (
@@ -27,6 +28,7 @@ from checker.terms.term import BINDERS, Term, walk
 Slot = tuple[str, Hashable]
 
 _BY_SYMBOL = ("shapes", "kinds", "bounds")
+_FEW_NAMES = 2
 _BY_NAME = ("laws", "unread", "lapsed", "unsettled", "confirmed", "by_columns")
 _MAPPINGS = (*_BY_SYMBOL, *_BY_NAME, "conventions", "labelled", "replays")
 _PAIRS = ("restrictions", "independences")
@@ -85,6 +87,14 @@ class Fact:
             return frozenset({key[0].name.rstrip("_")})
         return frozenset(name for term in _terms(key) for name in _subjects(term))
 
+    @property
+    def subjects(self) -> frozenset[str]:
+        """Those that a reader would say it is about: of a long equation, only a lone left side."""
+        if len(self.about) <= _FEW_NAMES:
+            return self.about
+        left = frozenset(name for term in islice(_terms(self.key), 1) for name in _subjects(term))
+        return left if len(left) == 1 else frozenset()
+
     @cached_property
     def home(self) -> str:
         """A formula that has no letter of this family cannot use it. Empty if any may."""
@@ -121,6 +131,9 @@ class Fact:
             return Life.SUBSECTION
         if self.table == "definitions" and self.value:
             return _life_of(self.value)
+        if self.table == "bounds" and self.value and self.value[0] != 0 and not self.value[2].inline:
+            # In a display, `x < 2` is the answer at hand and not the range of every `x`.
+            return Life.SCOPE
         lasts = self.table in ("bounds", "laws", "unread", "conventions") and self.key not in _PASSING
         return Life.SECTION if lasts else Life.SCOPE
 

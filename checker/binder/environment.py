@@ -104,7 +104,7 @@ class Environment:
             if fact.life >= extent.value or fact.value is None and extent is not Extent.BLOCK:
                 staying.append(held._replace(depth=depth - 1))
             elif fact.origin and fact.origin.standing is Standing.STATED and fact.table in _ASSUMPTIONS:
-                lapsed = (Fact("lapsed", name, fact.origin) for name in sorted(fact.about))
+                lapsed = (Fact("lapsed", name, fact.origin) for name in sorted(fact.subjects))
                 staying += [held._replace(fact=one, depth=depth - 1) for one in lapsed]
         return replace(self, homes=homes, scopes=self.scopes[:-1])._holding(staying)
 

@@ -9,6 +9,8 @@ from checker.properties import PROPERTIES
 _CUES = ("solve", "cases", "zero", "derives", "argues", "denial", "refuted", "solution", "citation")
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"
+# The cue of a formula in a summary.
+RECALLS = "recalls"
 
 
 @dataclass(frozen=True)

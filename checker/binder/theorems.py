@@ -69,9 +69,8 @@ def _only_names(stated: Sequence[Statement], proof: Sequence[Statement]) -> bool
     name = outline(left)
     uses = [one for one in proof if any(name in outline(side.nodes) for side in one.sides)]
     # An estimate stands in the equations that it solves, before it is found.
-    return not any(
-        outline(one.sides[0].nodes) == name for one in (uses if estimated(left[0].text) else uses[:1])
-    )
+    derived = uses if estimated(left[0].text) else [*uses[:1], *uses[-1:]]
+    return all(outline(one.sides[0].nodes) != name for one in derived)
 
 
 def _answers(part: Passage, opening: Opening) -> bool:
@@ -85,7 +84,8 @@ def _conclusions(parts: Sequence[Passage], is_theorem: bool) -> list[Formula]:
     concluding, names = False, False
     for part in parts:
         if isinstance(part, Sentence):
-            names = part.opens_with("where") or part.says("lasting") and not part.says("then")
+            goes_on = names and part.opens_with("conjunction") and not part.says("then")
+            names = goes_on or part.opens_with("where") or part.says("lasting") and not part.says("then")
             turns = part.says("then" if is_theorem else "to show")
             found += part.after("then" if is_theorem else "to show")[:1]
             concluding = turns or concluding and is_theorem

@@ -11,7 +11,7 @@ from checker.binder.entries import changes
 from checker.binder.environment import Environment, Extent
 from checker.binder.excerpts import Excerpt
 from checker.binder.introductions import introduced
-from checker.binder.leads import CONCLUDES, Lead, lead_of_display, lead_of_inline
+from checker.binder.leads import CONCLUDES, RECALLS, Lead, lead_of_display, lead_of_inline
 from checker.binder.passages import Passage, Sentence, passages
 from checker.binder.theorems import structure_of
 from checker.context.facts import Facts
@@ -67,7 +67,7 @@ class Walk(ABC):
         self._path = document.sources[0].path if document.sources else None
         # The sentences that were read ahead of their turn, each with its chains that are still to be checked.
         self._read: dict[Sentence, list[tuple[Formula, Lead]]] = {}
-        self._clause_has_display = False
+        self._clause_has_display = self._is_summary = False
 
     @abstractmethod
     def examine(self, formula: Formula, lead: Lead) -> None: ...
@@ -148,6 +148,7 @@ class Walk(ABC):
         while self._scopes and (self._scopes[-1].level or 0) >= heading.level:
             self._close()
         self._titles[heading.text] += 1
+        self._is_summary = words("summary").search(heading.text) is not None
         extent = Extent.SECTION if heading.level < _SUBSECTION else Extent.SUBSECTION
         self._open(Extent.OPEN if words("set-up").search(heading.text) else extent, _Scope(heading.level))
         self.environment = self.environment.in_section(
@@ -239,7 +240,7 @@ class Walk(ABC):
         if formula in self._postponed:
             self._postponed[formula] = lead
         else:
-            self.examine(formula, lead)
+            self.examine(formula, lead.with_cues(RECALLS) if self._is_summary else lead)
         self.environment = self.environment.aged(formula.display)
 
     def _display(self, formula: Formula, before: Sentence | None, following: Sequence[Passage]) -> None:

@@ -213,7 +213,9 @@ class Facts:
 
     def is_confirmed(self, definition: Definition) -> bool:
         step = self.confirmed.get(definition.head.name)
-        return step is not None and self.distance(step) <= min(self.distance(definition.origin), _RECENT)
+        if step is None or step.section != self.section:
+            return False
+        return self.distance(step) <= min(self.distance(definition.origin), _RECENT)
 
     def seniority(self, origin: Origin) -> int:
         """Lower for an older fact."""

@@ -39,7 +39,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "emphasis": r"\b(?:mutual|strict|statistical|stochastical|joint|clear|obvious|trivial|necessari"
         r"|actual|total|complete|ful|pure|identical|independent|normal|uniform|usual|typical|on|simp"
         r"|general|random|equal|high|strong|positive|negative|exponential|final|name|similar|additional)ly $",
-        "copula": r"\b(?:is|are|be|being|has|have|denotes?|denoting|represents?|as|with)\b",
+        "copula": r"\b(?:is|are|be|being|has|have|denotes?|denoting|represents?|forms?(?= an? )|as|with)\b",
         "article": r"(?:an?|the|some|our|its|their|one|two|three)\b",
         "preposition": r"\b(?:of|for|in|from|by|to|on|than|between|whose|which|that|if|when)\b",
         "conjunction": r"\band\b|\bor\b|\bboth\b",
@@ -48,7 +48,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
         r"|if|case|requir\w+|impos\w+|satisf\w+|such that|conditions?|hypothes[ie]s)\b",
         "lasting": r"\b(?:let|assum\w+|suppos\w+|defin\w+|throughout|from (?:now|here) on)\b",
-        "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
+        "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)"
+        r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
         rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}",
@@ -86,6 +87,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "solution": r"\bsolutions?\b|\bsolve[sd]\b|\banswer\b",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",
         "prime transposes": r"prime\b.{0,30}transpos",
+        "summary": r"\bsummary|\brecap|\bkey (?:results|formul|equations)|take-?aways?|cheat ?sheet",
         "set-up": r"notation|set-? ?up|setting|assumption|preliminar|definition|\bmodel\b|problem|convention"
         r"|background|introduction",
     },

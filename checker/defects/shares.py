@@ -37,6 +37,7 @@ def _unlike(entry: Entry, side: Side, numerator: Sequence[Node], total: Binder) 
     for name in dict.fromkeys([variable.text, *(glyph.text for glyph in above if glyph.kind == "letter")]):
         renamed = [name if glyph.text == variable.text else glyph.text for glyph in below]
         if renamed == [glyph.text for glyph in above]:
+            yield from _left_over(entry, total, name)
             return
         start, mine, theirs = difference(renamed, [glyph.text for glyph in above])
         own, other = below[start:mine], above[start:theirs]
@@ -46,3 +47,13 @@ def _unlike(entry: Entry, side: Side, numerator: Sequence[Node], total: Binder) 
             message = "the terms of this sum differ here from the numerator, which should be one of them"
             yield entry.defect("unlike-share", part, "strong", message, code=code)
             return
+
+
+def _left_over(entry: Entry, total: Binder, name: str) -> Iterator[Found]:
+    """A factor that keeps the numerator's index would cancel against it."""
+    variable = total.variables[0]
+    for node in total.body if name != variable.text and len(total.body) > 1 else ():
+        below = node.sub.children if node.kind == "symbol" and node.sub else ()
+        if [part.text for part in below] == [name]:
+            message = f"{entry.quote(node)} has the numerator's index, and not that of the sum"
+            yield entry.defect("unlike-share", node, "strong", message, code="index")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from checker.context.facts import Facts, Key, Kind
 from checker.elaborate.attempts import Attempt, Task, attempt
+from checker.meaning.layers import as_stated
 from checker.numeric.trials import Status
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal, letter
@@ -26,6 +27,7 @@ _CONDITIONS = {
     "implied": ("needs-independent", "the event that comes or goes is implied by the others", ""),
     "irrelevant": ("needs-independent", "the conditions that come or go make no difference", ""),
 }
+_RIVALS = {"symmetric": ("orthonormal",), "binary": ("positive",), "signs": ("positive",)}
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Condition:
     keys: tuple[Key, ...]
     # The text says otherwise, or says that the symbols are arbitrary.
     denied: bool
+    # The text gives the symbols some other property of that kind.
+    is_unlikely: bool = False
 
     def spelled(self, part: int) -> str:
         names = [name.rstrip("^") + ("", "_i", "_{ij}", "_{ijk}")[min(count, 3)] for name, count in self.keys]
@@ -70,7 +74,16 @@ def condition(trait: str, keys: tuple[Key, ...], facts: Facts) -> Condition:
     # "Any constant" is rarely meant to take in a negative one.
     denied &= not (trait == "positive" and all(facts.has(key, "constant") for key in keys))
     denied |= trait == "positive" and any((facts.bounds.get(key, (0,))[0] or 0) < 0 for key in keys)
-    return Condition(trait, keys, denied)
+    denied |= trait == "symmetric" and any(_is_oblong(key, facts) for key in keys)
+    # Whoever says that it is orthogonal, or positive, would have said this too.
+    rivals = _RIVALS.get(trait, ())
+    return Condition(trait, keys, denied, any(facts.has(key, rival) for key in keys for rival in rivals))
+
+
+def _is_oblong(key: Key, facts: Facts) -> bool:
+    """The text gives its rows and its columns different sizes."""
+    shape = facts.shapes.get(as_stated(key))
+    return shape is not None and None not in (shape.rows, shape.columns) and shape.rows is not shape.columns
 
 
 def rescue(task: Task, failures: list[Attempt], facts: Facts) -> Condition | None:

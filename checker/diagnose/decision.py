@@ -81,11 +81,10 @@ def decide(case: Case, outcome: Outcome, slip: Slip | None, premise: Judgement |
     if slip is None:
         return premise or advice.undecided(case, outcome)
     suspicion = probability(slip.odds)
+    is_posed = "said-to-be-assumed" in slip.clues or "leads on" in case.cues and case.task.relation[0] in "<>"
     if suspicion >= WRONG_FROM and not slip.unfinished:
         judgement = _wrong(slip, outcome)
-    elif premise and not (
-        slip.condition and not slip.condition.denied and "said-to-be-assumed" not in slip.clues
-    ):
+    elif premise and (is_posed or not slip.condition or slip.condition.denied):
         judgement = replace(premise, attempt=slip.attempt)
     elif slip.condition and not slip.condition.denied:
         judgement = conditional(slip.case.task, slip.attempt, slip.condition)

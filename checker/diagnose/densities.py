@@ -21,7 +21,7 @@ _MESSAGE = "as a density, it does not have a total of 1"
 
 
 def judge_density(case: Case, left: Term, right: Term, premise: Judgement) -> Judgement:
-    """`premise`: the judgement that takes it as given. A total of 1 does not show that it is the right one."""
+    """`premise` takes it as given. A total of 1 does not show that it is the right density."""
     point = _point(left, right)
     totals = _totals(point, right) if point and _is_normalised(right) else []
     tasks = [Task(Line.of(ONE), "=", case.task.right, total=total) for total in totals]

@@ -53,7 +53,8 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             _CLASS_OF[code]: True,
             "edit-has-letters": code in SLIP_CLASSES["number-slip"] and _changes_letters(repair, case),
             "edit-divides": code in SLIP_CLASSES["number-slip"]
-            and _divisors(repair.sides) > _divisors(_written(case)),
+            and _divisors(repair.sides) > _divisors(_written(case))
+            and not _restores(repair, case),
             "long-edit": sum(
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
@@ -62,7 +63,9 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
-            "could-be-a-fact": repair.candidate.weak or _fits_by_chance(repair, case, tried),
+            "could-be-a-fact": repair.candidate.weak
+            and not _cannot_be_one(repair, case)
+            or _fits_by_chance(repair, case, tried),
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
         }
@@ -91,6 +94,23 @@ def _divisors(sides: Sequence[Side]) -> int:
     """How many symbols stand below a fraction's line."""
     fractions = (node for side in sides for node in descend(side.nodes) if node.kind == "frac")
     return sum(part.kind == "symbol" for node in fractions for part in descend(node.children[1:]))
+
+
+def _restores(repair: Repair, case: Case) -> bool:
+    """Every letter that the edit adds is one that was lost since the line before."""
+    old, new = _letters(repair, case)
+    sides = (line.side for line in case.task.source or (case.task.left,) if line.side)
+    before = Counter(node.text for side in sides for node in descend(side.nodes) if node.kind == "symbol")
+    return all(new[name] <= before[name] for name in new - old)
+
+
+def _cannot_be_one(repair: Repair, case: Case) -> bool:
+    """The factor that comes or goes has a stated range without 1 in it."""
+    (old, new), facts = _letters(repair, case), case.derivation.facts
+    moved = [(name, 0) for name in (old - new) + (new - old)]
+    high = facts.bounds[moved[0]][1] if len(moved) == 1 and moved[0] in facts.bounds else None
+    is_below = high is not None and (high < 1 or high == 1 and facts.has(moved[0], "below high"))
+    return is_below and repair.candidate.code == "factor"
 
 
 def _changes_letters(repair: Repair, case: Case) -> bool:
@@ -166,5 +186,8 @@ def _only_respells(repair: Repair, case: Case) -> bool:
     if repair.candidate.code == "index" and ("_" in old) == ("_" in new):
         return is_operator
     is_another_member = "_" in old and "_" in new and _SUBSCRIPTS.findall(old) != _SUBSCRIPTS.findall(new)
+    # Where the notes define `N_k`, `N` is no loose way to write it.
+    defined = case.derivation.facts.definitions.get(("symbol", old), ())
+    is_another_member |= "_" in new and "_" not in old and any(known.head.args for known in defined)
     is_same_letter = _DECORATION.sub("", old).lower() == _DECORATION.sub("", new).lower()
     return is_operator or is_same_letter and not is_another_member

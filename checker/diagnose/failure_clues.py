@@ -265,7 +265,7 @@ def _has_stated_domains(tried: Attempt, case: Case) -> bool:
     ops = claim.left.ops | claim.right.ops
     if (
         not _UNKNOWNS.isdisjoint(ops)
-        or "pick" in ops
+        or not ops.isdisjoint({"pick", "maximum", "minimum"})
         or tried.asked.question.right is ZERO
         and claim.left.free
     ):

@@ -53,6 +53,9 @@ def judge_law(case: Case) -> Judgement:
     slip = best_slip(replace(case, task=checks[at], cues=frozenset()), outcomes[at])
     if slip is None or slip.condition or not slip.clues.keys().isdisjoint(_NOT_MODELLED):
         return given("assumption")
+    if not slip.attempt.used:
+        # No law, and no definition, was brought to bear on it.
+        return given("assumption")
     slip, message = (
         replace(slip, clues=slip.clues | {"moment-differs": 1}),
         f"its {_MOMENTS[at]} is not that of this law",

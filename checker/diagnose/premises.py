@@ -22,7 +22,12 @@ def opening_premise(case: Case, left: Term, right: Term, tried: Attempt | None) 
     """`tried`: the attempt in which it came closest to being an identity."""
     facts, cues, found = case.derivation.facts, case.cues, head_of(left)
     if is_new_name(left, facts):
-        return given("definition", "the name is new")
+        is_bound = case.link.relation[0] in "<>"
+        return (
+            given("assumption", "it restricts its symbols")
+            if is_bound
+            else given("definition", "the name is new")
+        )
     if "solve" in cues and "arrow" not in cues:
         return given("equation", "the text asks for its solution")
     if "assumes" in cues:

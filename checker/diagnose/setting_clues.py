@@ -11,7 +11,7 @@ from checker.meaning.matching import definitions_for
 from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.syntax.tree import descend, outline
-from checker.terms.term import Term
+from checker.terms.term import Term, walk
 
 # Nobody postulates the value of one of these: they are computed.
 COMPUTED = frozenset({"derivative", "slope", "sum", "product", "integral", "limit", "expect"})
@@ -37,10 +37,17 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "restates": known and "concludes" not in cues and "cites source" not in cues,
             "derived": task.source,
             "arrow": is_first and is_led,
+            "solves": question.source
+            and (is_led or "derives" in cues)
+            and _solves(question.source, left, right),
             "said-to-follow": is_postulated and "derives" in cues and "assumes" not in cues,
             "said-to-be-assumed": is_postulated and not cues.isdisjoint({"assumes", "solve"}),
             "another-case": is_postulated and "cases" in cues and (known or task.source),
-            "sibling": is_postulated and not is_led and "concludes" not in cues and _is_sibling(tried, facts),
+            "sibling": is_postulated
+            and not is_led
+            and cues.isdisjoint({"concludes", "recalls"})
+            and _is_sibling(tried, facts),
+            "recalls": "recalls" in cues and known and "concludes" not in cues,
             "concludes": "concludes" in cues and known,
             "fragment": is_first and task.left.side and outline(task.left.side.nodes[:1]) == "+",
             "inline": "inline" in cues,
@@ -68,6 +75,14 @@ def is_evaluation(left: Term, right: Term, facts: Facts) -> bool:
     is_explicit = left.op in ("limit", "integral") and left.ops.isdisjoint({"call", "probability", "expect"})
     is_numeric = not left.free | right.free and "probability" not in left.ops | right.ops
     return is_explicit or is_numeric or "remainder" in right.ops or is_determined(left, facts)
+
+
+def _solves(source: tuple[Term, Term], left: Term, right: Term) -> bool:
+    """One unknown now stands alone, where it did not, and the other names are those of the equation."""
+    names = source[0].free | source[1].free
+    is_isolated = left.op == "symbol" and left not in walk(right) and left in walk(*source)
+    was_isolated = any(side is left and left not in walk(other) for side, other in (source, source[::-1]))
+    return is_isolated and not was_isolated and bool(right.free) and right.free <= names
 
 
 def _is_condition(left: Term, right: Term, opens: bool, leads_on: bool) -> bool:

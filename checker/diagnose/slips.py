@@ -57,8 +57,10 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
     if not condition and clues.keys().isdisjoint(("brings-a-name", "brings-names")):
         condition = rescue(task, failures[:2], facts)
     if condition:
+        # The values at which it held had that property by chance.
+        clues = {name: clues[name] for name in clues if name != "holds-sometimes" or outcome.partial}
         clues |= _condition_clues(condition)
-    if case.bypass and _could_show(clues, "neighbours-agree", "sign-slip"):
+    if case.bypass and "mixed-reading" not in clues and _could_show(clues, "neighbours-agree", "sign-slip"):
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
     slip = with_repair(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
     slip = (
@@ -79,6 +81,8 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
 
 
 def _condition_clues(condition: Condition) -> Clues:
+    if condition.is_unlikely and not condition.denied:
+        return {}
     is_easy = condition.trait in _EASY_RESCUES
     return {
         "property-denied" if condition.denied else "property-may-rescue" if is_easy else "property-rescues": 1

@@ -105,6 +105,9 @@ class Opening:
             return self._unless_restated(identity)
         failed: list[tuple[Case, Outcome, Source]] = []
         for source in sources:
+            if self.arrow and source is not sources[0] and self._repeats(source):
+                # The arrow says that it comes from the line before, and not that it was asked for earlier.
+                continue
             derived = self._from(source)
             judgement, attempts = verify(derived, thorough=self._is_near(source) and not failed)
             if judgement:
@@ -120,7 +123,9 @@ class Opening:
         if answer and answer.verdict is Verdict.TESTED:
             return answer
         if is_update and not self.arrow:
-            return given("update")
+            return (
+                given("equation", "an arrow leads on from it") if "leads on" in case.cues else given("update")
+            )
         if relation in (":=", "=:"):
             return given("definition")
         weighed = self._weighed(left, right, outcome if is_claim else None, failed)
@@ -141,6 +146,10 @@ class Opening:
         cues |= {"doubtful source"} if source.origin.is_doubtful else set()
         task = replace(case.task, source=(source.left, source.right))
         return replace(case, task=task, bypass=None, cues=case.cues - {"cites source"} | cues)
+
+    def _repeats(self, source: Source) -> bool:
+        task, read = self.case.task, self.case.derivation.reading().attempt
+        return (read(source.left), read(source.right)) == (read(task.left), read(task.right))
 
     def _is_near(self, source: Source) -> bool:
         return self.arrow or source.cited or source.stationary or self.facts.distance(source.origin) <= 1

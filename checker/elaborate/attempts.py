@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from checker.context.facts import Equation, Facts, Key, Kind, Origin, Standing
+from checker.context.facts import Equation, Facts, Key, Kind, Origin
 from checker.elaborate.lines import Derivation, Line, Reading
 from checker.elaborate.questions import Asked, ask_derived, ask_link
 from checker.elaborate.rounding import rounded
@@ -374,8 +374,7 @@ def _assumptions(task: Task, derivation: Derivation, outcome: Outcome) -> list[t
 def _cited(task: Task, facts: Facts) -> Iterator[Equation]:
     for known in (known for label in task.cites for known in facts.labelled.get(label, ())):
         left, right = known.left.version, known.right.version
-        is_premise = not known.stationary and known.origin.standing is not Standing.REFUTED
-        if left and right and is_premise and can_be_assumed(left.written, right.written):
+        if left and right and not known.stationary and can_be_assumed(left.written, right.written):
             yield Equation(left, right, known.origin)
 
 

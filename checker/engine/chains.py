@@ -10,6 +10,7 @@ from checker.context.languages import words
 from checker.defects import Defect
 from checker.diagnose.blame import record
 from checker.diagnose.decision import given, moved_back, with_type_errors
+from checker.diagnose.inequalities import judge_solved
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.moments import judge_law
 from checker.diagnose.premises import is_new_name
@@ -115,7 +116,9 @@ class Examiner:
             relation = "=" if link.relation in EQUALS else link.relation
             cites, alternatives = (*link.cites, *request.lead.cites), tuple(map(Line, statement.alternatives))
             task = Task(previous, relation, line, None, head, "propto" in relations[:at], cites, alternatives)
-            bypass = replace(task, right=lines[at + 1]) if relations[at : at + 2] == ["=", "="] else None
+            # In `a = b = 0`, that `a` is 0 may be the very reason why `b` is.
+            goes_on = relations[at : at + 2] == ["=", "="] and statement.sides[at + 2].text.strip() != "0"
+            bypass = replace(task, right=lines[at + 1]) if goes_on else None
             cues = self.cues(statement, link, judgements)
             case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)
             judgement, before = self.judge(case, statement)
@@ -135,6 +138,9 @@ class Examiner:
                 "equivalence" in cues and not at,
             )
             record(judgement, finding.place, self.facts)
+            if at and judgement.code == "definition" and previous.mended:
+                # A line that only gives a wrong one new names is as wrong.
+                line.mistake, line.mended = previous.mistake, previous.mended
             if at == 0 and links[1:] and judgement.code in ("definition", "missing-fact", "equation"):
                 thread.learn(chain, derivation.reading())
                 derivation.facts_changed()
@@ -154,7 +160,7 @@ class Examiner:
         heads = [known.head for known in self.facts.definitions_from(used)]
         heads += filter(None, [head and self.derivation.reading().attempt(head)])
         # It has no text, so that rewording this step changes nothing for the later ones.
-        here = Origin("", None)
+        here = Origin("", None, self.facts.section)
         self.facts.confirmed |= {name.name: here for name in heads if name.op in NAMES}
 
     def judge(self, case: Case, statement: Statement) -> tuple[Judgement, str]:
@@ -181,7 +187,11 @@ class Examiner:
         opening = Opening(
             case, lambda left, right: self.thread.sources_for(left, right, reading, case.task.cites, is_led)
         )
-        judgement = opening.judge()
+        judgement, bound = opening.judge(), self.thread.last_inequality
+        is_open = judgement.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and not judgement.is_suspect
+        is_solved = arrow and bound and is_open and link.relation[0] in "<>" and len(statement.links) == 1
+        if bound and is_solved and (solved := judge_solved(case, bound, judgement)):
+            return solved, bound.text
         self.thread.derivations += not (arrow or opening.source)
         return judgement, opening.source.text if opening.source else ""
 

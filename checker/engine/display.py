@@ -136,11 +136,11 @@ def _whole(excerpt: Excerpt, judgement: Judgement, span: tuple[int, int], deriva
 
 
 def _ill_formed(request: Request, found: list[Finding], derivation: int) -> list[Finding]:
-    """A type error may stand in an expression that no relation sign makes a step of."""
+    """A type error may stand where there is no step: in a bare expression, or a remark beside a row."""
     findings = []
     for statement in request.excerpt.statements:
-        if not statement.links and statement.sides[0].lexemes:
-            start, end = statement.sides[0].start, statement.sides[0].end
+        if (statement.aside or not statement.links) and all(side.lexemes for side in statement.sides):
+            start, end = statement.sides[0].start, statement.sides[-1].end
             defects = [defect for defect in request.defects if start <= defect.span[0] < end]
             judgement = with_type_errors(
                 unchecked("notation", "it claims nothing, but may be ill-formed"), defects

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from checker.binder.sentences import EQUALS
 from checker.context.facts import Earlier, Facts, Origin, Standing
+from checker.diagnose.inequalities import Inequality
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.steps import Source
 from checker.elaborate.lines import Line, Reading
@@ -13,7 +14,7 @@ from checker.findings import VERIFIED, Verdict
 from checker.meaning.learning import head_of, is_defined, is_slope, learn_equality, learn_equation
 from checker.operators.arithmetic import is_zero
 from checker.terms.names import estimated, is_internal
-from checker.terms.term import ZERO, Term, mul, symbol
+from checker.terms.term import ZERO, Term, mul, symbol, walk
 
 _SOURCES_TRIED = 3
 # From the firmest to the least firm.
@@ -83,6 +84,8 @@ class Thread:
     # The ends of the chain that a statement opening with `=` goes on with.
     last_chain: list[Line]
     derivations: int = 0
+    # The statement before, if it is one inequality.
+    last_inequality: Inequality | None = None
     # The formula's own equations, whose reading may still change.
     sources: list[Source] = field(default_factory=list)
     # What a citation of each of its statements stands for.
@@ -124,6 +127,10 @@ class Thread:
     def remember(self, chain: Chain, origin: Origin, reading: Reading) -> None:
         lines = [chain.head, *chain.lines]
         self.last_chain = [chain.head, lines[-1]]
+        is_inequality = len(chain.relations) == 1 and chain.relations[0] in ("<", "<=", ">", ">=")
+        self.last_inequality = (
+            Inequality(chain.head, chain.relations[0], lines[-1]) if is_inequality else None
+        )
         first, last = reading.attempt(chain.head), reading.attempt(lines[-1])
         if first is None or last is None or not all(sign in EQUALS for sign in chain.relations):
             return
@@ -169,10 +176,11 @@ class Thread:
             recent[:1] * (arrow and bool(self.sources)) + cited + recent[arrow and bool(self.sources) :]
         ):
             earlier = reading.attempt(source.left)
-            theirs = unknowns(earlier, reading.attempt(source.right))
-            is_unrelated = found and (
-                earlier is left or (estimated(found[0].name) or found[0].name) not in theirs
-            )
+            value = reading.attempt(source.right)
+            theirs = unknowns(earlier, value)
+            # `v = r + P v` is still to be solved for `v`.
+            is_solved = earlier is left and not (arrow and value and left in walk(value))
+            is_unrelated = found and (is_solved or (estimated(found[0].name) or found[0].name) not in theirs)
             if not theirs or is_unrelated or source.stationary and is_slope(left) and not is_zero(right):
                 continue
             if any(

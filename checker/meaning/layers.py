@@ -1,9 +1,23 @@
 """The layers of a network: a name for each one's quantities, and activations that act on each entry."""
 
+import re
 from collections.abc import Sequence
 
+from checker.context.facts import Key, member_key
 from checker.terms.names import unbolded
-from checker.terms.term import BINDERS, NOTHING, ZERO, Term, find, make, offset_form, rewrite, symbol, walk
+from checker.terms.term import (
+    BINDERS,
+    NOTHING,
+    ZERO,
+    Term,
+    find,
+    make,
+    number,
+    offset_form,
+    rewrite,
+    symbol,
+    walk,
+)
 
 
 class Layers:
@@ -33,6 +47,12 @@ class Layers:
             return make(term.op, *body, *term.indices[1:], name=f"{term.name}{{({layer})}}")
 
         return rewrite(root, rule)
+
+
+def as_stated(key: Key) -> Key:
+    """The key under which the text states the shape of a numbered layer's quantity."""
+    found = re.fullmatch(r"(.*\^)\{\((\d+)\)\}", key[0])
+    return member_key(symbol(found[1], number(found[2]))) if found else key
 
 
 def entrywise(terms: list[Term]) -> list[Term]:

@@ -234,9 +234,9 @@ def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origi
             facts.give(key_of(left), "nonzero", origin)
     is_plain = [side.op == "symbol" and not side.args for side in (left, right)]
     if limit is not None and relation != "!=" and left.op != "bars":
-        positives = (
-            left.args if left.op == "mul" and not limit else left.args[:1] if left.op == "power" else (left,)
-        )
+        # `a b > 0` gives the sign of neither.
+        is_scaled = left.op == "mul" and not limit and left.args[0].op == "number" and not left.args[2:]
+        positives = left.args[1:] if is_scaled else left.args[:1] if left.op == "power" else (left,)
         for term in positives:
             if term.op in ("symbol", "call") and (term is left or relation[0] == ">" and not limit):
                 low, high = (limit, None) if relation[0] == ">" else (None, limit)

@@ -74,13 +74,9 @@ def _recurrences(term: Term, facts: Facts) -> Iterator[tuple[Definition, Binding
     if place is None or not 0 < place <= _MAX_STEPS:
         return
     for known in reversed(facts.definitions.get(index_of(term), ())):
-        body, is_near = known.versions[0].written, facts.distance(known.origin) <= _RECURRENCE_LASTS
-        if (
-            known.parameters
-            or len(known.head.args) != 1
-            or not is_near
-            or known.origin.section != facts.section
-        ):
+        body, origin = known.versions[0].written, known.origin
+        is_near = origin.section == facts.section and facts.distance(origin) <= _RECURRENCE_LASTS
+        if known.parameters or len(known.head.args) != 1 or not is_near:
             continue
         counter, shift = offset_form(known.head.args[0])
         members = [part for part in find("symbol", body) if part.name == term.name]

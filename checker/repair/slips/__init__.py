@@ -28,6 +28,7 @@ SLIPS: dict[Slip, set[str]] = {
     matrices.transposes: {"transpose", "inverse", "order"},
     scripts.exponents: {"exponent"},
     scripts.primes: {"exponent"},
+    exchanges.sums: {"symbol"},
     factors.figures: {"factor", "number"},
     factors.constants: {"factor", "number"},
     operators.logarithms: {"function"},
@@ -43,7 +44,7 @@ SLIPS: dict[Slip, set[str]] = {
 # Some edit of these kinds mends too many steps that only lack a fact, so they wait for other evidence.
 WEAK_SLIPS: dict[Slip, set[str]] = {
     factors.dropped_factors: {"factor"},
-    exchanges.exchanges: {"symbol"},
+    exchanges.symbols: {"symbol"},
     terms.extra_terms: {"term"},
     factors.monomials: {"factor"},
     terms.lost_terms: {"term"},

@@ -58,7 +58,7 @@ def _before_sums(draft: Draft, factor: str) -> Iterator[Candidate]:
 
 def twice(draft: Draft) -> Iterator[Candidate]:
     """Expanding a wrong line makes its slip appear in two terms, and so does a misconception."""
-    for slip in (signs, transposes, exponents) if draft.replays else (signs, exponents):
+    for slip in (signs, transposes, exponents):
         pairs = (
             replace(
                 one,
@@ -69,5 +69,7 @@ def twice(draft: Draft) -> Iterator[Candidate]:
             )
             for one, other in combinations(islice(slip(draft), _PAIRS), 2)
             if one.code == other.code and are_apart(one.edits + other.edits)
+            # The same change to one symbol throughout is a substitution.
+            if draft.replays or one.message != other.message
         )
         yield from islice(pairs, _PAIRS if draft.replays else _PAIRS // 3)

@@ -74,12 +74,14 @@ def lost_terms(draft: Draft) -> Iterator[Candidate]:
     for row in _rows(draft):
         end = extent(*row)[1]
         for text in ["", *texts]:
-            for gauge in draft.gauges:
-                wanted = gauge.hole(insert(end, f" + {HOLE} {text}")) or (0, 0)
-                known = quantities(draft, gauge)
-                for negative, monomial in islice(recognise(wanted, known, 1 if text else 3), _GUESSES):
+            holes = [(gauge, gauge.hole(insert(end, f" + {HOLE} {text}"))) for gauge in draft.gauges]
+            for gauge, wanted in holes:
+                known = quantities(draft, gauge) if wanted else ()
+                for negative, monomial in islice(
+                    recognise(wanted or (0, 0), known, 1 if text else 3), _GUESSES
+                ):
                     yield _added(end, negative, monomial, text)
-            for negative in (False, True) if text and not draft.gauges else ():
+            for negative in (False, True) if text and not any(wanted for _, wanted in holes) else ():
                 yield _added(end, negative, Monomial(), text)
 
 
