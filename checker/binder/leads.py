@@ -6,7 +6,18 @@ from checker.binder.passages import Sentence, mark
 from checker.context.languages import words
 from checker.properties import PROPERTIES
 
-_CUES = ("solve", "cases", "zero", "derives", "argues", "denial", "refuted", "solution", "citation")
+_CUES = (
+    "solve",
+    "cases",
+    "zero",
+    "derives",
+    "argues",
+    "denial",
+    "refuted",
+    "solution",
+    "citation",
+    "density",
+)
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"
 # The cue of a formula in a summary.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from checker.binder.mentions import Mentions, Owners, subjects_in
+from checker.binder.mentions import Mentions, Owners, Run, subjects_in
 from checker.binder.passages import MARKS
 from checker.context.facts import Facts, Kind, Shape, key_of, shape_of
 from checker.context.languages import words
@@ -15,6 +15,7 @@ from checker.terms.names import is_bold, is_capital, stem
 from checker.terms.term import ONE, TRUE, TWO, ZERO, Term, make, mul, sub, symbol
 
 _INDEPENDENCE = ("independent", "pairwise independent", "uncorrelated")
+_OPPOSITES = {"invertible": "singular"}
 _TENDS = re.compile(r"\\(?:to|rightarrow|downarrow)\s*\+?(?:(0)(?![.\d])|\\infty)")
 _KINDS = {"matrix": Kind.MATRIX, "row": Kind.ROW, "column": Kind.COLUMN, "scalar": Kind.SCALAR}
 # What follows a symbol when the sentence says something of it: "is even", "commute", "projects onto".
@@ -83,8 +84,9 @@ def _learn(sentence: Mentions, entry: Property, found: re.Match[str], facts: Fac
         return False
     for subject, origin in owners:
         name = "orthonormal" if entry.name == "orthogonal" and is_capital(subject.name) else entry.name
-        facts.give(key_of(subject), f"not {name}".removeprefix("not not ") if denied else name, origin)
-        if entry.subject is Subject.MATRIX and key_of(subject) not in facts.shapes and not denied:
+        trait = _OPPOSITES.get(name, f"not {name}".removeprefix("not not ")) if denied else name
+        facts.give(key_of(subject), trait, origin)
+        if entry.subject is Subject.MATRIX and key_of(subject) not in facts.shapes and trait in PROPERTIES:
             facts.shapes[key_of(subject)] = Shape(Kind.MATRIX, None, None, origin)
     if owners and not denied:
         _learn_partners(sentence, entry, found, owners, facts)
@@ -151,7 +153,7 @@ def _learn_unread(sentence: Mentions, understood: list[re.Match[str]], facts: Fa
 
 def _learn_dependence(sentence: Mentions, facts: Facts) -> None:
     for found in words("depends").finditer(sentence.text):
-        owners, variables = sentence.run_before(found.start()), sentence.run_after(found.end())
+        owners, variables = _dependents(sentence, found.start()), sentence.run_after(found.end())
         if not owners or not variables:
             continue
         gaps = sentence.text[owners[-1][0] + 1 : found.start()], sentence.text[found.end() : variables[0][0]]
@@ -159,6 +161,14 @@ def _learn_dependence(sentence: Mentions, facts: Facts) -> None:
             for subject, origin in subjects_in(owners):
                 for variable, _ in subjects_in(variables):
                     facts.give(key_of(subject), f"depends on {variable.name}", origin)
+
+
+def _dependents(sentence: Mentions, end: int) -> Run:
+    """If `\\sigma^2` depends on something, so does `\\sigma`."""
+    at, last = next(((at, one) for at, one in reversed(sentence.marks) if at < end), (0, None))
+    if last and last.value and last.value.op == "power" and last.value.args[0].op == "symbol":
+        return [(at, replace(last, subjects=last.value.args[:1]))]
+    return sentence.run_before(end)
 
 
 def _suits_kind(word: str, subject: Term) -> bool:

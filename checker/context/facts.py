@@ -237,6 +237,9 @@ class Facts:
         self.matches, self.unfoldable = {}, {}
         known = self.definitions.get(index_of(head), [])
         known[:] = [old for old in known if (old.head, old.versions[-1].written) != (head, value)]
+        self.equations = [
+            old for old in self.equations if {old.left.written, old.right.written} != {head, value}
+        ]
 
     def name(self, head: Term, body: Term, origin: Origin) -> None:
         self.define(Definition(head, (), (Version(body, body),), origin))

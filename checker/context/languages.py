@@ -25,7 +25,9 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "unit variance": r"unit[- ]variance|variance (?:one|1)"
         r"|standard (?:normal|gauss)",
         "correlation": r"\bcorrelation\b",
-        "normal": r"\bnormal(?:ly)?\b(?! vector| equation)|\bgaussian\b",
+        # "Log-normal" and "approximately normal" are not normal.
+        "normal": r"(?<!-)(?<!ly )(?<!not )(?<!log )\b(?:normal(?:ly)?\b(?! vector| equation)|gaussian\b)"
+        r"|\b(?:joint|independent|identical)ly (?:normal|gaussian)|mean[- ](?:normal|gaussian)",
         "of": r" (?:of|with|from) (?:the |an? )?(?:\w+ ){0,2}",
         "pairs": r"\bpairs\b",
         "small": r"\bsmall $",
@@ -59,7 +61,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "denial": r"(?:\bnot|n't|\bnever|no longer) (?:\w+ )?(?:assum|requir|suppos|claim|impl[yi]|mean\b"
         r"|follow|guarantee|conclude|say\b|write|have\b|true|the case|necessarily|always)"
         r"|need not|\bfalse that|common (?:mistake|error|misconception)|\btempt\w+|\bwrongly|\bincorrect"
-        r"|mistakenly|erroneous",
+        r"|mistakenly|erroneous|\bis it (?:true|the case) that"
+        r"|\b(?:student|friend|colleague|someone|somebody) (?:\w+ )?(?:claim|say|write|think|argue|believe)",
         "refuted": r"contradict\w+|\babsurd|\bimpossible|\b(?:is|are) (?:clearly )?(?:false|wrong|not true)"
         r"|does not hold|no solutions?",
         "then": r"\bthen\b|\b(?:show|prove|verify) that\b",
@@ -67,7 +70,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "also": r"\b(?:also|in addition|additionally|moreover|further\w*)\b",
         "introduces": r"\b(?:let|consider|take|given|fix|suppose)\b",
         "for any": r"\b(?:for|given|take|consider) (?:any|all|every|each|an arbitrary|arbitrary|a general)\b",
-        "renames": r"\b(?:now|here on|henceforth|redefin\w+)\b.*\b(?:stands? for|denotes?|means?)\b",
+        "renames": r"\b(?:now|here on|henceforth|redefin\w+)\b.*\b(?:stands? for|denotes?|means?)\b"
+        r"|\b(?:is|are) (?:now )?(?:an? )?(?:general|arbitrary)\b",
         "depends": r"(?:depends?|depending|dependent) (?:\w+ly )?on\b"
         r"|(?:is|be|are|as) (?:an? |both )?(?:\w+ )?functions? of\b",
         "varies": r"(?:\bover|with respect to|w\.r\.t\.|as a function of|terms? (?:in|involving)) $",
@@ -86,6 +90,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "zero": r"(?:to|equals?|is|at) (?:zero|0)\b|vanish|stationary|first[- ]order condition",
         "solution": r"\bsolutions?\b|\bsolve[sd]\b|\banswer\b",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",
+        "density": r"\bdensit|\bp\.?[dm]\.?f\b|mass function",
         "prime transposes": r"prime\b.{0,30}transpos",
         "summary": r"\bsummary|\brecap|\bkey (?:results|formul|equations)|take-?aways?|cheat ?sheet",
         "set-up": r"notation|set-? ?up|setting|assumption|preliminar|definition|\bmodel\b|problem|convention"

@@ -8,8 +8,10 @@ from checker.defects.model import Strength
 from checker.defects.scopes import COUNTERS, Use
 from checker.steps.model import Statement
 from checker.syntax.tree import Node, descend, outline
-from checker.terms.names import is_bold, letter
+from checker.terms.names import is_bold, letter, letter
 
+# Often a vector in plain type, beside its own entries.
+_VECTORS = ("w", "x", "y", "\\beta", "\\theta", "\\mu")
 _USUAL = 3
 _NEAR = 3
 
@@ -55,7 +57,11 @@ def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> 
     alike = [other for other in near if other.is_operand]
     is_scalar = not use.bracket and not is_bold(node.text) and node.sup is None
     strength: Strength = "likely" if alike and is_scalar else "possible"
-    if strength == "likely" and any(other.role == "index" and other.host == alike[0].node for other in uses):
+    if (
+        strength == "likely"
+        and letter(node.text) not in _VECTORS
+        and any(other.role == "index" and other.host == alike[0].node for other in uses)
+    ):
         # `T - T_0` is common, but not `c - c_i` with a `c` that stands nowhere else.
         strength = "strong" if any(one.text in COUNTERS for one in descend([alike[0].node])) else strength
     other_entry, other = (entry, near[0]) if near else family[0]

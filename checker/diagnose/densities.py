@@ -1,5 +1,6 @@
 """A density that is written out with its normalising constant claims to have a total of 1."""
 
+import re
 from dataclasses import replace
 
 from checker.diagnose.decision import decide
@@ -10,6 +11,7 @@ from checker.elaborate.lines import Line
 from checker.findings import Verdict
 from checker.numeric.trials import Status
 from checker.repair.case import Case
+from checker.repair.draft import WHOLE
 from checker.terms.names import is_bold, is_capital, letter
 from checker.terms.term import INFINITY, NOTHING, ONE, PI, ZERO, Term, find, make, neg, sub, walk
 
@@ -22,7 +24,7 @@ _MESSAGE = "as a density, it does not have a total of 1"
 
 def judge_density(case: Case, left: Term, right: Term, premise: Judgement) -> Judgement:
     """`premise` takes it as given. A total of 1 does not show that it is the right density."""
-    point = _point(left, right)
+    point = _point(left, right, "density" in case.cues)
     totals = _totals(point, right) if point and _is_normalised(right) else []
     tasks = [Task(Line.of(ONE), "=", case.task.right, total=total) for total in totals]
     tried = [found for task in tasks if (found := plainly(task, case.derivation)) and found.posed]
@@ -32,6 +34,9 @@ def judge_density(case: Case, left: Term, right: Term, premise: Judgement) -> Ju
     slip = with_repair(Slip(check, tried[0], clues), tried[:1])
     if not slip.repairs and tried[0].status is not Status.FAILS:
         return premise
+    if slip.repairs and slip.repairs[0].candidate.message.startswith(WHOLE):
+        # It may be one weighted part of a mixture.
+        slip = replace(slip, clues=slip.clues | {"could-be-a-fact": 1})
     judgement = decide(check, Outcome(), slip, premise)
     if judgement.verdict is Verdict.WRONG:
         message = f"{_MESSAGE}: {judgement.message}" if slip.repairs else _MESSAGE
@@ -42,12 +47,14 @@ def judge_density(case: Case, left: Term, right: Term, premise: Judgement) -> Ju
     return judgement
 
 
-def _point(left: Term, right: Term) -> Term | None:
+def _point(left: Term, right: Term, is_said: bool) -> Term | None:
     """The one number at which `p(x \\mid a)` or `f_X(x)` is taken."""
     if left.op == "probability":
         items = [item.args[1] if item.op == "takes" else item for item in left.args[0].args]
     else:
-        is_density = left.op == "call" and letter(left.name) in ("f", "p", "q", "\\pi", "\\xi")
+        # A plain `f(x)` may be any function.
+        is_marked = is_said or left.name == "p" or re.search(r"_\{?[A-Z]", left.name) or left.args[1:]
+        is_density = left.op == "call" and is_marked and letter(left.name) in ("f", "p", "q", "\\pi", "\\xi")
         items = list(left.args[left.name.count("_") * left.name.endswith("_") :][:1]) if is_density else []
     point = items[0] if len(items) == 1 else None
     return point if point and point.op == "symbol" and not point.args and point.name in right.free else None

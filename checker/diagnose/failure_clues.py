@@ -282,6 +282,9 @@ def _has_domain(variable: Term, facts: Facts) -> bool:
     key = (variable.name, len(variable.indices))
     origins = [facts.traits.get(key, {}).get(trait) for trait in _DOMAINS]
     origins += [facts.bounds[key][2]] if key in facts.bounds else []
+    origins += [
+        origin for test, origin in facts.restrictions if test.args[0].op == "mul" and key[0] in test.free
+    ]
     origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
     is_stated = any(origin and facts.distance(origin) < 8 for origin in origins)
     return is_stated and not facts.defines(variable.name) or "size" in variable.tags and not variable.indices

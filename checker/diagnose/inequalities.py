@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from checker.context.facts import key_of
 from checker.diagnose.blame import verify
 from checker.diagnose.decision import decide
 from checker.diagnose.judgement import Judgement
@@ -12,6 +13,8 @@ from checker.findings import Verdict
 from checker.numeric.trials import Status
 from checker.repair.case import Case
 from checker.terms.term import ZERO, Term, make, mul, sub
+
+_COUNTS = frozenset("kmnKMNT")
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def judge_solved(case: Case, source: Inequality, premise: Judgement) -> Judgemen
     same_boundary, outcome = verify(boundary)
     if same_boundary is None:
         is_refuted = is_equivalence or _fails(_put(case, _truth(old, source), "<=", _truth(new, own)))
-        slip = best_slip(boundary, outcome) if is_refuted else None
+        slip = best_slip(boundary, outcome) if is_refuted and not _may_be_rounded(case, source, own) else None
         judgement = decide(boundary, outcome, slip, premise) if slip and slip.repairs else None
         return judgement if judgement and judgement.is_suspect else None
     if same_boundary.verdict is not Verdict.TESTED or same_boundary.attempt is None:
@@ -59,6 +62,13 @@ def judge_solved(case: Case, source: Inequality, premise: Judgement) -> Judgemen
     judgement = decide(boundary, Outcome(), Slip(boundary, same_boundary.attempt, clues), premise)
     message = "the inequality points the wrong way"
     return replace(judgement, code="direction", message=message, counterexample=None)
+
+
+def _may_be_rounded(case: Case, source: Inequality, own: Inequality) -> bool:
+    """For a count, `3n > 10` is `n \\ge 4`."""
+    left, right = map(case.derivation.reading().attempt, (own.left, own.right))
+    is_count = left is not None and (left.name in _COUNTS or case.derivation.facts.has(key_of(left), "whole"))
+    return own.is_strict != source.is_strict or is_count and right is not None and not right.free
 
 
 def _margin(case: Case, inequality: Inequality) -> Term | None:

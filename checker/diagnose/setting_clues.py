@@ -43,8 +43,8 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "said-to-follow": is_postulated and "derives" in cues and "assumes" not in cues,
             "said-to-be-assumed": is_postulated and not cues.isdisjoint({"assumes", "solve"}),
             "another-case": is_postulated and "cases" in cues and (known or task.source),
-            "sibling": is_postulated
-            and not is_led
+            # An arrow says where it comes from, which is not the earlier equation for its left side.
+            "sibling": (is_postulated and not is_led or opens and "arrow" in cues)
             and cues.isdisjoint({"concludes", "recalls"})
             and _is_sibling(tried, facts),
             "recalls": "recalls" in cues and known and "concludes" not in cues,
@@ -80,7 +80,7 @@ def is_evaluation(left: Term, right: Term, facts: Facts) -> bool:
 def _solves(source: tuple[Term, Term], left: Term, right: Term) -> bool:
     """One unknown now stands alone, where it did not, and the other names are those of the equation."""
     names = source[0].free | source[1].free
-    is_isolated = left.op == "symbol" and left not in walk(right) and left in walk(*source)
+    is_isolated = left.op == "symbol" and left not in walk(right) and left.name in names
     was_isolated = any(side is left and left not in walk(other) for side, other in (source, source[::-1]))
     return is_isolated and not was_isolated and bool(right.free) and right.free <= names
 

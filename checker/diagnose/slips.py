@@ -23,6 +23,8 @@ _EFFORTS = (-4.0, -3.1, 0.4)
 _PLAIN_CLASSES = [name for name in SLIP_CLASSES if name not in ("term-slip", "letter-slip")]
 # Some sign, factor or term makes any bound hold.
 _BOUND_SLIPS = frozenset({"direction", "exponent"})
+# About the least that the edits which are tried will count against a repair.
+_SEARCHING = 0.6
 _OTHER_ATTEMPTS = 6
 _CLOSEST = 4
 _PATIENCE = 8
@@ -91,7 +93,7 @@ def _condition_clues(condition: Condition) -> Clues:
 
 def _could_show(clues: Clues, *hopes: str) -> bool:
     """Whether these further clues would make it a suspect. The priors prune, so that a fit is repeatable."""
-    return log_odds(clues | dict.fromkeys(hopes, 1), PRIORS) >= odds_of(SUSPECT_FROM)
+    return log_odds(clues | dict.fromkeys(hopes, 1), PRIORS) - _SEARCHING >= odds_of(SUSPECT_FROM)
 
 
 def with_repair(slip: Slip, failures: list[Attempt]) -> Slip:
@@ -120,7 +122,10 @@ def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clue
         # A bound can hold whatever those names are.
         return clues | edit_clues(repair, case, tried)
     moves = repair.candidate.renames and not clues.keys().isdisjoint(_NAME_CLUES)
-    kept = {name: strength for name, strength in clues.items() if name not in _NAME_CLUES}
+    # Whoever relies on a property drops the term that it removes, and does not give it a wrong coefficient.
+    is_coefficient = repair.candidate.code in ("sign", "number", "factor") and not repair.candidate.renames
+    explained = (*_NAME_CLUES, *["property-may-rescue"] * is_coefficient)
+    kept = {name: strength for name, strength in clues.items() if name not in explained}
     return kept | edit_clues(repair, case, tried) | present({"edit-moves-names": moves})
 
 

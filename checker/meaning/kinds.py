@@ -52,6 +52,8 @@ def infer(
     priors = {key: _prior(key, key in scalars, evident, facts, earlier.get(key), firm) for key in keys}
     for key in _dotted_vectors(terms):
         priors[key] = priors[key] | {S: _NEVER}
+    for key in _acted_on(terms, facts):
+        priors[key] = priors[key] | {S: priors[key][S] + 0.3}
     problem = (tuple(map(tuple, groups)), tuple((key, tuple(costs.items())) for key, costs in priors.items()))
     return dict(_least_strained(*problem, layout, firm))
 
@@ -97,6 +99,17 @@ def _dotted_vectors(terms: Sequence[Term]) -> Iterator[Key]:
             yield from (
                 key_of(part) for part in parts if part.op == "symbol" and is_bold(part.name) and not part.args
             )
+
+
+def _acted_on(terms: Sequence[Term], facts: Facts) -> set[Key]:
+    """The `x` of `A x`, for a stated matrix. A number would stand before it."""
+    pairs = (part.args[-2:] for part in find("mul", *terms))
+    return {
+        key_of(last)
+        for matrix, last in pairs
+        if last.op == matrix.op == "symbol" and last.name in ("x", "y", "u", "v", "w")
+        if key_of(matrix) in facts.shapes and facts.shapes[key_of(matrix)].kind is M
+    }
 
 
 def _paired(groups: Sequence[Group]) -> Iterator[Key]:

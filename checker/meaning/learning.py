@@ -28,6 +28,7 @@ from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, int
 NAMES = ("symbol", "call", "probability")
 _INDEX_LETTERS = frozenset([*"ijklmnstc", "\\ell"])
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "R", "\\Re", "\\mathcal{R}")
+_DEVIATIONS = ("\\sigma", "\\tau", "s", "S")
 _COMPLEX = "\\mathbb{C}"
 _IMMOVABLE = frozenset({"probability", "expect", "remainder", "constant", "argmax", "argmin", "integral"})
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
@@ -233,15 +234,20 @@ def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origi
         if left.op == "symbol" and limit == 0:
             facts.give(key_of(left), "nonzero", origin)
     is_plain = [side.op == "symbol" and not side.args for side in (left, right)]
-    if limit is not None and relation != "!=" and left.op != "bars":
-        # `a b > 0` gives the sign of neither.
+    # `a b > 0` gives the sign of neither.
+    is_product = (
+        left.op == "mul" and limit == 0 and all(one.op == "symbol" and not one.args for one in left.args)
+    )
+    if limit is not None and relation != "!=" and left.op != "bars" and not is_product:
         is_scaled = left.op == "mul" and not limit and left.args[0].op == "number" and not left.args[2:]
-        positives = left.args[1:] if is_scaled else left.args[:1] if left.op == "power" else (left,)
+        # Only by custom does `\sigma^2 > 0` make a deviation positive.
+        is_variance = left.op == "power" and letter(left.args[0].name) in _DEVIATIONS
+        positives = left.args[1:] if is_scaled else left.args[:1] if is_variance else (left,)
         for term in positives:
             if term.op in ("symbol", "call") and (term is left or relation[0] == ">" and not limit):
                 low, high = (limit, None) if relation[0] == ">" else (None, limit)
                 _bound(term, low, high, facts, origin, is_open=(len(relation) == 1,) * 2)
-    elif all(is_plain) and left is not right or relation != "!=" and _is_range(left, right):
+    elif all(is_plain) and left is not right or relation != "!=" and (is_product or _is_range(left, right)):
         # Each case of a proof replaces the one before.
         names = left.free | right.free
         facts.restrictions = [

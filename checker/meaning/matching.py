@@ -82,7 +82,8 @@ def _recurrences(term: Term, facts: Facts) -> Iterator[tuple[Definition, Binding
         members = [part for part in find("symbol", body) if part.name == term.name]
         earlier = [offset_form(part.args[0]) for part in members if len(part.args) == 1]
         goes_back = all(base is counter and shift - place <= own < shift for base, own in earlier)
-        if counter.op == "symbol" and earlier and len(earlier) == len(members) and goes_back:
+        has_begun = place - shift >= (facts.bounds.get((counter.name, 0), (0,))[0] or 0)
+        if counter.op == "symbol" and earlier and len(earlier) == len(members) and goes_back and has_begun:
             yield known, {counter: shifted(term.args[0], -shift)}
 
 

@@ -214,7 +214,9 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
     extras = [(1, TIED), (2, TIED)] if tied else []
     if "integral" not in ops and _hides_signs(claim):
         extras += [(0, NEGATIVE), (_EXTRA, OPPOSED), *((_EXTRA + at, SIGNED) for at in range(2))]
-    if claim.premises and len(claim.premises[-1][0].free | claim.premises[-1][1].free) == 1:
+    source = claim.premises[-1] if claim.premises else ()
+    is_periodic = any(part.name in ("sin", "cos", "tan") for part in find("apply", *source))
+    if is_periodic or len({name for side in source for name in side.free}) == 1:
         # Each start finds one root.
         extras += [(_EXTRA, FAR), (_EXTRA, LARGE), (_EXTRA, SMALL), (0, NEGATIVE)]
     return wanted, iter([*enumerate(modes), *extras])

@@ -110,6 +110,14 @@ PROPERTIES = (
         Handled.TYPING,
         implies=("square",),
     ),
+    Property(
+        "singular",
+        Subject.MATRIX,
+        (r"(?<=is )singular\b(?! value| vector)|(?<!non-)\bsingular matri\w+|(?<!非)奇异矩阵",),
+        Structure(structures.singular, frozenset(), has_zero=True),
+        implies=("square",),
+        excludes=("invertible", "definite"),
+    ),
     Property("full rank", Subject.MATRIX, (r"\bfull[- ]rank\b|满秩",), Handled.TYPING),
     Property(
         "full column rank",

@@ -118,7 +118,9 @@ PROPERTIES = (
         Subject.GROUP,
         (
             r"\boperators?\b|\bquaternion\w*|\boctonion\w*|\bobservables\b|\bgrassmann\b|\bpermutations\b",
-            r"non-?commut\w+|(?:group|ring) elements?|elements? of an? (?:non-?abelian )?(?:group|ring)",
+            r"non-?commut\w+|(?:group|ring) elements?|elements? of an? (?:non-?abelian )?(?:group|ring)"
+            # The group's own name is not what the words describe.
+            r"(?: [^\w\s,.])?",
             r"\boperador\w*|\bopérateurs?\b|\bоператор\w*|연산자|算符|演算子",
         ),
         Handled.TYPING,

@@ -84,6 +84,12 @@ def projection(draw: Draw) -> Matrix:
     return draw.matrix * _kept(draw) * draw.matrix.inv(nonstop=True)
 
 
+def singular(draw: Draw) -> Matrix:
+    """It sends the direction of its first row, as drawn, to zero."""
+    row = arb_mat(draw.matrix.tolist()[:1])
+    return draw.matrix * (row * row.transpose())[0, 0] - draw.matrix * row.transpose() * row
+
+
 def combined(structures: Sequence[Structure], draw: Draw) -> Matrix:
     """A matrix that has all the structures, none of which implies another."""
     size, laws = draw.matrix.nrows(), {law for structure in structures for law in structure.laws}

@@ -50,6 +50,7 @@ MATRICES = {
     "diagonal": LAWS[Law.DIAGONAL],
     "idempotent": LAWS[Law.IDEMPOTENT],
     "orthonormal": LAWS[Law.ORTHONORMAL],
+    "singular": lambda a: abs(a.det()) < 1e-60,
     "definite": lambda a: min(eigenvalues(a)) > 0,
     "semidefinite": lambda a: min(eigenvalues(a)) > -1e-40,
 }
@@ -99,7 +100,7 @@ def test_matrices_have_their_property_and_obey_what_the_prover_uses(name):
     matrices = drawn(name)
     assert len(matrices) > 30
     assert all(map(MATRICES[name], matrices))
-    assert STRUCTURES[name].laws
+    assert STRUCTURES[name].laws or name == "singular"
     assert all(LAWS[law](matrix) for law in STRUCTURES[name].laws for matrix in matrices)
     assert not all(map(MATRICES[name], drawn()))
 

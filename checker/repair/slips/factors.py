@@ -134,17 +134,27 @@ def figures(draft: Draft) -> Iterator[Candidate]:
     """A number that was worked out wrongly. Some value always fits, so this is no evidence of a slip."""
     copied = {node.text for side in draft.earlier for node in descend(side.nodes)}
     for _, _, node in draft.factors() if draft.is_wrong else ():
-        is_plain = node.kind == "number" and node.text.replace(".", "", 1).isdecimal()
-        if not is_plain or not node.bare or node.expanded or node.text in copied:
+        if node.kind != "number" or not node.bare or node.expanded or node.text in copied:
             continue
         places = len(node.text.partition(".")[2])
         for wanted in filter(None, (gauge.hole(draft.rewrite([node], HOLE)) for gauge in draft.gauges)):
+            if "," in node.text:
+                yield from _regrouped(draft, node, f"{wanted[0]:,.{places}f}")
+                continue
             text = f"{wanted[0]:.{places}f}"
             edit = draft.rewrite([node], text)
             if places and wanted[0] > 0:
                 yield Candidate("number", (edit,), f"`{node.text}` should be `{text}`")
             elif not places and wanted[0] > 1.5:
                 yield _renumbered(edit, int(node.text), int(text))
+
+
+def _regrouped(draft: Draft, node: Node, text: str) -> Iterator[Candidate]:
+    """A figure with thousands separators keeps them, and whatever it is wrapped in."""
+    old = draft.text(node)
+    new = old.replace(node.text, text).replace(node.text.replace(",", "{,}"), text.replace(",", "{,}"))
+    if new != old:
+        yield Candidate("number", (replace(node, new),), f"`{node.text}` should be `{text}`")
 
 
 def fractions(draft: Draft) -> Iterator[Candidate]:
