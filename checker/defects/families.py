@@ -8,7 +8,7 @@ from checker.defects.model import Strength
 from checker.defects.scopes import COUNTERS, Use
 from checker.steps.model import Statement
 from checker.syntax.tree import Node, descend, outline
-from checker.terms.names import is_bold, letter, letter
+from checker.terms.names import is_bold, letter
 
 # Often a vector in plain type, beside its own entries.
 _VECTORS = ("w", "x", "y", "\\beta", "\\theta", "\\mu")

@@ -158,7 +158,8 @@ class Examiner:
     def confirm(self, used: Sequence[Origin], head: Line | None) -> None:
         """A verified step shows that its definitions, and the one that opens its chain, were read rightly."""
         heads = [known.head for known in self.facts.definitions_from(used)]
-        heads += filter(None, [head and self.derivation.reading().attempt(head)])
+        if head and (opening := self.derivation.reading().attempt(head)):
+            heads.append(opening)
         # It has no text, so that rewording this step changes nothing for the later ones.
         here = Origin("", None, self.facts.section)
         self.facts.confirmed |= {name.name: here for name in heads if name.op in NAMES}
