@@ -52,7 +52,7 @@ CLUES = {
     "all-numbers": Clue(3.4, "it is all numbers"),
     "nearly-equal": Clue(-3.0, "the two sides are close, so a figure may have been rounded"),
     "domains-stated": Clue(3.6, "the text gives every symbol its domain"),
-    "moment-differs": Clue(4.0, "the quantity has another mean or variance than the law that it is given"),
+    "moment-differs": Clue(4.5, "the quantity has another mean or variance than the law that it is given"),
     "density-unnormalised": Clue(1.2, "it is a density with a normalising constant, and its total is not 1"),
     "does-not-solve": Clue(2.4, "the text calls it a solution, and it does not solve the equation before"),
     "solved-in-numbers": Clue(1.0, "that solution is a number"),
@@ -93,6 +93,7 @@ CLUES = {
     "edit-moves-names": Clue(-1.0, "the edit adds or removes a name, as an unstated fact would"),
     "edit-has-letters": Clue(-0.5, "the factor holds a symbol, which an unstated fact may set to 1"),
     "edit-divides": Clue(-0.8, "the edit divides by a symbol, which can undo almost any substitution"),
+    "edit-restores": Clue(0.7, "the edit puts back letters that the line before has"),
     "two-edits": Clue(-0.8, "it takes a change in two places"),
     "long-edit": Clue(-1.8, "the edit is longer than a slip of the pen"),
     "earlier-line": Clue(-1.0, "the edit is in the line before, which was not verified"),
@@ -108,6 +109,7 @@ CLUES = {
     "strong-defect": Clue(1.6, "it is ill-formed, unless the notation is very unusual"),
     "likely-defect": Clue(-0.3, "it breaks a pattern that the notes keep elsewhere"),
     "possible-defect": Clue(-3.0, "it departs a little from the pattern of the notes"),
+    "defect-mended": Clue(2.5, "one edit of that kind, or in that place, makes the step hold"),
     "defect-agrees": Clue(1.8, "it is also ill-formed, or breaks a pattern of the notes"),
 }
 PRIORS = {name: clue.prior for name, clue in CLUES.items()}

@@ -108,7 +108,7 @@ def _wrong(slip: Slip, outcome: Outcome) -> Judgement:
     else:
         code, message = "mismatch", "it does not follow from the line before"
     is_moved = "earlier-line" in slip.clues and "opening" not in slip.case.cues
-    is_open = "doubtful-fact" in slip.clues or "doubtful line" in slip.case.cues
+    is_open = "doubtful-fact" in slip.clues or "doubtful line" in slip.case.cues and slip.may_be_earlier
     is_open &= slip.clues.keys().isdisjoint(("neighbours-agree", "earlier-line"))
     return Judgement(
         Verdict.WRONG,
@@ -153,11 +153,6 @@ def moved_back(judgement: Judgement, earlier: Judgement) -> tuple[Judgement, Jud
     return replace(doubted, related=judgement.related), replace(
         judgement, suspicion=None, doubt=None, clues={}, related=()
     )
-
-
-def with_defects(judgement: Judgement, case: Case) -> Judgement:
-    """A type error needs no counterexample, so it is weighed by itself, and shows in a definition too."""
-    return with_type_errors(judgement, case.defects) if judgement.verdict not in VERIFIED else judgement
 
 
 def with_type_errors(judgement: Judgement, defects: Sequence[Defect]) -> Judgement:

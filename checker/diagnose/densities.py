@@ -6,9 +6,10 @@ from dataclasses import replace
 from checker.diagnose.decision import decide
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip, with_repair
-from checker.elaborate.attempts import Outcome, Task, plainly
+from checker.elaborate.attempts import Outcome, Task, attempt, unput
 from checker.elaborate.lines import Line
 from checker.findings import Verdict
+from checker.meaning.plan import Plan
 from checker.numeric.trials import Status
 from checker.repair.case import Case
 from checker.repair.draft import WHOLE
@@ -27,7 +28,8 @@ def judge_density(case: Case, left: Term, right: Term, premise: Judgement) -> Ju
     point = _point(left, right, "density" in case.cues)
     totals = _totals(point, right) if point and _is_normalised(right) else []
     tasks = [Task(Line.of(ONE), "=", case.task.right, total=total) for total in totals]
-    tried = [found for task in tasks if (found := plainly(task, case.derivation)) and found.posed]
+    computed = unput(case.derivation, Plan(explicit=True))
+    tried = [found for task in tasks if (found := attempt(task, computed)) and found.posed]
     if not tried or len(tried) < len(tasks) or any(one.trial and one.trial.passed for one in tried):
         return premise
     check, clues = replace(case, task=tasks[0], bypass=None), {"fails": 1.0, "density-unnormalised": 1.0}

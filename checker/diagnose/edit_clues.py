@@ -37,7 +37,7 @@ SLIP_CLASSES = {
     "letter-slip": ("symbol", "index"),
     "term-slip": ("term",),
 }
-_CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes}
+CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes}
 # All that can mend shapes. Any other edit that seems to has only changed the reading.
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
 # The most tokens that a slip of the pen leaves out.
@@ -50,11 +50,12 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     code = repair.candidate.code
     clues = present(
         {
-            _CLASS_OF[code]: True,
-            "edit-has-letters": code in SLIP_CLASSES["number-slip"] and _changes_letters(repair, case),
+            CLASS_OF[code]: True,
+            "edit-has-letters": code in SLIP_CLASSES["number-slip"] and changes_letters(repair, case),
             "edit-divides": code in SLIP_CLASSES["number-slip"]
             and _divisors(repair.sides) > _divisors(_written(case))
             and not _restores(repair, case),
+            "edit-restores": code in ("factor", "term") and _restores(repair, case),
             "long-edit": sum(
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
@@ -101,7 +102,7 @@ def _restores(repair: Repair, case: Case) -> bool:
     old, new = _letters(repair, case)
     sides = (line.side for line in case.task.source or (case.task.left,) if line.side)
     before = Counter(node.text for side in sides for node in descend(side.nodes) if node.kind == "symbol")
-    return all(new[name] <= before[name] for name in new - old)
+    return bool(new - old) and all(new[name] <= before[name] for name in new - old)
 
 
 def _cannot_be_one(repair: Repair, case: Case) -> bool:
@@ -113,7 +114,7 @@ def _cannot_be_one(repair: Repair, case: Case) -> bool:
     return is_below and repair.candidate.code == "factor"
 
 
-def _changes_letters(repair: Repair, case: Case) -> bool:
+def changes_letters(repair: Repair, case: Case) -> bool:
     old, new = _letters(repair, case)
     return old != new
 
@@ -135,7 +136,7 @@ def _negates_whole(repair: Repair, case: Case, tried: Attempt) -> bool:
 def _rescales_a_slope(repair: Repair, case: Case) -> bool:
     """A derivative that the text sets to zero loses its constant factor on the way."""
     is_whole = repair.candidate.message.startswith(WHOLE) and "opening" not in case.cues
-    return is_whole and "zero" in case.cues and not _changes_letters(repair, case)
+    return is_whole and "zero" in case.cues and not changes_letters(repair, case)
 
 
 def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:

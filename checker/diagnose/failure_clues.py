@@ -84,7 +84,8 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case),
             "unread-words": not names.isdisjoint(facts.unread),
             "unsettled-symbols": any(
-                facts.distance(facts.unsettled[name]) for name in names & facts.unsettled.keys()
+                0 < facts.distance(facts.unsettled[name]) < _DISTANT
+                for name in names & facts.unsettled.keys()
             ),
             "lapsed-fact": not names.isdisjoint(facts.lapsed),
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from checker.diagnose.clues import PRIORS, Clues, log_odds, odds_of, present
 from checker.diagnose.conditions import Condition, positivity, rescue
-from checker.diagnose.edit_clues import SLIP_CLASSES, edit_clues
+from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
@@ -41,6 +41,8 @@ class Slip:
     condition: Condition | None = None
     # Some attempt ran out of its budget, so a better explanation may have been missed.
     unfinished: bool = False
+    # Nothing shows that an edit of the line before would not do as well.
+    may_be_earlier: bool = True
 
     @property
     def odds(self) -> float:
@@ -70,6 +72,8 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         if slip.repairs
         else _by_a_sign(slip, outcome, failures) or _in_the_earlier_line(slip, failures) or slip
     )
+    if slip.repairs and "doubtful line" in case.cues and "earlier-line" not in slip.clues:
+        slip = replace(slip, may_be_earlier=_mends_earlier(case, failures))
     if slip.unfinished and slip.repairs:
         # Few steps get this far, so they can afford to have every other explanation tried.
         again = settle(task, case.derivation, patience=_PATIENCE)
@@ -163,13 +167,37 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     )
     if not codes or not slip.attempt.posed or "nearly-equal" in clues:
         return None
-    backwards = replace(case, task=replace(task, left=task.right, right=task.left), bypass=None)
-    tried = [one for failure in failures[:2] if (one := attempt(backwards.task, failure)) and one.posed]
+    backwards, tried = _backwards(case, failures)
     repairs = mend(backwards, tried, codes, min(_effort(clues), 1)) if tried else []
     if not repairs:
         return None
     return replace(
         slip, case=backwards, clues=_with_edit(clues, repairs[0], backwards, tried[0]), repairs=repairs
+    )
+
+
+def _backwards(case: Case, failures: list[Attempt]) -> tuple[Case, list[Attempt]]:
+    task = case.task
+    backwards = replace(case, task=replace(task, left=task.right, right=task.left), bypass=None)
+    return backwards, [one for like in failures[:2] if (one := attempt(backwards.task, like)) and one.posed]
+
+
+def _mends_earlier(case: Case, failures: list[Attempt]) -> bool:
+    """Whether one slip in the line before could explain the step too, or that cannot be tried."""
+    left, right = case.task.left.side, case.task.right.side
+    if (
+        case.task.source
+        or case.task.relation != "="
+        or not left
+        or not right
+        or left.formula is not right.formula
+    ):
+        return True
+    backwards, tried = _backwards(case, failures)
+    # Some factor with letters in it turns any line into any other.
+    return not tried or any(
+        repair.is_tidy and not (repair.candidate.code == "factor" and changes_letters(repair, backwards))
+        for repair in mend(backwards, tried, None, effort=2)
     )
 
 

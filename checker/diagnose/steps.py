@@ -7,7 +7,7 @@ from checker.context.facts import Origin, Standing
 from checker.diagnose import advice
 from checker.diagnose.blame import unless_repeated, verify
 from checker.diagnose.clues import odds_of
-from checker.diagnose.decision import decide, given, resting_on, with_defects
+from checker.diagnose.decision import decide, given, resting_on
 from checker.diagnose.densities import judge_density
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.premises import is_new_name, link_premise, opening_premise
@@ -15,6 +15,7 @@ from checker.diagnose.roots import added_root, dropped_root
 from checker.diagnose.setting_clues import is_evaluation
 from checker.diagnose.slips import Slip, best_slip
 from checker.diagnose.solutions import by_substitution
+from checker.diagnose.type_errors import with_defects
 from checker.elaborate.asymptotics import is_expansion
 from checker.elaborate.attempts import Outcome
 from checker.elaborate.lines import Line
@@ -64,7 +65,8 @@ def judge_link(case: Case) -> Judgement:
 
 
 def _finished(case: Case, judgement: Judgement) -> Judgement:
-    return with_defects(unless_repeated(judgement, case.derivation.facts), case)
+    facts = case.derivation.facts
+    return unless_repeated(with_defects(unless_repeated(judgement, facts), case), facts)
 
 
 class Opening:

@@ -166,10 +166,9 @@ def attempt(
         return None
 
 
-def plainly(task: Task, derivation: Derivation) -> Attempt | None:
-    """With no definition unfolded, and every integral computed."""
-    blank = Asked(Question(ONE, "=", ONE))
-    return attempt(task, Attempt(derivation.reading(), Plan(explicit=True), 0, blank))
+def unput(derivation: Derivation, plan: Plan) -> Attempt:
+    """A way to put a task, for one that has no attempt of its own to be like."""
+    return Attempt(derivation.reading(), plan, 0, Asked(Question(ONE, "=", ONE)))
 
 
 def _put(blank: Attempt, fixed: dict[Key, Kind] | None = None, operations: int = OPERATIONS) -> Attempt:

@@ -60,6 +60,8 @@ class _Builder:
         # A line of words between the rows, which gives the reason for the next.
         self.announced: list[Lexeme] = []
         self.latest: Statement | None = None
+        # The statement that the row opens with.
+        self.opener: Statement | None = None
         self.depth = self.row = 0
 
     def add_row(self, row: list[Lexeme]) -> None:
@@ -67,9 +69,10 @@ class _Builder:
         shown = [lexeme for lexeme in row if not is_space(lexeme)]
         if shown and all(lexeme.text in commands.DOTS for lexeme in shown) and not self.awaits():
             return
-        if row and all(lexeme.kind == "text" for lexeme in row):
-            self.announced += row
-            self.add_asides([formula for text in row for formula in embedded(text.inner)])
+        if row and all(lexeme.kind == "text" for lexeme in row) or _is_remark(shown) and not self.awaits():
+            words = [lexeme for lexeme in shown if lexeme.kind == "text"]
+            self.announced += words
+            self.add_asides([formula for text in words for formula in embedded(text.inner)])
             return
         self.row += 1
         pieces, texts, self.depth = pieces_of(row, self.depth, is_first=not self.statements)
@@ -84,6 +87,7 @@ class _Builder:
             if statement := self.place(piece, column):
                 links += self.extend(statement, piece)
                 self.latest = statement
+                self.opener = statement if piece.starts_row else self.opener
             else:
                 loose.append("".join(lexeme.text for lexeme in piece.lexemes))
         main = [link for link in links if any(link in statement.links for statement in self.columns)]
@@ -138,7 +142,8 @@ class _Builder:
         if kind is Linking.EXPLAINS or "remark" in piece.breaks:
             return True
         if kind is Linking.CONCLUDES or "colon" in piece.breaks:
-            return False
+            # In a row of "let a = b, so c = d", both stand beside the chain.
+            return self.latest is not None and self.latest.aside and self.opener is self.latest
         goes_on = kind is Linking.ADDS or not piece.starts_row
         if goes_on and self.latest and self.latest.aside and "column" not in piece.breaks:
             return True
@@ -177,6 +182,12 @@ class _Builder:
             for statement in _lay_out(self.formula, lexemes):
                 statement.aside, statement.row = True, self.row
                 self.statements.append(statement)
+
+
+def _is_remark(row: Sequence[Lexeme]) -> bool:
+    """Words in brackets, perhaps with a symbol among them."""
+    is_bracketed = len(row) > 2 and (row[0].text, row[1].kind, row[-1].text) == ("(", "text", ")")
+    return is_bracketed and all(lexeme.kind != "relation" and lexeme.text not in BINARY for lexeme in row)
 
 
 def _give_reason(link: Link, texts: list[Lexeme], loose: list[str]) -> None:

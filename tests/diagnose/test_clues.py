@@ -24,6 +24,8 @@ NOTES = {
     "two-edits": r"u = (a + b)(c + d) = ac - ad - bc + bd",
     "solves": r"3x + 2 = y \implies x = (y + 2)/3",
     "recalls": "$$J = (t - m)^2$$¶# Summary¶$$J = (t + m)^2$$",
+    "defect-mended": r"u = \sum_{i=1}^n a_i b_i = a_1 b_1 + a_1 b_2 + \dots + a_n b_n",
+    "edit-restores": r"a x = b \implies x = b",
     "fragment": "+ 3 + 4 = 20",
     "inline": r"That is $3 \times 4 = 13$.",
     "condition-like": "x^2 + y = 4",

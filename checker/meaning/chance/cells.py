@@ -123,6 +123,14 @@ class Cells:
             for name in samples:
                 tags[name] |= {"alone", "paired"} if samples[1:] else {"alone"}
             roots = max((_clique(name, others, apart) for name in others), key=len, default=[])
+            # For two, pairwise independence is all that there is. The pair that was stated last is taken.
+            pairs = [sorted(pair) for pair in dependence.pairs if len(pair) == 2 and pair <= set(others)]
+            if (
+                len(roots) < 3
+                and pairs
+                and dependence.holds(pairs[-1][0], pairs[-1][1], Strength.PAIRWISE, used)
+            ):
+                roots = pairs[-1]
             for name in others:
                 tags[name] |= {f"part:{at}"} if parts[1:] else set()
                 tags[name] |= {"apart"} if members and not set(members) & set(part) else set()

@@ -65,7 +65,8 @@ def twice(draft: Draft) -> Iterator[Candidate]:
                 edits=one.edits + other.edits,
                 message=_MESSAGE if draft.replays else f"{one.message}, and {other.message}",
                 fault=None,
-                is_double=True,
+                # A transpose on the wrong one of two factors is a single slip.
+                is_double=one.code != "transpose",
             )
             for one, other in combinations(islice(slip(draft), _PAIRS), 2)
             if one.code == other.code and are_apart(one.edits + other.edits)
