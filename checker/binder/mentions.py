@@ -85,6 +85,8 @@ class Mentions:
             breaks = re.search("[;(]", ahead) or len(ahead.split()) < 3 or words("preposition").search(ahead)
         if after and len(ahead.split()) <= reach and len(ahead) < 30 and not breaks:
             return fitting(after)
+        if before and words("made from").search(self.text[: before[0][0]][-24:]):
+            return []
         if before and len(behind) < 90 and (loose or not words("preposition").search(behind)):
             said = loose or ";" not in behind and (words("copula").search(behind) or not behind.strip())
             return fitting(before + (after if after and loose and ahead.strip() == "of" else [])) * bool(said)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from checker.binder.mentions import Mentions, Owners, Run, subjects_in
-from checker.binder.passages import MARKS
+from checker.binder.passages import MARKS, without_marks
 from checker.context.facts import Facts, Kind, Shape, key_of, shape_of
 from checker.context.languages import words
 from checker.meaning.laws import state_moments
@@ -70,7 +70,7 @@ def _properties(text: str) -> Iterator[tuple[Property, re.Match[str]]]:
 
 
 def _learn(sentence: Mentions, entry: Property, found: re.Match[str], facts: Facts) -> bool:
-    """False if a word before the property makes it one that is not known."""
+    """False if the words round the property make it one that is not known."""
     before = sentence.text[max(0, found.start() - 24) : found.start()]
     before = re.split("[,;]| but ", before)[-1]
     denial = words("denial").search(sentence.text, 0, found.start())
@@ -78,9 +78,9 @@ def _learn(sentence: Mentions, entry: Property, found: re.Match[str], facts: Fac
         words("negation").search(before) or denial and "," not in sentence.text[denial.end() : found.start()]
     )
     owners = _owners(sentence, entry, found, facts)
-    if not denied and (modifier := words("modifier").search(before)) and not words("emphasis").search(before):
+    if not denied and (phrase := _unknown_phrase(sentence.text, before, found, entry)):
         for subject, origin in owners:
-            facts.unread[subject.name] = replace(origin, text=modifier[0] + found[0])
+            facts.unread[subject.name] = replace(origin, text=without_marks(phrase))
         return False
     for subject, origin in owners:
         name = "orthonormal" if entry.name == "orthogonal" and is_capital(subject.name) else entry.name
@@ -91,6 +91,21 @@ def _learn(sentence: Mentions, entry: Property, found: re.Match[str], facts: Fac
     if owners and not denied:
         _learn_partners(sentence, entry, found, owners, facts)
     return True
+
+
+def _unknown_phrase(text: str, before: str, found: re.Match[str], entry: Property) -> str:
+    """The property with the words round it, if they make it another one or leave it open."""
+    modifier = None if words("emphasis").search(before) else words("modifier").search(before)
+    ahead = modifier or words("doubt").search(before)
+    behind = words("qualifier").match(text, found.end())
+    if entry.name == "orthogonal":
+        # Columns that are orthogonal may have any length.
+        behind = behind or words("columns").match(text, found.end() + 1)
+    elif behind and entry.name not in _INDEPENDENCE and " or " not in behind[0]:
+        behind = None
+    if not ahead and not behind:
+        return ""
+    return (ahead[0] if ahead else "") + text[found.start() : behind.end() if behind else found.end()]
 
 
 def _learn_partners(

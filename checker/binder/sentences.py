@@ -4,16 +4,18 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from checker.binder import statements
 from checker.binder.conventions import learn_conventions
 from checker.binder.excerpts import Excerpt
 from checker.binder.mentions import Mention, Mentions
-from checker.binder.passages import mark
+from checker.binder.passages import Sentence, mark
 from checker.binder.prose import learn_from_words
 from checker.context.facts import Facts, Origin, Role, Standing
 from checker.context.languages import words
 from checker.context.usage import Usage
+from checker.documents.model import Formula
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
 from checker.steps.model import Side
@@ -60,6 +62,20 @@ def mentions_of(
         for one in excerpts
     ]
     return Mentions(text, found)
+
+
+def alternatives(sentence: Sentence, excerpts: Sequence[Excerpt]) -> list[Formula]:
+    """Of "`x = 0` or `x = 1`" neither is a fact."""
+    subjects = [
+        one.statements[0].sides[0].text if one.statements and one.statements[0].links else ""
+        for one in excerpts
+    ]
+    return [
+        formula
+        for at, (one, other) in enumerate(pairwise(subjects))
+        if one and one == other and re.search(f"{mark(at)},? or {mark(at + 1)}", sentence.text)
+        for formula in sentence.formulas[at : at + 2]
+    ]
 
 
 def learn_sentence(

@@ -206,7 +206,7 @@ class Walk(ABC):
 
     def _read_sentence(self, sentence: Sentence) -> None:
         excerpts = list(map(self.excerpt, sentence.formulas))
-        denied = set(sentence.after("denial"))
+        denied = {*sentence.after("denial"), *sentences.alternatives(sentence, excerpts)}
         claims = [
             (formula, lead_of_inline(sentence, number))
             for number, formula in enumerate(sentence.formulas)

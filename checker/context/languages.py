@@ -38,6 +38,13 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "negation": r"\bnot\b|\bnon-?$|n't\b|\bno\b|\bneither\b|\bnor\b",
         # A word before a property that makes it another one, unless it is also in the next entry.
         "modifier": r"\b(?:\w+-|\w+ly |(?:almost|block|near|semi|quasi|pseudo|skew|anti|mean|centro) ?)$",
+        # The words before a property that neither state nor deny it, and those after it.
+        "doubt": r"\b(?:unless|whether|hope[sd]?|either)\b[^,;]*$|\b(?:positive|negative|even|odd) or $",
+        "qualifier": r" or (?:not|zero|negative|positive)\b"
+        rf"| (?:of {MARK} )?(?:given|conditional(?:ly)? on)\b",
+        # What follows is not the subject, but something made from it.
+        "made from": r"\b(?:sum|product|difference|ratio|part|derivative|slope|determinant|trace|norm|square"
+        r"|logarithm|mean|average|maximum|minimum) of $",
         "emphasis": r"\b(?:mutual|strict|statistical|stochastical|joint|clear|obvious|trivial|necessari"
         r"|actual|total|complete|ful|pure|identical|independent|normal|uniform|usual|typical|on|simp"
         r"|general|random|equal|high|strong|positive|negative|exponential|final|name|similar|additional)ly $",
@@ -54,7 +61,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
-        rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}",
+        rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}"
+        rf"|\b(?:initiali[sz]e|initially|typically|usually|in the limit),? {MARK}",
         "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently)\b",
         "contrast": r"\b(?:but|however|otherwise|whereas|in general|more generally|general case)\b",
         "moves on": r"\b(?:now|next|general(?:ly)?|arbitrary|otherwise|however|instead|conversely|without)\b",

@@ -24,7 +24,7 @@ from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitud
 from checker.proof.prover import prove
 from checker.syntax.parser import ParseError
 from checker.terms.names import is_internal
-from checker.terms.term import ONE, Term
+from checker.terms.term import ONE, Term, find
 
 _PLANS = (
     Plan(),
@@ -341,7 +341,16 @@ def _worth_flipping(doubts: list[str], terms: list[Term]) -> list[str]:
         if doubt != "pi" or len(doubts) < 4
         if doubt != "log10" or not any(t.free for t in terms)
         if doubt != "log2" or numeric
+        if doubt not in ("parameters", "named-measure") or _are_idle_parameters(terms)
     ]
+
+
+def _are_idle_parameters(terms: list[Term]) -> bool:
+    """They may be left out only if they are all of one model, and nothing varies them."""
+    lists = [frozenset(part.args[2:]) for part in find("probability", *terms)]
+    parameters = frozenset[Term]().union(*lists)
+    varied = {name for part in find("derivative", *terms) for name in part.args[0].free}
+    return (not lists or parameters in lists) and all(varied.isdisjoint(one.free) for one in parameters)
 
 
 def _assumptions(task: Task, derivation: Derivation, outcome: Outcome) -> list[tuple[Equation, ...]]:

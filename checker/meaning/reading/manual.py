@@ -75,7 +75,7 @@ A derivative follows the definitions that link it to its variable.
 | `\\delta^l = \\partial C / \\partial z^l` | That derivative, whole or by entries |
 | `z_i`, where `\\mathbf{z}` is defined | Its entry |
 | A loss that nothing defines | Any function of the last quantity that it is differentiated by |
-| `h_t`, defined by `h_{t-1}` | The recurrence, unrolled as far as the step needs |
+| `h_t`, defined by `h_{t-1}` | The recurrence, unrolled as far as the step needs, or down to `h_0` |
 | `y'` or `\\dot{y}` | A derivative, once `y` is defined or said to depend on one variable |
 | A posterior that weights a logarithm | Held fixed, as in the M-step of EM |
 

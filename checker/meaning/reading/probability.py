@@ -91,9 +91,11 @@ def _is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
     if not group.is_("group", "(", "[", "\\{") or node.sup and outline(node.sup.children) != "2":
         return False
     is_function = reader.facts.defines("E", "call") or node.text in reader.local.differentiated
-    return reader.decide(
-        "expectation", group.text == "[" or not (is_function or node.text in reader.local.operands)
-    )
+    is_other = is_function or node.text in reader.local.operands
+    if group.text == "[" and not is_other and not reader.facts.defines("E"):
+        # Read as a number, it would let anything move in and out of the brackets.
+        return True
+    return reader.decide("expectation", group.text == "[" or not is_other)
 
 
 def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
