@@ -91,10 +91,11 @@ def _is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
     if not group.is_("group", "(", "[", "\\{") or node.sup and outline(node.sup.children) != "2":
         return False
     is_function = reader.facts.defines("E", "call") or node.text in reader.local.differentiated
-    is_other = is_function or node.text in reader.local.operands
-    if group.text == "[" and not is_other and not reader.facts.defines("E"):
+    is_name = "E" in reader.local.operands or reader.facts.defines("E") or reader.facts.defines("E", "call")
+    if group.text == "[" and not is_name:
         # Read as a number, it would let anything move in and out of the brackets.
         return True
+    is_other = is_function or node.text in reader.local.operands
     return reader.decide("expectation", group.text == "[" or not is_other)
 
 
