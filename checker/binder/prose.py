@@ -23,6 +23,7 @@ _PREDICATE = re.compile(r" (?:(?:is|are|be) (?:\w+ly )?([a-z][\w-]{2,})|(\w*comm
 # Articles, participles and words that restrict no value.
 _PLAIN_PREDICATES = re.compile(
     r"the|our|its|not|all|also|then|now|just|some|any|one|two|given|known|unknown|equal|drawn|chosen|\w+ed"
+    r"|seen|held|taken|written|shown|made|found|built|kept|set"
     r"|\w+ing|discrete|continuous|differentiable|smooth|normal|gaussian|large|small|simply|often|\w+s"
 )
 

@@ -64,6 +64,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
     has_decimals = any("." in part.name for part in find("number", question.left))
     closeness = _ROUGHLY if case.task.relation == "approx" else _COMPOUNDED if has_decimals else _ROUNDING
     is_written_in_numbers = not any(side.free for side in question.sides)
+    is_distant = any(facts.distance(origin) >= _DISTANT for origin in outside)
     return present(
         {
             "brings-a-name": len(comes) == 1,
@@ -90,8 +91,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "lapsed-fact": not names.isdisjoint(facts.lapsed),
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),
             "outside-fact": outside and "concludes" not in case.cues,
-            "distant-fact": any(facts.distance(origin) >= _DISTANT for origin in outside[-1:])
-            and "concludes" not in case.cues,
+            "distant-fact": is_distant and "concludes" not in case.cues,
             "self-contained": claim
             and not definitions
             and not tried.assumed
@@ -102,7 +102,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
                 if origin not in confirmed
             ),
             "confirmed-fact": confirmed and not outside,
-            "computes": computes and not comes,
+            "computes": computes and not comes and not is_distant,
             "doubtful-fact": "doubtful source" in case.cues or any(origin.is_doubtful for origin in used),
         }
     )

@@ -17,6 +17,8 @@ from checker.repair.search import Repair
 # Many slips are hidden by one of these too.
 _EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
 _NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
+# These say that a repair can be trusted. By itself, a failure is no likelier to be a slip for them.
+_FOR_A_REPAIR = ("computes", "verified-nearby")
 # The log-odds of a slip, before any search, that each further level of effort needs.
 _EFFORTS = (-4.0, -3.1, 0.4)
 # Another letter or term in the earlier line is just what a substitution would look like.
@@ -78,12 +80,11 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         # Few steps get this far, so they can afford to have every other explanation tried.
         again = settle(task, case.derivation, patience=_PATIENCE)
         slip = replace(slip, unfinished=again.is_unfinished or again.success is not None)
+    idle = set() if slip.repairs else set(_FOR_A_REPAIR)
     if not slip.clues.keys().isdisjoint(_NAME_CLUES[:3]):
         # A line in the middle may only be calling things by other names.
-        return replace(
-            slip, clues={name: slip.clues[name] for name in slip.clues if name != "neighbours-agree"}
-        )
-    return slip
+        idle.add("neighbours-agree")
+    return replace(slip, clues={name: slip.clues[name] for name in slip.clues if name not in idle})
 
 
 def _condition_clues(condition: Condition) -> Clues:

@@ -137,9 +137,10 @@ def _whole(excerpt: Excerpt, judgement: Judgement, span: tuple[int, int], deriva
 
 def _ill_formed(request: Request, found: list[Finding], derivation: int) -> list[Finding]:
     """A type error may stand where there is no step: in a bare expression, or a remark beside a row."""
-    findings = []
+    findings, is_verified = [], all(one.judgement.verdict in VERIFIED for one in found)
     for statement in request.excerpt.statements:
-        if (statement.aside or not statement.links) and all(side.lexemes for side in statement.sides):
+        has_no_step = statement.aside and not is_verified or not statement.links
+        if has_no_step and all(side.lexemes for side in statement.sides):
             start, end = statement.sides[0].start, statement.sides[-1].end
             defects = [defect for defect in request.defects if start <= defect.span[0] < end]
             judgement = with_type_errors(

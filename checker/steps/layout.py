@@ -141,7 +141,9 @@ class _Builder:
         kind = linking(piece.words) if "text" in piece.breaks else None
         if kind is Linking.EXPLAINS or "remark" in piece.breaks:
             return True
-        if kind is Linking.CONCLUDES or "colon" in piece.breaks:
+        if "colon" in piece.breaks:
+            return False
+        if kind is Linking.CONCLUDES:
             # In a row of "let a = b, so c = d", both stand beside the chain.
             return self.latest is not None and self.latest.aside and self.opener is self.latest
         goes_on = kind is Linking.ADDS or not piece.starts_row

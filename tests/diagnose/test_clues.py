@@ -26,6 +26,7 @@ NOTES = {
     "recalls": "$$J = (t - m)^2$$¶# Summary¶$$J = (t + m)^2$$",
     "defect-mended": r"u = \sum_{i=1}^n a_i b_i = a_1 b_1 + a_1 b_2 + \dots + a_n b_n",
     "edit-restores": r"a x = b \implies x = b",
+    "cites-definition": r"$$\label{j} J = (t - m)^2$$¶$$J \overset{\eqref{j}}{=} t^2 + 2tm + m^2$$",
     "fragment": "+ 3 + 4 = 20",
     "inline": r"That is $3 \times 4 = 13$.",
     "condition-like": "x^2 + y = 4",
