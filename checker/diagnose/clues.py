@@ -32,7 +32,7 @@ CLUES = {
     "another-case": Clue(-1.5, "the text speaks of another case"),
     "sibling": Clue(-3.2, "it differs from the earlier equation only in signs and numbers, as two cases do"),
     "concludes": Clue(1.8, "it is the conclusion of a theorem, and is compared with its proof"),
-    "cites-definition": Clue(1.0, "it cites an equation, and is compared with what its left side was there"),
+    "cites-definition": Clue(1.0, "it is checked with the very equation that it cites"),
     "recalls": Clue(2.8, "it stands in a summary, and is compared with its derivation"),
     "fragment": Clue(-6.0, "it opens with a plus sign, so it is the rest of something"),
     "inline": Clue(-1.3, "it stands in a sentence"),

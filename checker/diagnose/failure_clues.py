@@ -64,6 +64,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
     has_decimals = any("." in part.name for part in find("number", question.left))
     closeness = _ROUGHLY if case.task.relation == "approx" else _COMPOUNDED if has_decimals else _ROUNDING
     is_written_in_numbers = not any(side.free for side in question.sides)
+    cited = {one.origin.place for label in case.link.cites for one in facts.labelled.get(label, ())}
     is_distant = any(facts.distance(origin) >= _DISTANT for origin in outside)
     return present(
         {
@@ -101,6 +102,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
                 for origin in used
                 if origin not in confirmed
             ),
+            "cites-definition": not cited.isdisjoint(origin.place for origin in tried.used),
             "confirmed-fact": confirmed and not outside,
             "computes": computes and not comes and not is_distant,
             "doubtful-fact": "doubtful source" in case.cues or any(origin.is_doubtful for origin in used),
@@ -138,7 +140,8 @@ def _gap(tried: Attempt) -> float:
 
 def _has_unapplied_equation(tried: Attempt, names: set[str], facts: Facts) -> bool:
     own = {*tried.asked.question.sides, *(equation.left.written for equation in tried.assumed)}
-    sides = [(one.left.written, one.right.written) for one in facts.equations if one.left.written not in own]
+    unused = [one for one in facts.equations if one.left.written not in own and one.origin not in tried.used]
+    sides = [(one.left.written, one.right.written) for one in unused]
     return any(len(about := left.free | right.free) < 2 * len(about & names) for left, right in sides)
 
 

@@ -47,7 +47,6 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "sibling": (is_postulated and not is_led or opens and "arrow" in cues)
             and cues.isdisjoint({"concludes", "recalls"})
             and _is_sibling(tried, facts),
-            "cites-definition": "cites source" in cues and known,
             "recalls": "recalls" in cues and known and "concludes" not in cues,
             "concludes": "concludes" in cues and known,
             "fragment": is_first and task.left.side and outline(task.left.side.nodes[:1]) == "+",

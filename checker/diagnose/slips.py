@@ -59,6 +59,9 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         return None
     nearest = failures[0]
     clues = setting_clues(case, nearest) | failure_clues(case, nearest)
+    if "domains-stated" in clues and "opening" not in case.cues:
+        # Within a chain it is no condition, and no range is unstated.
+        clues.pop("inequality", None)
     condition = positivity(task, outcome.partial, facts) if outcome.partial else None
     if not condition and clues.keys().isdisjoint(("brings-a-name", "brings-names")):
         condition = rescue(task, failures[:2], facts)
