@@ -17,6 +17,7 @@ _CUES = (
     "solution",
     "citation",
     "density",
+    "system",
 )
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"

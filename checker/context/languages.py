@@ -98,6 +98,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "zero": r"(?:to|equals?|is|at) (?:zero|0)\b|vanish|stationary|first[- ]order condition",
         "solution": r"\bsolutions?\b|\bsolve[sd]\b|\banswer\b",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",
+        "system": r"\b(?:system(?: of(?: \w+){1,3})?|simultaneous equations)\W*$",
         "density": r"\bdensit|\bp\.?[dm]\.?f\b|mass function",
         "prime transposes": r"prime\b.{0,30}transpos",
         "summary": r"\bsummary|\brecap|\bkey (?:results|formul|equations)|take-?aways?|cheat ?sheet",

@@ -89,7 +89,8 @@ def _clashing_relations(entry: Entry, statement: Statement) -> Iterator[Found]:
     if len(statement.links) != 2 or not all(0 < len(entry.glyphs[side]) < 6 for side in statement.sides):
         return
     first, second = (_DIRECTIONS.get(link.relation, 0) for link in statement.links)
-    if first * second < 0 and len(statement.sides[1].nodes) == 1:
+    # In `<a, b> + <c, d>` they are angle brackets.
+    if first * second < 0 and [node.kind != "operator" for node in statement.sides[1].nodes] == [True]:
         signs = stretch([link.sign for link in statement.links])
         yield entry.defect(
             "opposed-inequalities", signs, "strong", "the two inequalities point opposite ways"

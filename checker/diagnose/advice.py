@@ -90,7 +90,9 @@ def _missing(slip: Slip, names: list[str], are_new: bool) -> str:
         )
     if lapsed := next((name for name in own if name in facts.lapsed), None):
         said = " ".join(facts.lapsed[lapsed].text.split())[:60]
-        return f"it fails for general values; if it rests on `{said}`, whose scope has ended, state that again"
+        return (
+            f"it fails for general values; if it rests on `{said}`, whose scope has ended, state that again"
+        )
     if slip.repairs:
         return "it fails for general values, so it holds a slip or needs a fact that the text does not state"
     return "it fails for general values; it needs a fact " + (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import log
 
 from checker.diagnose.clues import Clues, present
+from checker.diagnose.setting_clues import COMPUTED
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
 from checker.repair.case import Case
@@ -146,6 +147,10 @@ def _fits_by_chance(repair: Repair, case: Case, tried: Attempt) -> bool:
     claim = tried.posed.claim
     if case.task.relation[0] in "<>":
         return not claim.right.free
+    is_lone = "opening" in case.cues and not case.task.source and not tried.used
+    if code == "factor" and repair.candidate.renames and is_lone and COMPUTED.isdisjoint(claim.left.ops):
+        # Some ratio of its symbols turns any short equation into an identity.
+        return "add" not in claim.left.ops & claim.right.ops and "probability" not in claim.left.ops
     if code == "transpose" and "derivative" in claim.left.ops & claim.right.ops:
         # Which way round a derivative lies is a convention.
         return True

@@ -23,6 +23,7 @@ _NOT_MODELLED = (
     "ambiguous-notation",
     "shapes-clash",
     "distant-fact",
+    "unapplied-equation",
 )
 _MOMENTS = ("mean", "variance")
 

@@ -11,7 +11,7 @@ from checker.meaning.matching import definitions_for
 from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.syntax.tree import descend, outline
-from checker.terms.term import Term, walk
+from checker.terms.term import Term, find, walk
 
 # Nobody postulates the value of one of these: they are computed.
 COMPUTED = frozenset({"derivative", "slope", "sum", "product", "integral", "limit", "expect"})
@@ -80,7 +80,9 @@ def is_evaluation(left: Term, right: Term, facts: Facts) -> bool:
 def _solves(source: tuple[Term, Term], left: Term, right: Term) -> bool:
     """One unknown now stands alone, where it did not, and the other names are those of the equation."""
     names = source[0].free | source[1].free
-    is_isolated = left.op == "symbol" and left not in walk(right) and left.name in names
+    # Dots may hide it among the terms of a sum.
+    is_there = left in walk(*source) or left.name in names and any("sum" in side.ops for side in source)
+    is_isolated = left.op == "symbol" and left not in walk(right) and is_there
     was_isolated = any(side is left and left not in walk(other) for side, other in (source, source[::-1]))
     return is_isolated and not was_isolated and bool(right.free) and right.free <= names
 
@@ -96,7 +98,10 @@ def _is_condition(left: Term, right: Term, opens: bool, leads_on: bool) -> bool:
 def _is_identity(left: Term, right: Term) -> bool:
     if left.op == "probability":
         return "probability" in right.ops and right.free <= left.free
-    return left.op not in NAMES and (left.free == right.free or not COMPUTED.isdisjoint(left.ops))
+    old, new = ({part for part in find("symbol", side) if "number" in part.ops} for side in (left, right))
+    return left.op not in NAMES and (
+        left.free == right.free and old == new or not COMPUTED.isdisjoint(left.ops)
+    )
 
 
 def _is_sibling(tried: Attempt, facts: Facts) -> bool:
@@ -108,6 +113,10 @@ def _is_sibling(tried: Attempt, facts: Facts) -> bool:
             (head_of(left) or left.op == "tuple") and not right.free
             for left, right in (question.source, question.sides[-2:])
         )
+        # Two members of one family, each with its own formula.
+        one, other = question.source[0], question.left
+        are_members = one.op == other.op == "symbol" and one.name == other.name and one is not other
+        are_values |= are_members and other not in walk(*question.source)
         return are_values or all(map(are_siblings, question.source, (question.left, question.right)))
     return is_another_case(question.left, question.right, facts)
 

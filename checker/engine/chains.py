@@ -67,6 +67,8 @@ class Examiner:
             "opening": is_first and not (self.thread.last_chain and resumes(statement)),
             "arrow": statement.connective,
             "cites source": any(self.facts.labelled.get(label) for label in link.cites),
+            # Each row of a system is an equation to solve.
+            "solve": "system" in lead and not statement.connective and len(statement.links) == 1,
             "equivalence": statement.connective == "<=>",
             "leads on": len(statement.links) == 1
             and not statement.connective

@@ -91,6 +91,9 @@ class Thread:
     # What a citation of each of its statements stands for.
     stated: list[tuple[Earlier, ...]] = field(default_factory=list)
 
+    # The same by label, since several equations may share one.
+    labelled: dict[str, tuple[Earlier, ...]] = field(default_factory=dict)
+
     def learn(self, chain: Chain, reading: Reading) -> Origin:
         left, first, count, origin = (
             reading.version(chain.head),
@@ -149,7 +152,8 @@ class Thread:
             () if is_identity else tuple(self._frozen(one, reading) for one in dict.fromkeys((whole, source)))
         )
         self.stated.append(cited)
-        self.facts.labelled |= dict.fromkeys(chain.labels, cited)
+        for label in chain.labels:
+            self.facts.labelled[label] = self.labelled[label] = (*self.labelled.get(label, ()), *cited)
 
     def hand_on(self, reading: Reading) -> None:
         self.facts.earlier += [self._frozen(source, reading) for source in self.sources]

@@ -140,6 +140,8 @@ def opaque(reader: "Reader", name: str, nodes: Sequence[Node]) -> Term:
 
 def _standard(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     word, group = node.text.lower(), cursor.peek()
+    if BY_SPELLING.get(word) == "atan" and group.text == "2" and cursor.peek(1).is_("group", "("):
+        raise Unreadable("the arctangent of two arguments")
     after: Node | None = None
     if group.is_("group", *_BRACKETS) and not _bracket_opens_run(reader, word, cursor):
         after = cursor.take()
