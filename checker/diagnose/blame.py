@@ -88,7 +88,7 @@ def _hides_a_sign(outcome: Outcome) -> bool:
         tried
         for tried in outcome.failures
         if (tried.reading, tried.variant) == (outcome.success.reading, outcome.success.variant)
-        and tried.asked.question.relation == "="
+        and tried.asked.question.relation in ("=", "order")
         and not any(tried.strangers())
     ]
     return any(map(a_sign_would_mend, plainer[:2]))
