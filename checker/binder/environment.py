@@ -119,6 +119,12 @@ class Environment:
             and (_pins(fact) or wholly and fact.table not in ("shapes", "kinds", "by_columns"))
         )
 
+    def without_values(self) -> "Environment":
+        """The text leaves its special case."""
+        known = (held.fact for home in self.homes for held in self._in_force(home))
+        values = [fact for fact in known if fact.table == "definitions" and fact.value.is_value]
+        return self.learnt(Fact(fact.table, fact.key, None) for fact in values)
+
     def slice(self, families: Iterable[str], labels: Iterable[str] = ()) -> Slice:
         pending, seen = {*families, *(f"label {label}" for label in labels)} - {""}, set[str]()
         found: list[Held] = []

@@ -4,21 +4,19 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from checker.binder import statements
 from checker.binder.conventions import learn_conventions
 from checker.binder.excerpts import Excerpt
 from checker.binder.mentions import Mention, Mentions
-from checker.binder.passages import Sentence, mark
+from checker.binder.occasions import is_name
+from checker.binder.passages import mark
 from checker.binder.prose import learn_from_words
 from checker.context.facts import Facts, Origin, Role, Standing
 from checker.context.languages import words
 from checker.context.usage import Usage
-from checker.documents.model import Formula
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.reader import Reader
-from checker.steps.model import Side
 
 EQUALS = ("=", ":=", "=:")
 # The comments that say what to do with the next display.
@@ -34,18 +32,12 @@ def equalities(excerpt: Excerpt) -> int:
 
 def takes_its_turn(excerpt: Excerpt) -> bool:
     """An inline equation is checked, and so is learnt after its sentence. So is one that withdraws it."""
-    if any(
-        len(one.links) > 1 and all(_is_name(side) for side in one.sides[:-1]) for one in excerpt.statements
-    ):
+    if any(len(one.links) > 1 and all(map(is_name, one.sides[:-1])) for one in excerpt.statements):
         # `p = q = 1` gives several symbols one value.
         return False
     return bool(equalities(excerpt)) or any(
         link.relation == "!=" for one in excerpt.statements for link in one.links
     )
-
-
-def _is_name(side: Side) -> bool:
-    return len(side.nodes) == 1 and side.nodes[0].kind == "symbol"
 
 
 def origin_of(excerpt: Excerpt, facts: Facts) -> Origin:
@@ -62,20 +54,6 @@ def mentions_of(
         for one in excerpts
     ]
     return Mentions(text, found)
-
-
-def alternatives(sentence: Sentence, excerpts: Sequence[Excerpt]) -> list[Formula]:
-    """Of "`x = 0` or `x = 1`" neither is a fact."""
-    subjects = [
-        one.statements[0].sides[0].text if one.statements and one.statements[0].links else ""
-        for one in excerpts
-    ]
-    return [
-        formula
-        for at, (one, other) in enumerate(pairwise(subjects))
-        if one and one == other and re.search(f"{mark(at)},? or {mark(at + 1)}", sentence.text)
-        for formula in sentence.formulas[at : at + 2]
-    ]
 
 
 def learn_sentence(

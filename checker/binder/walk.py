@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from checker.binder import sentences
+from checker.binder import occasions, sentences
 from checker.binder.census import Census
 from checker.binder.entries import changes
 from checker.binder.environment import Environment, Extent
@@ -45,6 +45,8 @@ class _Scope:
     level: int | None = None
     # An "if", which ends when the text moves on.
     is_clause: bool = False
+    # A clause such as "at the optimum", of which only the values end.
+    is_occasion: bool = False
 
 
 class Walk(ABC):
@@ -185,11 +187,17 @@ class Walk(ABC):
 
     def _sentence(self, sentence: Sentence, following: Sequence[Passage]) -> None:
         if sentence not in self._read:
-            leads_on = not sentence.is_closed and any(isinstance(part, Formula) for part in following[:1])
-            if not self._keeps_clause(sentence, leads_on):
+            first = following[0] if following and not sentence.is_closed else None
+            display = self.excerpt(first) if isinstance(first, Formula) else None
+            if not self._keeps_clause(sentence, leads_on=display is not None):
                 self._end_clause()
+            if sentence.opens_with("in general"):
+                self.environment = self.environment.without_values()
             if sentence.is_hypothetical:
                 self._open(Extent.BLOCK, _Scope(is_clause=True))
+                self._clause_has_display = False
+            elif occasions.is_occasion(sentence, list(map(self.excerpt, sentence.formulas)), display):
+                self._open(Extent.SUBSECTION, _Scope(is_clause=True, is_occasion=True))
                 self._clause_has_display = False
             self._read_sentence(sentence)
         for formula, lead in self._read.pop(sentence):
@@ -201,12 +209,17 @@ class Walk(ABC):
             return sentence.says("also")
         if sentence.says("contrast") or sentence.says("moves on") or sentence.says("lasting"):
             return False
+        if self._scopes and self._scopes[-1].is_occasion:
+            if occasions.sets_a_scene(sentence):
+                return False
+            if sentence.says("derives") and leads_on:
+                return True
         goes_on = leads_on or sentence.opening[:1].islower()
         return sentence.opens_with("so") or self._clause_has_display and goes_on
 
     def _read_sentence(self, sentence: Sentence) -> None:
         excerpts = list(map(self.excerpt, sentence.formulas))
-        denied = {*sentence.after("denial"), *sentences.alternatives(sentence, excerpts)}
+        denied = {*sentence.after("denial"), *occasions.merely_mentioned(sentence, excerpts)}
         claims = [
             (formula, lead_of_inline(sentence, number))
             for number, formula in enumerate(sentence.formulas)

@@ -63,8 +63,22 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
         rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}"
         rf"|\b(?:initiali[sz]e|initially|typically|usually|in the limit),? {MARK}",
+        # The opening of a sentence that speaks of one place, time or trial, and the ones that only seem to.
+        "scene": r"(?:at|on|in|for|under|near|before|after|with(?:out)?|away|(?:in|out)side|along|during"
+        r"|later|elsewhere|initially|ideally|setting|putting|plugging|substituting|evaluating|some)\b",
+        "no scene": r"in (?:fact|particular|other words|addition|th(?:is|at) case|what follows|the following)"
+        r"|for (?:simplicity|convenience|brevity|now|any|all|every|each)|without loss"
+        r"|(?:at|for|in|with|under) (?:th(?:is|at|ese)|our|the same)\b|(?:substituting|plugging|putting) th",
+        # The words before a value that holds in one place.
+        "occasion": r"\b(?:at|near|around|about|for|along|on|line|curve|circle|plane|point|surface"
+        r"|boundary|hypothesis|case is|first (?:set|take)) $",
+        # The words before and after one that is not said to hold at all.
+        "open question": r"\b(?:until|once|whether|except(?: \w+)?|event|only (?:if|for|when)|iff|want) $"
+        r"|^\W*(?:is|does) $",
+        "by chance": r" (?:with|has) probability",
         "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently)\b",
         "contrast": r"\b(?:but|however|otherwise|whereas|in general|more generally|general case)\b",
+        "in general": r"(?:but )?(?:in general|more generally|(?:in|for) the general case)\b",
         "moves on": r"\b(?:now|next|general(?:ly)?|arbitrary|otherwise|however|instead|conversely|without)\b",
         "denial": r"(?:\bnot|n't|\bnever|no longer) (?:\w+ )?(?:assum|requir|suppos|claim|impl[yi]|mean\b"
         r"|follow|guarantee|conclude|say\b|write|have\b|true|the case|necessarily|always)"
