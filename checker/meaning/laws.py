@@ -8,7 +8,7 @@ from itertools import combinations
 from checker.context.facts import Facts, Law, Origin, key_of
 from checker.meaning.chance import customs
 from checker.meaning.chance.lookup import Laws, slot_of
-from checker.meaning.reading import brackets, distributions, probability
+from checker.meaning.reading import brackets, distributions, expectations, probability
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.distributions import Instance
 from checker.meaning.reading.families import BY_NAME, Domain
@@ -170,7 +170,7 @@ def _moments(reader: Reader, nodes: Sequence[Node]) -> list[Term] | None:
 def _unnamed(reader: Reader, nodes: Sequence[Node], subject: Term) -> Term | None:
     """The density that `x_i \\sim q` draws from."""
     try:
-        weight = probability.weight_of(reader, nodes, [Node("symbol", subject.name.rstrip("^"), 0, 0)])
+        weight = expectations.weight_of(reader, nodes, [Node("symbol", subject.name.rstrip("^"), 0, 0)])
     except Unreadable:
         return None
     return weight and make("law", weight)

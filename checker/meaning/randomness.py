@@ -16,7 +16,8 @@ from checker.meaning.matching import definitions_for
 from checker.meaning.plan import Plan
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.distributions import Decide
-from checker.meaning.reading.probability import AVERAGE, cell, estimator, outcome_variables, weighted
+from checker.meaning.reading.expectations import AVERAGE, outcome_variables, weighted
+from checker.meaning.reading.probability import cell, estimator
 from checker.terms.names import is_bold, is_capital, is_internal, letter
 from checker.terms.term import BINDERS, HALF, TRUE, Term, add, find, make, mul, neg, rewrite, symbol, walk
 

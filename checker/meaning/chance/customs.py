@@ -8,7 +8,8 @@ from fractions import Fraction
 from checker.meaning.chance.densities import LINE, factors_of
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import covariance, replaced
-from checker.meaning.reading.probability import AVERAGE, cell, outcome_variables, weighted
+from checker.meaning.reading.expectations import AVERAGE, outcome_variables, weighted
+from checker.meaning.reading.probability import cell
 from checker.terms.names import cell_name, is_capital, letter, stem, unbolded
 from checker.terms.substitution import substitute
 from checker.terms.term import (

@@ -9,7 +9,8 @@ from checker.meaning.chance.averaging import Unfold
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import of_one_normal
 from checker.meaning.plan import Plan
-from checker.meaning.reading.probability import AVERAGE, cell
+from checker.meaning.reading.expectations import AVERAGE
+from checker.meaning.reading.probability import cell
 from checker.terms.substitution import substitute
 from checker.terms.term import (
     INFINITY,

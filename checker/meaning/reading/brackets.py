@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument, is_transpose
-from checker.meaning.reading import algebra, numerals, probability, series, symbols
+from checker.meaning.reading import algebra, expectations, numerals, probability, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital
@@ -225,7 +225,7 @@ def _angled(reader: "Reader", node: Node) -> Term:
     is_element = len(node.children) == 3 and node.children[1].is_("group", "|")
     if node.sub is None and (has_bar or is_element):
         raise Unreadable("bra-ket notation")
-    return probability.expectation(reader, node.sub, node.children)
+    return expectations.expectation(reader, node.sub, node.children)
 
 
 def up_to_bar(reader: "Reader", term: Term, cursor: Cursor) -> list[Term]:

@@ -9,6 +9,7 @@ from checker.context.usage import is_simple_argument, is_transpose
 from checker.meaning.reading import (
     algebra,
     brackets,
+    chance,
     derivatives,
     distributions,
     lookalikes,
@@ -54,7 +55,7 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if (special := algebra.read(reader, node, cursor)) is not None:
         return special
     lookalikes.refuse_transform(node, cursor.peek())
-    if (random := probability.read(reader, node, cursor)) is not None:
+    if (random := chance.read(reader, node, cursor)) is not None:
         return random
     group = cursor.peek()
     if group.kind != "group" or not _is_applied(reader, node, group):

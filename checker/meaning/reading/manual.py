@@ -6,7 +6,7 @@
 from collections.abc import Iterable, Mapping
 
 from checker.context.languages import LANGUAGES
-from checker.meaning.reading import calls, operators, probability
+from checker.meaning.reading import calls, expectations, operators, probability
 from checker.meaning.reading.families import DISTRIBUTIONS
 from checker.operators import OPERATORS
 from checker.syntax import commands
@@ -119,8 +119,8 @@ def page() -> str:
         ("Of matrices and vectors", _code(calls.MATRIX_FUNCTIONS)),
         ("Optima", _code(operators.OPTIMA)),
         ("Probabilities", _code(sorted(probability.PROBABILITIES))),
-        ("Expectations", _code(sorted(probability.EXPECTATIONS))),
-        ("Moments, in either letter case", _code(probability.MOMENTS)),
+        ("Expectations", _code(sorted(expectations.EXPECTATIONS))),
+        ("Moments, in either letter case", _code(expectations.MOMENTS)),
         ("Indicators", _code(sorted(probability.INDICATORS))),
         ("Of numbers, and entry by entry", _code(s for known in FUNCTIONS.values() for s in known.spellings)),
     ]

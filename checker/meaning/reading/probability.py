@@ -1,26 +1,27 @@
-"""Probabilities, events, expectations, and the quantities that are built from them."""
+"""Probabilities, and the events and conditions inside them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from checker.meaning.reading import brackets, calls, derivatives, distributions, series, symbols
+from checker.meaning.reading import (
+    brackets,
+    calls,
+    distributions,
+    series,
+    symbols,
+)
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.meaning.reading.families import BY_NAME
-from checker.syntax.tree import Node, descend, outline, split
-from checker.terms.names import cell_name, is_bold, is_capital, letter, stem, unbolded
+from checker.syntax.tree import Node, outline, split
+from checker.terms.names import cell_name, is_bold, is_capital, letter, stem
 from checker.terms.term import (
-    NOTHING,
     TRUE,
     ZERO,
     Term,
     apply,
-    find,
     make,
-    mul,
-    neg,
     rewrite,
-    sub,
     symbol,
     walk,
 )
@@ -29,50 +30,9 @@ if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
 PROBABILITIES = frozenset({"p", "P", "Pr", "Prob", "\\mathbb{P}", "\\mathbf{P}"})
-EXPECTATIONS = frozenset({"E", "\\mathbb{E}", "\\mathbf{E}"})
-MOMENTS = {"var": "variance", "\\mathbb{v}": "variance", "cov": "covariance", "corr": "correlation"}
-MOMENTS |= {"sd": "deviation", "std": "deviation"}
 INDICATORS = frozenset({"\\mathbb{I}", "\\mathbb{1}", "\\mathbf{1}", "\\mathbf{I}", "I", "1", "\\delta"})
 _PARENTS = ("\\pi", "pa", "par", "parents")
-_FEATURES = ("f", "g", "\\phi", "\\psi")
 _COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
-# A sum against a weight that stands for an expectation, so an integral if the weight is a density.
-AVERAGE = frozenset({"average"})
-
-
-def read(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
-    name, group = node.text, cursor.peek()
-    bracketed = group.is_("group", "(", "[", "\\{", "{") and bool(group.children)
-    if name in INDICATORS and (term := indicator(reader, node, cursor)):
-        return term
-    if name in EXPECTATIONS and _is_expectation(reader, node, group):
-        if not bracketed:
-            return _averaged(reader, node.sub, reader.product(cursor), TRUE)
-        term = expectation(reader, node.sub, group.children)
-    elif not bracketed:
-        return None
-    elif name.lower() in MOMENTS:
-        term = _moment(reader, MOMENTS[name.lower()], node.sub, group.children)
-    elif found := _information(reader, node, group.children):
-        term = found
-    elif 0 < node.primes <= derivatives.MAX_ORDER and _subscript_names(node) and len(group.children) == 1:
-        point = reader.expression(group.children)
-        if point.op != "symbol":
-            return None
-        term = probability(reader, replace(node, primes=0), group.children)
-        for _ in range(node.primes):
-            term = make("derivative", point, term, name="partial")
-    elif _is_distribution(reader, node, group):
-        try:
-            term = probability(reader, node, group.children)
-        except Unreadable:
-            term = calls.opaque(reader, outline([node]), group.children)
-    else:
-        return None
-    cursor.take()
-    if node.sup and outline(node.sup.children) == "2":
-        term = symbols.raised(reader, term, node)
-    return symbols.scripted(reader, term, group)
 
 
 def indicator(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
@@ -85,21 +45,7 @@ def indicator(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
     return None
 
 
-def _is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
-    if node.text == "\\mathbb{E}":
-        return group.kind not in ("end", "separator") and not group.is_("operator", "+", "*")
-    if not group.is_("group", "(", "[", "\\{") or node.sup and outline(node.sup.children) != "2":
-        return False
-    is_function = reader.facts.defines("E", "call") or node.text in reader.local.differentiated
-    is_name = "E" in reader.local.operands or reader.facts.defines("E") or reader.facts.defines("E", "call")
-    if group.text == "[" and not is_name:
-        # Read as a number, it would let anything move in and out of the brackets.
-        return True
-    is_other = is_function or node.text in reader.local.operands
-    return reader.decide("expectation", group.text == "[" or not is_other)
-
-
-def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
+def is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
     name, inner = node.text, group.children
     if distributions.is_named(node) or node.primes or group.text == "{":
         return False
@@ -107,19 +53,19 @@ def _is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
         return (
             letter(name) not in ("L", "\\ell", "Q", "H", "h", "l") and node.kind == "symbol" or name == "Pr"
         )
-    if letter(name) not in ("p", "P", "q", "Pr", "Prob") and not (name == "f" and _subscript_names(node)):
+    if letter(name) not in ("p", "P", "q", "Pr", "Prob") and not (name == "f" and subscript_names(node)):
         return name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
     if any(
         part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup", "not") for part in inner
     ):
         return True
-    if _subscript_names(node):
+    if subscript_names(node):
         return group.text == "("
     lone = len(inner) == 1 and inner[0].kind in ("symbol", "word")
     return lone and group.text == "(" and not reader.facts.defines(name, "call") or name == "Pr"
 
 
-def _subscript_names(node: Node) -> list[Node]:
+def subscript_names(node: Node) -> list[Node]:
     """The variables that `p_{X \\mid Y}` names."""
     below = node.sub.children if node.sub else ()
     names = [part for part in below if part.kind == "symbol"]
@@ -138,7 +84,7 @@ def is_parameter_list(reader: "Reader", nodes: Sequence[Node]) -> bool:
 
 def probability(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term:
     parameters: list[Term] = []
-    named = _subscript_names(node)
+    named = subscript_names(node)
     below = node.sub.children if node.sub else ()
     if named or below and all(one.text in {part.text for part in inner} for one in below):
         node = replace(node, sub=None, text="p" if node.text == "f" else node.text)
@@ -270,23 +216,6 @@ def estimator(term: Term) -> Term | None:
     return None
 
 
-def _conditions(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term:
-    """What a mean is conditional on. `X + Y` there is a quantity of its own, and no value of `X`."""
-    if not parts:
-        return TRUE
-    given = event(reader, parts[0])
-    if any(node.kind == "relation" for node in parts[0]):
-        return given
-
-    def marked(item: Term) -> Term:
-        value = item.args[1] if item.op == "takes" else None
-        is_parameter = value and value.op == "power" and letter(value.args[0].name) in ("\\sigma", "\\tau")
-        is_plain = value is None or value.op == "symbol" or is_parameter or estimator(value)
-        return item if is_plain else make("takes", *item.args, tags=frozenset({"compound"}))
-
-    return make("and", *map(marked, given.args))
-
-
 def condition(reader: "Reader", nodes: Sequence[Node]) -> Term:
     tests = []
     for part in split(nodes, "separator", ","):
@@ -318,198 +247,3 @@ def membership(reader: "Reader", value: Term, nodes: Sequence[Node]) -> Term:
     inner = calls.opaque(reader, "in", nodes)
     indices = [part for part in inner.args if symbols.is_index(reader, part.name)]
     return make("member", value, *indices, name=inner.name)
-
-
-def expectation(reader: "Reader", below: Node | None, inner: Sequence[Node]) -> Term:
-    body, *given = split(inner, "separator", "|")
-    return _averaged(reader, below, reader.expression(body), _conditions(reader, given))
-
-
-def _averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> Term:
-    body = _applied(reader, body)
-    if below is None:
-        return make("expect", body, given)
-    *drawn, law = split(below.children, "relation", "sim")
-    weight = weight_of(reader, law, drawn[0] if drawn else ())
-    if weight and len(law) == 1 and not drawn and given is not TRUE:
-        # It names a whole model, and is kept so that two models are told apart.
-        label = symbol(f"#under {outline(law)}")
-        return make("expect", body, make("and", *given.args, make("takes", cell(label), label)))
-    if weight is None or drawn and (given is not TRUE or not reader.decide("named-measure", True)):
-        names, *conditions = split(drawn[0] if drawn else law, "separator", "|")
-        if all(node.kind == "symbol" and node.bare for node in names):
-            variables = [reader.expression([node]) for node in names]
-        else:
-            variables = brackets.listed(reader, names)
-        if any(variable.op != "symbol" for variable in variables):
-            raise Unreadable("an expectation over something that is not a variable")
-        both = make("and", *given.args, *(event(reader, conditions[0]).args if conditions else ()))
-        return make("expect", body, both, *variables)
-    return weighted(weight, body)
-
-
-def _applied(reader: "Reader", body: Term) -> Term:
-    """`E[f]` is `E[f(x)]`, where the text applies `f` to `x`."""
-
-    def rule(term: Term) -> Term | None:
-        if term.op != "symbol":
-            return term if term.op == "expect" or term.tags == AVERAGE else None
-        name = term.name.split("_")[0]
-        usual = reader.local.called.get(name) or reader.document.called.get(name)
-        if (
-            letter(name) not in _FEATURES
-            or not usual
-            or len(usual.children) != 1
-            or reader.facts.defines(term.name)
-        ):
-            return term
-        if usual.children[0].kind != "symbol" or not reader.decide(f"call {name}", True):
-            return term
-        point = symbols.named(reader, replace(usual.children[0], sup=None))[0]
-        if len(point.args) == len(term.args) == 1 and point.args[0].name == term.args[0].name.rstrip("'"):
-            # `f_c` takes `x_c`, so `f_{c'}` takes `x_{c'}`.
-            point = point.with_args(term.args)
-        return make("call", *term.args, point, name=term.name + "_" * len(term.args))
-
-    return rewrite(body, rule)
-
-
-def weighted(weight: Term, body: Term) -> Term:
-    variables = outcome_variables(weight)
-
-    def same_case(term: Term) -> Term | None:
-        # `E_{X \sim p}` binds `x` as well as `X`.
-        match = [
-            v
-            for v in variables
-            if term.op == "symbol" and (v.name.lower(), v.args) == (term.name.lower(), term.args)
-        ]
-        return match[0] if match else None
-
-    total = mul(weight, rewrite(body, same_case))
-    for variable in variables:
-        total = make("sum", variable, NOTHING, total, tags=AVERAGE)
-    return total
-
-
-def outcome_variables(weight: Term) -> list[Term]:
-    densities = find("probability", weight) or find("normal", weight) or find("density", weight)
-    values = [
-        item.args[1] if item.op == "takes" else item
-        for term in densities
-        for item in (term.args[0].args if term.op == "probability" else term.args[:1])
-    ]
-    if not values or any(value.op != "symbol" for value in values):
-        raise Unreadable("an expectation over something that is not a variable")
-    return list(dict.fromkeys(values))
-
-
-def weight_of(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> Term | None:
-    """The density that `q`, `q(z)` or `p(z \\mid x)` stands for below an expectation sign."""
-    if not law or law[0].kind not in ("symbol", "word"):
-        return None
-    if law[1:] and law[1].kind == "group":
-        if drawn and (known := distributions.law(reader, law)):
-            variable = reader.expression(drawn)
-            return make("density", variable, known.settled(reader.facts, reader.decide).density_at(variable))
-        term = reader.expression(law)
-        if term.op == "call" and len(term.args) == 1 and letter(term.name) in "fgh":
-            return make("density", term.args[0], probability(reader, law[0], law[1].children))
-        return term if not term.ops.isdisjoint({"probability", "normal", "density"}) else None
-    if len(law) > 1 or letter(law[0].text) not in ("p", "q", "P", "Q", "\\pi"):
-        return None
-    usual = reader.local.called.get(law[0].text) or reader.document.called.get(law[0].text)
-    if drawn:
-        lowered = [replace(node, text=node.text.lower()) if len(node.text) == 1 else node for node in drawn]
-        matches = usual and unbolded(outline(split(usual.children, "separator", "|")[0])) == outline(lowered)
-        fits = matches and law[0].text != "p" and law[0].text in reader.local.called
-        return probability(reader, law[0], usual.children if usual and fits else lowered)
-    return probability(reader, law[0], usual.children if usual else [Node("symbol", "x", 0, 0)])
-
-
-def _moment(reader: "Reader", kind: str, below: Node | None, inner: Sequence[Node]) -> Term:
-    listed, *conditions = split(inner, "separator", "|")
-    given = _conditions(reader, conditions)
-    terms = brackets.listed(reader, listed)
-    if len(terms) > 2:
-        raise Unreadable("a covariance of more than two things")
-
-    def covariance(left: Term, right: Term) -> Term:
-        centred = [sub(term, _averaged(reader, below, term, given)) for term in (left, right)]
-        return _averaged(reader, below, make("outer", *centred), given)
-
-    first, last = terms[0], terms[-1]
-    if kind == "correlation":
-        return make(
-            "div",
-            covariance(first, last),
-            apply("sqrt", mul(covariance(first, first), covariance(last, last))),
-        )
-    return apply("sqrt", covariance(first, last)) if kind == "deviation" else covariance(first, last)
-
-
-def _information(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
-    """Entropy, cross-entropy, KL divergence and mutual information."""
-    label = node.text + (outline(node.sub.children) if node.sub else "")
-    divergence = "KL" in label or label == "D" and any(part.is_("separator", "\\|") for part in inner)
-    if not divergence and (letter(node.text) not in ("H", "h", "I") or not node.bare):
-        return None
-    parts = split(inner, "separator", "\\|", ",")
-    if divergence and len(parts) == 2 and all(part and distributions.is_named(part[0]) for part in parts):
-        return _named_divergence(reader, parts)
-    laws = [part for part in parts if part and letter(part[0].text) in ("p", "q", "P", "Q", "Pr")]
-    if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
-        if letter(node.text) == "I" or not reader.decide("information", True):
-            return None
-        first = weight_of(reader, laws[0], ())
-        if first is None:
-            return None
-        values = [Node("symbol", v.name, 0, 0) for v in outcome_variables(first)]
-        last = (
-            weight_of(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ())
-            if laws[1:]
-            else first
-        )
-        if last is None:
-            return None
-        ratio = make("div", first, last) if divergence else last
-        average = weighted(first, calls.logarithm(reader, ratio, None))
-        return average if divergence else neg(average)
-    names = [part for part in descend(inner) if part.kind == "symbol"]
-    if (
-        divergence
-        or not names
-        or not is_capital(names[0].text)
-        or any(part.kind == "operator" for part in inner)
-    ):
-        return None
-    if (letter(node.text) == "I") != any(part.is_("separator", ";") for part in inner):
-        return None
-    if not reader.decide("information", True):
-        return None
-    listed, *conditions = split(inner, "separator", "|")
-    given = event(reader, conditions[0]) if conditions else TRUE
-    first_event, *others = (event(reader, part) for part in split(listed, "separator", ";"))
-    entropy = _entropy(reader, first_event, given)
-    return (
-        sub(entropy, _entropy(reader, first_event, make("and", *others[0].args, *given.args)))
-        if others
-        else entropy
-    )
-
-
-def _named_divergence(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term | None:
-    first, last = (distributions.law(reader, part) for part in parts)
-    if first is None or last is None:
-        return None
-    *named, _ = split(parts[0][-1].children, "separator", "|", ";")
-    point = reader.expression(named[0]) if named and named[0][0].kind == "symbol" else symbol("#point")
-    weight, other = (law.settled(reader.facts, reader.decide).density_at(point) for law in (first, last))
-    return weighted(weight, calls.logarithm(reader, make("div", weight, other), None))
-
-
-def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:
-    free = [item for item in given.args if item.op == "takes" and is_capital(item.args[1].name)]
-    fixed = make("and", *(item for item in given.args if item not in free))
-    joint = make("probability", make("and", *outcome.args, *free), fixed, name="p")
-    return neg(weighted(joint, calls.logarithm(reader, make("probability", outcome, given, name="p"), None)))

@@ -1,0 +1,94 @@
+"""Entropy, cross-entropy, KL divergence and mutual information."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from checker.meaning.reading import (
+    calls,
+    distributions,
+    expectations,
+    probability,
+)
+from checker.syntax.tree import Node, descend, outline, split
+from checker.terms.names import is_capital, letter
+from checker.terms.term import (
+    TRUE,
+    Term,
+    make,
+    neg,
+    sub,
+    symbol,
+)
+
+if TYPE_CHECKING:
+    from checker.meaning.reading.reader import Reader
+
+
+def read(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
+    label = node.text + (outline(node.sub.children) if node.sub else "")
+    divergence = "KL" in label or label == "D" and any(part.is_("separator", "\\|") for part in inner)
+    if not divergence and (letter(node.text) not in ("H", "h", "I") or not node.bare):
+        return None
+    parts = split(inner, "separator", "\\|", ",")
+    if divergence and len(parts) == 2 and all(part and distributions.is_named(part[0]) for part in parts):
+        return _named_divergence(reader, parts)
+    laws = [part for part in parts if part and letter(part[0].text) in ("p", "q", "P", "Q", "Pr")]
+    if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
+        if letter(node.text) == "I" or not reader.decide("information", True):
+            return None
+        first = expectations.weight_of(reader, laws[0], ())
+        if first is None:
+            return None
+        values = [Node("symbol", v.name, 0, 0) for v in expectations.outcome_variables(first)]
+        last = (
+            expectations.weight_of(reader, laws[-1], values if len(laws[-1]) == len(values) == 1 else ())
+            if laws[1:]
+            else first
+        )
+        if last is None:
+            return None
+        ratio = make("div", first, last) if divergence else last
+        average = expectations.weighted(first, calls.logarithm(reader, ratio, None))
+        return average if divergence else neg(average)
+    names = [part for part in descend(inner) if part.kind == "symbol"]
+    if (
+        divergence
+        or not names
+        or not is_capital(names[0].text)
+        or any(part.kind == "operator" for part in inner)
+    ):
+        return None
+    if (letter(node.text) == "I") != any(part.is_("separator", ";") for part in inner):
+        return None
+    if not reader.decide("information", True):
+        return None
+    listed, *conditions = split(inner, "separator", "|")
+    given = probability.event(reader, conditions[0]) if conditions else TRUE
+    first_event, *others = (probability.event(reader, part) for part in split(listed, "separator", ";"))
+    entropy = _entropy(reader, first_event, given)
+    return (
+        sub(entropy, _entropy(reader, first_event, make("and", *others[0].args, *given.args)))
+        if others
+        else entropy
+    )
+
+
+def _named_divergence(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term | None:
+    first, last = (distributions.law(reader, part) for part in parts)
+    if first is None or last is None:
+        return None
+    *named, _ = split(parts[0][-1].children, "separator", "|", ";")
+    point = reader.expression(named[0]) if named and named[0][0].kind == "symbol" else symbol("#point")
+    weight, other = (law.settled(reader.facts, reader.decide).density_at(point) for law in (first, last))
+    return expectations.weighted(weight, calls.logarithm(reader, make("div", weight, other), None))
+
+
+def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:
+    free = [item for item in given.args if item.op == "takes" and is_capital(item.args[1].name)]
+    fixed = make("and", *(item for item in given.args if item not in free))
+    joint = make("probability", make("and", *outcome.args, *free), fixed, name="p")
+    return neg(
+        expectations.weighted(
+            joint, calls.logarithm(reader, make("probability", outcome, given, name="p"), None)
+        )
+    )
