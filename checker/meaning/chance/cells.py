@@ -8,11 +8,12 @@ members of other families at its own index. `apart`: no such family depends on i
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import combinations
 from typing import TYPE_CHECKING
 from weakref import proxy
 
-from checker.context.facts import key_of
+from checker.context.facts import Origin, key_of
 from checker.meaning.chance.dependence import Dependence, Strength, is_statistic
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.spreads import spread
@@ -122,21 +123,35 @@ class Cells:
                 samples, others = [], part
             for name in samples:
                 tags[name] |= {"alone", "paired"} if samples[1:] else {"alone"}
-            roots = max((_clique(name, others, apart) for name in others), key=len, default=[])
-            # For two, pairwise independence is all that there is. The pair that was stated last is taken.
-            pairs = [sorted(pair) for pair in dependence.pairs if len(pair) == 2 and pair <= set(others)]
-            if (
-                len(roots) < 3
-                and pairs
-                and dependence.holds(pairs[-1][0], pairs[-1][1], Strength.PAIRWISE, used)
-            ):
-                roots = pairs[-1]
+            roots = self.roots(others, dependence)
             for name in others:
                 tags[name] |= {f"part:{at}"} if parts[1:] else set()
                 tags[name] |= {"apart"} if members and not set(members) & set(part) else set()
                 if roots[1:]:
                     tags[name] |= {"root"} if name in roots else {f"on:{root}" for root in roots}
         return {name: frozenset(own) for name, own in tags.items()}
+
+    def roots(self, names: list[str], dependence: Dependence) -> list[str]:
+        """Only one independent group can be drawn as such: the one that the step takes apart the most."""
+        groups = [
+            _clique(name, names, partial(dependence.holds, needed=self.needed, used=[])) for name in names
+        ]
+        # For two, pairwise independence is all that there is.
+        groups += [
+            list(pair) for pair in combinations(names, 2) if dependence.said(*pair)[0] >= Strength.PAIRWISE
+        ]
+        averaged = [_cells(part, given=True) for part in self.averages]
+
+        def origins(group: list[str]) -> list[Origin]:
+            return [origin for pair in combinations(group, 2) if (origin := dependence.said(*pair)[1])]
+
+        def merit(group: list[str]) -> tuple[int, int, int]:
+            alone = sum({name} in averaged for name in group)
+            return alone, len(group), max(map(self.typer.facts.seniority, origins(group)), default=0)
+
+        chosen = max((group for group in groups if group[1:]), key=merit, default=[])
+        self.typer.used.extend(origins(chosen))
+        return chosen
 
     def mixes(self, samples: list[str], others: list[str]) -> bool:
         """Whether a mean averages over what may depend on its members, or anything is given a statistic."""
