@@ -321,7 +321,7 @@ def _unitary(name: str, args: list[Term]) -> Parts:
 
 
 def _angle(value: Parts) -> Term:
-    return apply("angle", *value.both)
+    return apply("atan2", *reversed(value.both))
 
 
 def _length(value: Parts) -> Parts:

@@ -65,8 +65,9 @@ FUNCTIONS: dict[str, Function] = {
         arity=2,
     ),
     "binomial": Function((), _choose, lambda s, n, k: s.binomial(n, k), arity=2),
-    # Of a point, from its two coordinates.
-    "angle": Function((), lambda x, y: type(x).atan2(y, x), lambda s, x, y: s.atan2(y, x), arity=2),
+    "atan2": Function(
+        ("atan2", "arctan2"), lambda y, x: type(x).atan2(y, x), lambda s, y, x: s.atan2(y, x), arity=2
+    ),
     "max": Function((), lambda a, b: a.max(b), lambda s, a, b: s.Max(a, b), arity=2),
     "min": Function((), lambda a, b: a.min(b), lambda s, a, b: s.Min(a, b), arity=2),
 }

@@ -295,13 +295,14 @@ def logarithm_base(reader: "Reader", word: str) -> Term | None:
     return None if stated == "e" else number(stated)
 
 
-def in_stated_angles(reader: "Reader", function: str, argument: Term) -> Term:
+def in_stated_angles(reader: "Reader", function: str, *arguments: Term) -> Term:
     """A trigonometric function, where the text measures angles in degrees."""
+    term = apply(function, *arguments)
     if reader.facts.conventions.get("angles") == "degrees":
-        if function in ("sin", "cos", "tan", "cot", "sec", "csc") and "pi" not in argument.ops:
+        if function in ("sin", "cos", "tan", "cot", "sec", "csc") and "pi" not in term.ops:
             # Notes that quote an angle in degrees still do their calculus in radians.
-            if not argument.free or reader.decide("degrees", False):
-                argument = mul(argument, DEGREE)
-        elif function in ("asin", "acos", "atan") and reader.decide("degrees", not argument.free):
-            return make("div", apply(function, argument), DEGREE)
-    return apply(function, argument)
+            if not term.free or reader.decide("degrees", False):
+                return apply(function, mul(*arguments, DEGREE))
+        elif function in ("asin", "acos", "atan", "atan2") and reader.decide("degrees", not term.free):
+            return make("div", term, DEGREE)
+    return term

@@ -140,9 +140,9 @@ def opaque(reader: "Reader", name: str, nodes: Sequence[Node]) -> Term:
 
 
 def _standard(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    if (several := _of_several(reader, node, cursor)) is not None:
+        return several
     word, group = node.text.lower(), cursor.peek()
-    if BY_SPELLING.get(word) == "atan" and group.text == "2" and cursor.peek(1).is_("group", "("):
-        raise Unreadable("the arctangent of two arguments")
     after: Node | None = None
     if group.is_("group", *_BRACKETS) and not _bracket_opens_run(reader, word, cursor):
         after = cursor.take()
@@ -167,6 +167,22 @@ def _standard(reader: "Reader", node: Node, cursor: Cursor) -> Term:
             algebra.in_stated_angles(reader, f"a{word}", argument) if inverse else make("power", term, power)
         )
     return symbols.scripted(reader, term, after) if after else term
+
+
+def _of_several(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
+    """A function of several numbers. A digit that ends its name may stand apart, as in `\\arctan 2(y, x)`."""
+    digit = cursor.peek().text if cursor.peek().kind == "number" else ""
+    name, group = BY_SPELLING.get(node.text.lower() + digit), cursor.peek(bool(digit))
+    if name is None or FUNCTIONS[name].arity == 1:
+        return None
+    if node.bare and group.is_("group", *_BRACKETS):
+        arguments = brackets.listed(reader, group.children)
+        if len(arguments) == FUNCTIONS[name].arity:
+            cursor.at += 1 + bool(digit)
+            return symbols.scripted(reader, algebra.in_stated_angles(reader, name, *arguments), group)
+    if not digit:
+        raise Unreadable(f"`{node.text}` without its {FUNCTIONS[name].arity} arguments")
+    return None
 
 
 def _bracket_opens_run(reader: "Reader", word: str, cursor: Cursor) -> bool:
