@@ -64,9 +64,9 @@ def merely_mentioned(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterato
         if one and one == other and re.search(f"{mark(at)},? or {mark(at + 1)}", sentence.text):
             yield from sentence.formulas[at : at + 2]
     pinned = {one.text.strip(): name for one, name in zip(excerpts, subjects, strict=True) if _pins(one)}
-    values = Counter(pinned.values())
+    values, gives_roots = Counter(pinned.values()), sentence.says("derives") or sentence.says("solution")
     for formula, excerpt in zip(sentence.formulas, excerpts, strict=True):
-        if values[pinned.get(excerpt.text.strip(), "")] > 1 and not sentence.says("derives"):
+        if values[pinned.get(excerpt.text.strip(), "")] > 1 and not gives_roots:
             yield formula
 
 

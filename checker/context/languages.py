@@ -76,7 +76,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "open question": r"\b(?:until|once|whether|except(?: \w+)?|event|only (?:if|for|when)|iff|want) $"
         r"|^\W*(?:is|does) $",
         "by chance": r" (?:with|has) probability",
-        "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently)\b",
+        "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently"
+        r"|this is because|indeed|to see (?:this|why))\b",
         "contrast": r"\b(?:but|however|otherwise|whereas|in general|more generally|general case)\b",
         "in general": r"(?:but )?(?:in general|more generally|(?:in|for) the general case)\b",
         "moves on": r"\b(?:now|next|general(?:ly)?|arbitrary|otherwise|however|instead|conversely|without)\b",
@@ -110,7 +111,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|\b(?:otherwise|whereas|alternativ\w+|another|similarly|likewise|analogous\w*|second)\b",
         "the above": r"\babove\b|\b[LR]HS\b|\b(?:expression|this|equation)\b",
         "zero": r"(?:to|equals?|is|at) (?:zero|0)\b|vanish|stationary|first[- ]order condition",
-        "solution": r"\bsolutions?\b|\bsolve[sd]\b|\banswer\b",
+        "solution": r"\b(?:solutions?|roots)\b|\bsolve[sd]\b|\banswer\b",
         "citation": r"\b(?:lemma|theorem|proposition|corollary|chapter|appendix)\b\W*\w*\d",
         "system": r"\b(?:system(?: of(?: \w+){1,3})?|simultaneous equations)\W*$",
         "density": r"\bdensit|\bp\.?[dm]\.?f\b|mass function",

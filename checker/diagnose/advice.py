@@ -13,6 +13,7 @@ from checker.meaning.learning import undefined_subject
 from checker.repair.case import Case
 
 _NAMES_SHOWN = 3
+_RECENT = 2
 
 
 def excused(case: Case, outcome: Outcome) -> Judgement | None:
@@ -88,8 +89,10 @@ def _missing(slip: Slip, names: list[str], are_new: bool) -> str:
         return (
             f'it fails for general values; it may need "{said}", said of `{unread}`, which is not understood'
         )
-    if lapsed := next((name for name in own if name in facts.lapsed), None):
-        said = " ".join(facts.lapsed[lapsed].text.split())[:60]
+    # The age of an assumption counts from where it was stated. An old one is seldom what is missing.
+    lapsed = [facts.lapsed[name] for name in own if name in facts.lapsed]
+    if recent := next((origin for origin in lapsed if facts.distance(origin) <= _RECENT), None):
+        said = " ".join(recent.text.split())[:60]
         return (
             f"it fails for general values; if it rests on `{said}`, whose scope has ended, state that again"
         )

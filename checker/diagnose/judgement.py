@@ -46,10 +46,15 @@ class Judgement:
         return (self.suspicion or 0) >= SUSPECT_FROM
 
     @property
+    def is_open(self) -> bool:
+        """Nothing has been found for it or against it, so another test may still have a say."""
+        return self.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and not self.is_suspect
+
+    @property
     def is_refuted(self) -> bool:
         """It fails although it brings in no name, so no missing definition explains that."""
-        is_open = self.verdict is Verdict.UNCHECKED and "fails" in self.clues
-        return is_open and self.clues.keys().isdisjoint(_EXCUSES)
+        fails = self.verdict is Verdict.UNCHECKED and "fails" in self.clues
+        return fails and self.clues.keys().isdisjoint(_EXCUSES)
 
     @property
     def standing(self) -> Standing:

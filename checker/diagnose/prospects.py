@@ -48,7 +48,7 @@ def a_sign_would_mend(tried: Attempt) -> bool:
     budget, scratch = Budget(_OPERATIONS), example.but()
     for claim in _with_a_sign_changed(tried.posed.claim, both_sides=tried.asked.question.source is not None):
         try:
-            if TESTS[claim.relation](Probe(claim, scratch, budget)) is not Seen.FAILS:
+            if TESTS[claim.relation](Probe(claim, scratch, budget)) is Seen.HOLDS:
                 return True
         except Unusable:
             continue

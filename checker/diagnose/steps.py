@@ -81,8 +81,8 @@ class Opening:
     def judge(self) -> Judgement:
         judgement, reading = self._judged(), self.case.derivation.reading()
         left, right = reading.attempt(self.case.task.left), reading.attempt(self.case.task.right)
-        is_open = judgement.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and not judgement.is_suspect
-        if is_open and left and right and self.case.link.relation in ("=", ":=") and not judgement.carries:
+        is_equation = self.case.link.relation in ("=", ":=")
+        if judgement.is_open and left and right and is_equation and not judgement.carries:
             judgement = judge_density(self.case, left, right, judgement)
         return _finished(self.case, judgement)
 

@@ -1,9 +1,11 @@
 """Judge the statements of a formula, link by link."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from checker.binder import statements
+from checker.binder.remarks import remarks_of, supposing
 from checker.binder.sentences import EQUALS
 from checker.context.facts import Origin
 from checker.context.languages import words
@@ -47,6 +49,7 @@ class Examiner:
         self.request, self.derivation, self.thread, self.facts = request, derivation, thread, thread.facts
         self.chains = [one for one in derivation.statements if one.links and not one.aside]
         self.judged: list[Judgement] = []
+        self.remarks = remarks_of(request.excerpt)
 
     def run(self) -> Iterator[Finding]:
         for statement in self.chains:
@@ -104,17 +107,29 @@ class Examiner:
         return tuple(defect for defect in self.request.defects if start <= defect.span[0] < end)
 
     def chain(self, statement: Statement) -> Iterator[Finding]:
-        derivation, thread, links, request = self.derivation, self.thread, statement.links, self.request
-        head, *lines = derivation.lines[statement]
+        head, *lines = self.derivation.lines[statement]
         previous = head
-        if thread.last_chain and resumes(statement):
-            head, previous = thread.last_chain
-        relations = [link.relation for link in links]
-        judgements: list[Judgement] = []
-        findings: list[Finding] = []
+        if self.thread.last_chain and resumes(statement):
+            head, previous = self.thread.last_chain
+        relations = [link.relation for link in statement.links]
         stated_at = statements.origin_of(statement, self.facts)
-        chain = Chain(head, relations, lines, judgements, stated_at, tuple(statement.labels), self.optimises)
+        chain = Chain(head, relations, lines, [], stated_at, tuple(statement.labels), self.optimises)
+        is_supposed = any(not self.remarks[link].lasts for link in statement.links if link in self.remarks)
+        with supposing(self.facts) if is_supposed else nullcontext():
+            yield from self.links(statement, chain, previous)
+        # What was verified under a condition is no premise without it.
+        is_passing = is_supposed and chain.judgements[0].verdict in VERIFIED or is_condition(statement)
+        if not (statement.alternatives or is_passing or "denial" in self.request.lead.cues):
+            self.learn(statement, chain)
+
+    def links(self, statement: Statement, chain: Chain, previous: Line) -> Iterator[Finding]:
+        derivation, thread, links, request = self.derivation, self.thread, statement.links, self.request
+        head, relations, lines, judgements = chain.head, chain.relations, chain.lines, chain.judgements
+        findings: list[Finding] = []
         for at, (link, line) in enumerate(zip(links, lines, strict=True)):
+            if link in self.remarks:
+                self.remarks[link].learn(derivation.reading().reader())
+                derivation.facts_changed()
             relation = "=" if link.relation in EQUALS else link.relation
             cites, alternatives = (*link.cites, *request.lead.cites), tuple(map(Line, statement.alternatives))
             task = Task(previous, relation, line, None, head, "propto" in relations[:at], cites, alternatives)
@@ -148,14 +163,12 @@ class Examiner:
                 derivation.facts_changed()
             if judgement.verdict is Verdict.UNCHECKED and not judgement.is_suspect and "inline" not in cues:
                 names = unknowns(*map(derivation.reading().attempt, (previous, line)))
-                self.facts.unsettled |= dict.fromkeys(sorted(names), stated_at)
+                self.facts.unsettled |= dict.fromkeys(sorted(names), chain.stated_at)
             if judgement.verdict in VERIFIED and judgement.attempt and not judgement.carries:
                 self.confirm(judgement.attempt.used, head if at else None)
             previous = line
             findings.append(finding)
             yield finding
-        if not (statement.alternatives or is_condition(statement) or "denial" in request.lead.cues):
-            self.learn(statement, chain)
 
     def confirm(self, used: Sequence[Origin], head: Line | None) -> None:
         """A verified step shows that its definitions, and the one that opens its chain, were read rightly."""
@@ -191,8 +204,7 @@ class Examiner:
             case, lambda left, right: self.thread.sources_for(left, right, reading, case.task.cites, is_led)
         )
         judgement, bound = opening.judge(), self.thread.last_inequality
-        is_open = judgement.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and not judgement.is_suspect
-        is_solved = arrow and bound and is_open and link.relation[0] in "<>" and len(statement.links) == 1
+        is_solved = arrow and judgement.is_open and link.relation[0] in "<>" and len(statement.links) == 1
         if bound and is_solved and (solved := judge_solved(case, bound, judgement)):
             return solved, bound.text
         self.thread.derivations += not (arrow or opening.source)

@@ -26,9 +26,9 @@ class Chain:
     """`head`, then each relation with its line and the judgement on it."""
 
     head: Line
-    relations: Sequence[str]
+    relations: list[str]
     lines: Sequence[Line]
-    judgements: Sequence[Judgement]
+    judgements: list[Judgement]
     stated_at: Origin
     labels: tuple[str, ...]
     # The prose or the derivation round it sets something to zero.
