@@ -1,5 +1,6 @@
 """Which names stand for complex numbers. All others are real."""
 
+import re
 from collections.abc import Sequence
 
 from checker.context.facts import Facts, Key, key_of
@@ -7,6 +8,9 @@ from checker.operators.complex_numbers import ON_COMPLEX, REAL_VALUED
 from checker.terms.term import Term, find, walk
 
 _NAMES = ("symbol", "named", "call")
+# Nobody says these of a matrix that must be real, unless they say that too.
+_USUALLY_COMPLEX = ("Hermitian", "unitary")
+_MEMBERSHIP = re.compile(r"\\in(?![a-z])|∈")
 
 
 class ComplexNames:
@@ -18,7 +22,7 @@ class ComplexNames:
 
     @property
     def are_stated(self) -> bool:
-        return any("complex" in traits for traits in self.facts.traits.values())
+        return any(_is_complex(key, self.facts) for key in self.facts.traits)
 
     def has_name(self, name: str) -> bool:
         if name not in self.known:
@@ -26,7 +30,7 @@ class ComplexNames:
             self.known[name] = False
             facts, keys = self.facts, _keys(name)
             defined = [known[-1] for op in ("symbol", "call") if (known := facts.definitions.get((op, name)))]
-            self.known[name] = any(facts.has(key, "complex") for key in keys) or any(
+            self.known[name] = any(_is_complex(key, facts) for key in keys) or any(
                 self.holds(definition.versions[-1].written) for definition in defined
             )
         return self.known[name]
@@ -38,6 +42,15 @@ class ComplexNames:
         if term.op == "imaginary" or term.op in _NAMES and self.has_name(term.name):
             return True
         return any(map(self.holds, term.args))
+
+
+def _is_complex(key: Key, facts: Facts) -> bool:
+    traits = facts.traits.get(key, {})
+    if "complex" in traits or traits.keys().isdisjoint(_USUALLY_COMPLEX):
+        return "complex" in traits
+    # A set that gives a shape and is not complex is real.
+    shape = facts.shapes.get(key)
+    return "real" not in traits and not (shape and shape.rows and _MEMBERSHIP.search(shape.origin.text))
 
 
 def _keys(name: str) -> tuple[Key, ...]:

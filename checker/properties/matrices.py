@@ -21,7 +21,7 @@ PROPERTIES = (
         "symmetric",
         Subject.MATRIX,
         (
-            r"\bsymmetric\b(?! (?:about|around))|\bhermitian\b",
+            r"\bsymmetric\b(?! (?:about|around))",
             r"\bsim[ée]tricas?\b|\bsym[ée]triques?\b|\bsymmetrisch\w*",
             r"\bсимметри[чн]\w+|대칭|对称|對稱|対称",
         ),
@@ -29,6 +29,21 @@ PROPERTIES = (
             lambda draw: draw.matrix + draw.matrix.transpose(), frozenset({Law.SYMMETRIC}), has_zero=True
         ),
         excludes=("skew-symmetric",),
+    ),
+    # Of a complex matrix, `symmetric` and `orthonormal` are about its conjugate transpose.
+    Property(
+        "Hermitian",
+        Subject.MATRIX,
+        (r"(?<!skew[- ])(?<!anti[- ])\bhermitian\b(?! (?:conjugate|transpose|adjoint))", r"эрмитов\w*|厄米"),
+        Handled.TYPING,
+        implies=("symmetric",),
+    ),
+    Property(
+        "unitary",
+        Subject.MATRIX,
+        (r"\bunitary\b(?! (?:vectors?|length|norm))", r"\bunitäre?\b|унитарн\w+|酉矩?阵|幺正|ユニタリ"),
+        Handled.TYPING,
+        implies=("orthonormal", "square"),
     ),
     Property(
         "semidefinite",
@@ -136,7 +151,7 @@ PROPERTIES = (
         "orthonormal",
         Subject.FAMILY,
         (
-            r"\borthonormal\b|orthogonal (?!proj)(?:\S+ )?matri\w+|rotation matri\w+|\bunitary\b",
+            r"\borthonormal\b|orthogonal (?!proj)(?:\S+ )?matri\w+|rotation matri\w+",
             r"\bortonorma\w+|\borthonorm[ée]\w*|ортонормированн\w+|정규 ?직교",
             r"正交(?:矩)?阵|标准正交|单位正交|直交行列|正規直交",
         ),
@@ -158,7 +173,7 @@ PROPERTIES = (
         "unit",
         Subject.FAMILY,
         (
-            r"unit (?:vectors?|length|norm)",
+            r"unit(?:ary)? (?:vectors?|length|norm)",
             r"vec?t(?:or|eur)\w* unit[aá]i?r\w+|Einheitsvektor\w*|единичн\w+ вектор\w*|단위 ?벡터|单位向量",
         ),
         Structure(
