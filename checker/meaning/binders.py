@@ -131,5 +131,13 @@ def _integration(typer: "Typer", term: Term) -> tuple[str, Term, bool]:
 def derivative(typer: "Typer", term: Term) -> Typed:
     raw_variable, raw_body = term.args
     body = typer.value(raw_body)
+    is_number = typer.variables.shape(raw_variable) == SCALAR
+    if is_number and _has_only_entries(raw_body, raw_variable) and typer.decide("fonts", False):
+        raise Unreadable("a derivative by a vector that is read as a number")
     variable = typer.variables.whole(raw_variable, varied=True) or typer.variables.plain(raw_variable)
     return linear.fitted(typer, term, DERIVATIVE, [variable, body])
+
+
+def _has_only_entries(body: Term, whole: Term) -> bool:
+    uses = [part for part in find("symbol", body) if part.name == whole.name]
+    return bool(uses) and not whole.args and whole not in uses

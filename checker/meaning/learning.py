@@ -23,7 +23,20 @@ from checker.meaning.reading.reader import Reader
 from checker.meaning.related_symbols import learn_singular_vectors
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import estimated, is_bold, is_capital, letter, stem
-from checker.terms.term import MINUS_ONE, ONE, TRUE, TWO, Term, apply, find, integer, make, walk
+from checker.terms.term import (
+    MINUS_ONE,
+    ONE,
+    TRUE,
+    TWO,
+    Term,
+    apply,
+    find,
+    integer,
+    make,
+    number,
+    symbol,
+    walk,
+)
 
 NAMES = ("symbol", "call", "probability")
 _INDEX_LETTERS = frozenset([*"ijklmnstc", "\\ell"])
@@ -138,10 +151,16 @@ def _parameters(head: Term, body: Term, facts: Facts) -> tuple[Term, ...]:
     general = any(known.head is not head and known.parameters for known, _ in definitions_for(head, facts))
     if general or not body.free or any(point.op not in ("symbol", "number", "each") for point in points):
         points = ()
+    # The `x_1` of `f(x_1)` is one point, and that of `f(x_1, x_2)` is any first coordinate.
+    are_coordinates = len(points) > 1 and all(
+        p is symbol(points[0].name, number(at)) for at, p in enumerate(points, 1)
+    )
     arguments = [
         p
         for p in points
-        if p.op == "symbol" and not estimated(p.name) and all(integer(i) is None for i in p.args)
+        if p.op == "symbol"
+        and not estimated(p.name)
+        and (are_coordinates or all(integer(i) is None for i in p.args))
     ]
     return tuple(
         dict.fromkeys(
