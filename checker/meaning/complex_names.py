@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from checker.context.facts import Facts, Key, key_of
+from checker.meaning.states import BASIS_KET, complex_beside_states, is_free_ket
 from checker.operators.complex_numbers import ON_COMPLEX, REAL_VALUED
 from checker.terms.term import Term, find, walk
 
@@ -30,8 +31,10 @@ class ComplexNames:
             self.known[name] = False
             facts, keys = self.facts, _keys(name)
             defined = [known[-1] for op in ("symbol", "call") if (known := facts.definitions.get((op, name)))]
-            self.known[name] = any(_is_complex(key, facts) for key in keys) or any(
-                self.holds(definition.versions[-1].written) for definition in defined
+            self.known[name] = (
+                is_free_ket(name)
+                or any(_is_complex(key, facts) for key in keys)
+                or any(self.holds(definition.versions[-1].written) for definition in defined)
             )
         return self.known[name]
 
@@ -62,6 +65,7 @@ def complex_names(terms: Sequence[Term], facts: Facts) -> frozenset[str]:
     names = ComplexNames(facts)
     free = frozenset().union(*(term.free for term in terms))
     found = {name for name in free if names.has_name(name)}
+    found |= {part.name for part in complex_beside_states(terms) if _may_be_complex(part, facts)}
     if not found and all(ON_COMPLEX.isdisjoint(term.ops) for term in terms):
         return frozenset()
     parts = list(walk(*terms))
@@ -75,7 +79,7 @@ def complex_names(terms: Sequence[Term], facts: Facts) -> frozenset[str]:
     suggested += [part for part in parts if part.op == "call" and any(map(names.holds, part.args))]
     for pair in zip(terms[::2], terms[1::2], strict=False):
         suggested += [one for one, other in (pair, pair[::-1]) if names.holds(other)]
-    return frozenset(found | {part.name for part in suggested if _may_be_complex(part, facts)})
+    return frozenset(found | {part.name for part in suggested if _may_be_complex(part, facts)}) - {BASIS_KET}
 
 
 def _may_be_complex(term: Term, facts: Facts) -> bool:

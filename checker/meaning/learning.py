@@ -16,6 +16,7 @@ from checker.context.facts import (
     shape_of,
 )
 from checker.meaning.chance.gibbs import last_likelihood, learn_likelihood
+from checker.meaning.fourier import learn_fourier
 from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for, is_step
 from checker.meaning.reading import brackets, probability
@@ -93,6 +94,7 @@ def learn_equality(
     """`follows`: it was verified from what was known, so the earlier lines of a definition still hold."""
     written, last = left.written, rights[-1].written
     learn_singular_vectors(last, facts, origin)
+    learn_fourier(written, last, facts)
     learn_likelihood(written, rights[-1].mended, facts, origin)
     if _learn_trait(written, last, facts, origin) or written is last:
         return

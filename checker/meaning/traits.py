@@ -8,6 +8,7 @@ from functools import lru_cache
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.meaning.plan import Plan
 from checker.meaning.related_symbols import ORTHONORMAL_BASIS
+from checker.meaning.states import BASIS_KET
 from checker.properties.tags import CURVATURES, RANGES, STRICT_ENDS, STRUCTURES, limiting, range_of
 from checker.terms.names import letter, unbolded
 from checker.terms.term import EITHER_SIGN, MINUS_ONE, TWO, Term, find, has_any, integer
@@ -19,6 +20,7 @@ _SIGNED = frozenset({*RANGES} - {"whole", "nonzero"})
 _RESTRICTING = [name for name in RANGES if name != "real"]
 _OF_MATRICES = [name for name, structure in STRUCTURES.items() if structure.of_matrices]
 _OF_VECTORS = [name for name, structure in STRUCTURES.items() if structure.of_vectors]
+_BASES = (ORTHONORMAL_BASIS, BASIS_KET)
 _POSITIVE_LETTERS = ("\\sigma", "\\tau")
 _COVARIANCE_LETTERS = ("\\Sigma",)
 _DEMANDING = ("power", "apply", "integral", "normal", "cholesky")
@@ -47,7 +49,7 @@ class Traits:
                 self.definite |= _factors(term.args[0 if takes_root else -1], squared=True, matrix=True)
 
     def has(self, key: Key, trait: str) -> bool:
-        if (key, trait) in self.plan.supposed or (key[0], trait) == (ORTHONORMAL_BASIS, "orthonormal"):
+        if (key, trait) in self.plan.supposed or key[0] in _BASES and trait == "orthonormal":
             return True
         for owner in filter(self.facts.traits.__contains__, _spellings(key)):
             origin = self.facts.traits[owner].get(trait)
@@ -59,7 +61,7 @@ class Traits:
     def among(self, key: Key, traits: Iterable[str]) -> set[str]:
         """Those that it has. Of most symbols nothing is said."""
         said = {trait for _, trait in self.plan.supposed}
-        if key[0] == ORTHONORMAL_BASIS:
+        if key[0] in _BASES:
             said.add("orthonormal")
         for owner in _spellings(key):
             said.update(self.facts.traits.get(owner, ()))

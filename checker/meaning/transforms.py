@@ -1,31 +1,32 @@
-"""The one-sided Laplace and z transforms, and their inverses."""
+"""The one-sided Laplace and z transforms, the Fourier transform, and their inverses."""
 
 from collections.abc import Sequence
 
 from checker.meaning.reading.cursor import Unreadable
-from checker.terms.term import INFINITY, ZERO, Term, apply, find, make, mul, neg, symbol
+from checker.terms.names import is_internal
+from checker.terms.term import INFINITY, NOTHING, ZERO, Term, apply, find, make, mul, neg, symbol
 
-# The tag of a transform's integral or sum. It converges once the new variable is large enough.
+# The tag of a transform's integral or sum. If it has a name, it converges once that is large enough.
 TRANSFORM = frozenset({"transform"})
 LARGE_ENOUGH = frozenset({"positive", "low:9"})
-# By its letter: the names that the old variable may have, and the new variable.
-VARIABLES = {"L": ("t", "s"), "Z": ("kn", "z")}
+# By its letter: the names that the old variable may have, and the new variable if it has just one.
+VARIABLES = {"L": ("t", "s"), "Z": ("kn", "z"), "F": ("tx", "")}
 
 
-def transformed(letter: str, variable: Term, body: Term) -> Term:
-    new = symbol(VARIABLES[letter][1])
-    if letter == "L":
-        kernel = apply("exp", neg(mul(new, variable)))
-        return make(
-            "integral",
-            variable,
-            make("interval", ZERO, INFINITY),
-            mul(kernel, body),
-            name="s",
-            tags=TRANSFORM,
-        )
-    kernel = make("power", new, neg(variable))
-    return make("sum", variable, make("range", ZERO, INFINITY), mul(kernel, body), name="z", tags=TRANSFORM)
+def transformed(letter: str, variable: Term, body: Term, new: Term, *kernel: Term) -> Term:
+    """`kernel`: the rate and the factor of a Fourier transform."""
+    if letter == "Z":
+        weighted = mul(make("power", new, neg(variable)), body)
+        return make("sum", variable, make("range", ZERO, INFINITY), weighted, name=new.name, tags=TRANSFORM)
+    rate, start, large = (kernel[0], neg(INFINITY), "") if kernel else (new, ZERO, new.name)
+    weighted = mul(apply("exp", neg(mul(rate, variable))), body)
+    if any(map(is_internal, rate.free)):
+        # Of a kernel that is not known, only that the transform is linear.
+        return mul(*kernel[1:], make("sum", variable, NOTHING, weighted))
+    return mul(
+        *kernel[1:],
+        make("integral", variable, make("interval", start, INFINITY), weighted, name=large, tags=TRANSFORM),
+    )
 
 
 def old_variable(letter: str, *terms: Term) -> Term:
@@ -46,24 +47,31 @@ def without_inverses(terms: Sequence[Term], is_equality: bool) -> list[Term]:
     sides: list[Term] = []
     for pair in zip(terms[::2], terms[1::2], strict=True):
         inverses = find("inverse_transform", *pair)
-        letter = inverses[0].name if inverses else ""
-        sides += [_forward(letter, old_variable(letter, *pair), side) for side in pair] if letter else pair
+        variable = old_variable(inverses[0].name, *pair) if inverses else None
+        sides += [_forward(inverses[0], variable, side) for side in pair] if variable else pair
     return sides
 
 
-def _forward(letter: str, variable: Term, term: Term) -> Term:
+def _forward(inverse: Term, variable: Term, term: Term) -> Term:
+    letter, (_, new, *kernel) = inverse.name, inverse.args
     if "inverse_transform" not in term.ops:
-        if VARIABLES[letter][1] in term.free:
+        if new.name in term.free:
             raise Unreadable("an inverse transform that still has the transform's variable")
-        return transformed(letter, variable, term)
-    if term.op == "inverse_transform" and term.name == letter and "inverse_transform" not in term.args[0].ops:
+        return transformed(letter, variable, term, new, *kernel)
+    if (term.op, term.name, term.args[1:]) == (
+        inverse.op,
+        letter,
+        inverse.args[1:],
+    ) and "inverse_transform" not in term.args[0].ops:
         return term.args[0]
     if term.op in ("add", "neg"):
-        return term.with_args(_forward(letter, variable, arg) for arg in term.args)
+        return term.with_args(_forward(inverse, variable, arg) for arg in term.args)
     varying = [arg for arg in term.args if variable.name in arg.free or "inverse_transform" in arg.ops]
     is_scaled = term.op == "mul" or term.op == "div" and varying[0] is term.args[0]
     if is_scaled and len(varying) == 1:
-        return term.with_args(_forward(letter, variable, arg) if arg in varying else arg for arg in term.args)
+        return term.with_args(
+            _forward(inverse, variable, arg) if arg in varying else arg for arg in term.args
+        )
     if term.op == "named":
-        return _forward(letter, variable, term.args[0])
+        return _forward(inverse, variable, term.args[0])
     raise Unreadable("an inverse transform inside a product or a function")

@@ -8,6 +8,7 @@ from checker.context.facts import Key, Kind, key_of, member_key
 from checker.meaning.dimensions import SCALAR, UNIT, Shape, are_equal
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.reading.probability import cell
+from checker.meaning.states import BASIS_KET
 from checker.meaning.transforms import LARGE_ENOUGH, large_names
 from checker.meaning.unfolding import TooLarge
 from checker.operators.shapes import S
@@ -20,6 +21,7 @@ from checker.terms.term import (
     ONE,
     ZERO,
     Term,
+    find,
     has_any,
     integer,
     make,
@@ -216,7 +218,16 @@ class Variables:
         if not term.indices:
             return []
         key = key_of(term)
+        if term.name == BASIS_KET and self.counts_from_zero(key):
+            return [self.typer.scalar(shifted(index, 1), "a label") for index in term.indices]
         return self.indices(term.indices, [self.dimensions.named((key, at)) for at in range(key[1])])
+
+    def counts_from_zero(self, key: Key) -> bool:
+        return any(
+            index is ZERO or index in self.from_zero
+            for use in self.uses.get(key, ())
+            for index in use.indices
+        )
 
     def plain(self, term: Term) -> Typed:
         key = key_of(term)
@@ -317,11 +328,20 @@ class Variables:
                 continue
             if (parent_kind is Kind.MATRIX) + 1 != extra + (kind is not Kind.SCALAR):
                 continue
-            if is_capital(term.name) and not is_capital(key[0]) or not self.typer.decide("entries", True):
+            if is_capital(term.name) and not is_capital(key[0]):
+                continue
+            if not self.varies_only_in(term, key[0]) and not self.typer.decide("entries", True):
                 continue
             parent, shape = self.read(symbol(key[0], *term.args[: key[1]]))
             return self.part(term, parent, shape)
         return None
+
+    def varies_only_in(self, entry: Term, whole: str) -> bool:
+        """Whether a derivative by the whole would be zero if this were no entry of it."""
+        return whole in self.typer.varying and any(
+            part.args[0].name == whole and part.args[1].free & {whole, entry.name} == {entry.name} != {whole}
+            for part in find("derivative", *self.typer.terms)
+        )
 
     def part(self, term: Term, parent: Term, shape: Shape) -> Typed:
         axes = [axis for axis in shape if axis != UNIT]

@@ -1,7 +1,7 @@
 """The operators on complex numbers. `meaning.complex_parts` writes them all in real and imaginary parts."""
 
 from checker.operators.entry import Operator
-from checker.operators.shapes import Site, form, forms
+from checker.operators.shapes import Site, form, forms, unchanged
 from checker.operators.stacks import column
 from checker.terms.term import Term, make
 
@@ -61,6 +61,9 @@ OPERATORS = (
         forms("an adjoint", form("11 -> 11", 1.6, _conjugate), form("MN -> NM", 0, _adjoint)),
         "{0}^H",
     ),
+    # What Dirac's notation says of the shapes of its names.
+    Operator("state", "", forms("a ket", form("m1 -> m1", 0, unchanged)), "{0}"),
+    Operator("acting", "", forms("an operator on states", form("nn -> nn", 0, unchanged)), "{0}"),
     Operator(
         "real_part",
         r"\Re(z e^{i t}) = \cos(t) \Re(z) - \sin(t) \Im(z)",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from checker.documents.model import Formula
 from checker.steps.linking import Linking, linking
+from checker.steps.maps import with_maps_defined
 from checker.steps.model import Link, Side, Statement
 from checker.steps.numbering import without_labels
 from checker.steps.pieces import BINARY, PUNCTUATION, Piece, awaits_operand, pieces_of
@@ -22,7 +23,7 @@ _MODULUS = re.compile(r"\\[pb]?mod|\bmod(?:ulo)?\b|^\(?mod\w{1,3}\)?$")
 def statements_of(formula: Formula) -> list[Statement]:
     """Raises `ExpansionError` or `TooDeep` past a limit."""
     scanned = scan(formula.tokens())
-    statements = _lay_out(formula, scanned.lexemes)
+    statements = _lay_out(formula, with_maps_defined(scanned.lexemes))
     for part, name in scanned.braced:
         name = name[1:] if name and name[0].text in ("=", "=:", ":=") else name
         if part and name and not any(lexeme.kind in ("text", "relation", "connective") for lexeme in name):

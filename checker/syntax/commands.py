@@ -13,7 +13,9 @@ def _signatures(table: dict[str, str]) -> dict[str, str]:
     return {command: signature for signature, names in table.items() for command in _commands(names)}
 
 
-LETTERS = _commands(
+# What Dirac's notation is spelled out with. No author can type them, and they share a letter with every ket.
+BRA, KET = "\\ket**", "\\ket*"
+LETTERS = {BRA, KET} | _commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
     "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
     "Sigma Upsilon Phi Psi Omega varSigma varPhi varGamma varLambda varTheta varOmega "
@@ -72,7 +74,7 @@ WRAPPERS = _signatures(
 )
 # What these stand for is not computed.
 UNREAD = {
-    **dict.fromkeys(_commands("bra ket braket ketbra Bra Ket Braket mel dyad"), "bra-ket notation"),
+    **dict.fromkeys(_commands("bra ket braket ketbra mel"), "bra-ket notation"),
     **dict.fromkeys(_commands("bigcup bigcap bigsqcup"), "a union or intersection of many sets"),
     **dict.fromkeys(_commands("bigvee bigwedge"), "a formula of logic"),
     **dict.fromkeys(_commands("oplus bigoplus"), "a direct sum"),
@@ -179,8 +181,9 @@ RELATIONS = _spellings(
         "in": r"\in",
         "<-": r"\leftarrow \gets \longleftarrow",
         "perp": r"\perp \bot \independent \indep \Perp",
-        "other": r"\ni \subset \subseteq \supset \supseteq \notin \succ \succeq \prec \preceq \mapsto "
-        r"\subsetneq \supsetneq \nsubseteq \succcurlyeq \preccurlyeq \longmapsto \lesssim \gtrsim \asymp "
+        "|->": r"\mapsto \longmapsto",
+        "other": r"\ni \subset \subseteq \supset \supseteq \notin \succ \succeq \prec \preceq "
+        r"\subsetneq \supsetneq \nsubseteq \succcurlyeq \preccurlyeq \lesssim \gtrsim \asymp "
         r"\nsim \nmid \nless \ngtr \nleq \ngeq \lessgtr \gtrless \leftrightarrow \longleftrightarrow",
     }
 )

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from checker.documents.tokens import Token, tokenize
 from checker.syntax.arguments import Arguments, spelled
+from checker.syntax.dirac import with_kets_named
 
 # Pieces of LaTeX, and tokens of the author's. None leaves the command as it stands.
 Spelling = list[str | Sequence[Token]] | None
@@ -141,7 +142,40 @@ def _inner_product(call: Arguments) -> Spelling:
     return None if left is None else ["\\langle ", left, ",", right or left, "\\rangle "]
 
 
+def _pair_of_states(latex: str) -> Rule:
+    """Its second argument may be left out, if it repeats the first or the first has both."""
+    opening, between, closing = latex.split("#")
+
+    def rule(call: Arguments) -> Spelling:
+        call.accept("*")
+        left, right = call.optional("{", "}"), call.optional("{", "}")
+        if left is None:
+            return None
+        return (
+            [opening, left, closing]
+            if right is None and _has_bar(left)
+            else [opening, left, between, right or left, closing]
+        )
+
+    return rule
+
+
+def _has_bar(tokens: Sequence[Token]) -> bool:
+    return any(token.text in ("|", "\\vert", "\\mid") for token in tokens)
+
+
+def _expectation_value(call: Arguments) -> Spelling:
+    call.accept("*")
+    body, state = call.optional("{", "}"), call.optional("{", "}")
+    if body is None:
+        return None
+    return ["\\langle ", *([state, "|", body, "|", state] if state else [body]), "\\rangle "]
+
+
 _TEMPLATES = {
+    "ket Ket": r"|#1\rangle",
+    "bra Bra": r"\langle#1|",
+    "mel matrixel matrixelement": r"\langle#1|#2|#3\rangle",
     "pqty": r"\left(#1\right)",
     "bqty": r"\left[#1\right]",
     "Bqty": r"\left\{#1\right\}",
@@ -161,7 +195,6 @@ _TEMPLATES = {
     "laplacian": r"\Delta",
     "curl": r"\nabla\times",
     "divergence": r"\nabla\cdot",
-    "expval ev expectationvalue": r"\langle#1\rangle",
     "flatfrac": r"\frac{#1}{#2}",
     "splitfrac splitdfrac": "#1 #2",
     "pmqty bmqty": r"\begin{matrix}#1\end{matrix}",
@@ -186,6 +219,9 @@ _RULES: dict[str, Rule] = {
     "eval evaluated": _evaluated,
     "mqty matrixquantity smqty": _matrix,
     "ip innerproduct": _inner_product,
+    "braket Braket": _pair_of_states(r"\langle#|#\rangle"),
+    "ketbra dyad outerproduct": _pair_of_states(r"|#\rangle\langle#|"),
+    "expval ev expectationvalue": _expectation_value,
     "qty quantity": _quantity,
     "num": _number,
     "si unit": _unit,
@@ -199,7 +235,7 @@ _CHOICES = {"\\only": 1, "\\alt": 2, "\\temporal": 3}
 def spelled_out(tokens: Sequence[Token], depth: int = 0) -> Sequence[Token]:
     """A command inside an argument is met on the next pass."""
     if depth > 20 or not any(token.text in RULES or token.text in _CHOICES for token in tokens):
-        return tokens
+        return with_kets_named(tokens)
     call, out, changed = Arguments(tokens), list[Token](), False
     last_slide = _last_slide(tokens)
     while call.at < len(tokens):
@@ -218,7 +254,7 @@ def spelled_out(tokens: Sequence[Token], depth: int = 0) -> Sequence[Token]:
             is_ours = isinstance(piece, str)
             written = tokenize(piece) if isinstance(piece, str) else piece
             out += [Token(new.text, token.start, end, True) for new in written] if is_ours else written
-    return spelled_out(out, depth + 1) if changed else out
+    return spelled_out(out, depth + 1) if changed else with_kets_named(out)
 
 
 def _last_slide(tokens: Sequence[Token]) -> int:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from checker.context.algebra_usage import UNITS
 from checker.context.facts import Kind, key_of
 from checker.context.usage import TRANSPOSES
-from checker.meaning import transforms
 from checker.meaning.complex_names import ComplexNames
 from checker.meaning.reading.cursor import Cursor
 from checker.operators.complex_numbers import IMAGINARY
+from checker.syntax.commands import BRA, KET
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import is_bold, is_capital, letter, unbolded
-from checker.terms.term import PI, Term, apply, find, integer, make, mul, number, symbol, walk
+from checker.terms.term import PI, Term, apply, find, integer, make, mul, number, symbol
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -29,7 +29,6 @@ _SPECTRAL = {
     ("\\sigma", "1"): "top_singular_value",
     ("\\sigma", "min"): "bottom_singular_value",
 }
-_TRANSFORMS = {"\\mathcal{L}": "L", "\\mathcal{Z}": "Z"}
 _PARTS = {"Re": "real_part", "\\Re": "real_part", "Im": "imaginary_part", "\\Im": "imaginary_part"}
 _PARTS |= {"arg": "argument", "Arg": "argument"}
 
@@ -38,8 +37,6 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
     """A name that means an operator or a constant. None for any other."""
     if node.text in ("\\imath", "\\jmath") or node.text in UNITS and _is_unit(reader, node):
         return _raised(reader, IMAGINARY, node)
-    if node.text in _TRANSFORMS and (transform := _transform(reader, node, cursor)) is not None:
-        return transform
     if node.text in _PARTS and node.bare and cursor.peek().kind in ("group", "symbol", "frac"):
         return _applied(reader, _PARTS[node.text], cursor)
     if node.text.startswith("\\bar{") and _is_conjugated(reader, node.text[5:-1], node, "\\bar"):
@@ -81,38 +78,6 @@ def _applied(reader: "Reader", op: str, cursor: Cursor) -> Term:
     return _raised(reader, make(op, reader.expression(group.children)), group)
 
 
-def _transform(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
-    """Texts differ on what comes before time 0, and on whether a transform looks there.
-
-    So a signal that is not written out is read only at its own time, or beside an initial value.
-    """
-    group, name = cursor.peek(), _TRANSFORMS[node.text]
-    above = outline(node.sup.children) if node.sup else ""
-    if node.sub or above not in ("", "-1") or not group.is_("group", "\\{", "[", "(") or not group.bare:
-        return None
-    if any(part.kind in ("separator", "relation") for part in group.children) or not group.children:
-        return None
-    body = reader.expression(group.children)
-    old, new = transforms.old_variable(name, body), transforms.VARIABLES[name][1]
-    if above:
-        cursor.at += new in body.free
-        return make("inverse_transform", body, name=name) if new in body.free else None
-    if new in body.free or group.text != "\\{" and (old.name not in body.free or group.text == "("):
-        return None
-    signals = [part for part in walk(body) if part.op in ("call", "slope", "derivative", "symbol")]
-    if any(
-        letter(part.name) in ("\\delta", "u", "H") or part.op == "symbol" and part.args and old in part.args
-        for part in signals
-    ):
-        return None
-    is_plain = all(part.op == "symbol" or part.op == "call" and part.args == (old,) for part in signals)
-    names_signal = old.name not in body.free and body.free
-    if names_signal or not is_plain and not reader.local.algebra.has_initial_value:
-        return None
-    cursor.take()
-    return transforms.transformed(name, old, body)
-
-
 def may_lose_font(reader: "Reader", name: str) -> bool:
     """Notes mix `\\mathbf{x}` and `x`. But a vector that loses its font must not turn into a number."""
     plain, usage, facts = unbolded(name), reader.document, reader.facts
@@ -145,9 +110,13 @@ def _is_conjugated(reader: "Reader", name: str, node: Node, mark: str) -> bool:
         return False
     if ComplexNames(reader.facts).has_name(name):
         return True
-    if mark == "*" and reader.local.algebra.imaginary:
+    if mark == "*" and (reader.local.algebra.imaginary or _has_states(reader)):
         return reader.decide("conjugate", True)
     return bool(reader.document.algebra.imaginary) and reader.decide("conjugate", name == "z")
+
+
+def _has_states(reader: "Reader") -> bool:
+    return BRA in reader.local.called or KET in reader.local.called
 
 
 def _mark_of_name(reader: "Reader", node: Node) -> str | None:
@@ -178,7 +147,9 @@ def marked(reader: "Reader", term: Term, script: Node) -> Term | None:
             not script.children or script.children[0].upright or ComplexNames(reader.facts).holds(term)
         )
         return make("adjoint", term) if is_likely or reader.decide("adjoint", False) else None
-    if mark == "*" and (reader.document.algebra.imaginary or ComplexNames(reader.facts).holds(term)):
+    if mark == "*" and (
+        reader.document.algebra.imaginary or _has_states(reader) or ComplexNames(reader.facts).holds(term)
+    ):
         return make("star", term)
     if mark == "+" and any(map(is_capital, term.free)) and _is_pseudoinverse(reader):
         return make("pseudoinverse", term)

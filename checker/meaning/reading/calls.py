@@ -11,15 +11,17 @@ from checker.meaning.reading import (
     brackets,
     chance,
     derivatives,
+    dirac,
     distributions,
-    lookalikes,
     probability,
     symbols,
+    transforms,
 )
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.meaning.reading.joining import is_applied_only, is_sequence_index
 from checker.meaning.reading.orders import ORDERS, is_order
 from checker.operators import BY_WORD
+from checker.syntax.commands import BRA, KET
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.functions import BY_SPELLING, FUNCTIONS
 from checker.terms.names import is_bold, letter
@@ -49,12 +51,15 @@ def is_function_word(word: str) -> bool:
 
 
 def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
+    if node.text in (BRA, KET):
+        return dirac.read(reader, node, cursor)
     word = node.text.lower()
     if node.kind == "word" and (word in BY_SPELLING or word in MATRIX_FUNCTIONS) and len(word) > 1:
         return _standard(reader, node, cursor)
     if (special := algebra.read(reader, node, cursor)) is not None:
         return special
-    lookalikes.refuse_transform(node, cursor.peek())
+    if (transform := transforms.read(reader, node, cursor)) is not None:
+        return transform
     if (random := chance.read(reader, node, cursor)) is not None:
         return random
     group = cursor.peek()
@@ -71,6 +76,8 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
 def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
     name, local = node.text, reader.local
     if group.text not in _BRACKETS or is_transpose(node.sup) or not group.children:
+        return False
+    if any(part.text in (BRA, KET) for part in descend(group.children)) and node.kind != "word":
         return False
     if (
         name in ("O", "\\mathcal{O}")

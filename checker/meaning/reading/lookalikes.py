@@ -1,22 +1,14 @@
-"""Notation that looks like a product and is none: transforms, convolutions, compositions and units."""
+"""Notation that looks like a product and is none: convolutions, compositions and units."""
 
 from typing import TYPE_CHECKING
 
 from checker.context.habits import unit_of
 from checker.meaning.reading.cursor import Cursor, Unreadable
-from checker.syntax.tree import Node, outline
+from checker.syntax.tree import outline
 from checker.terms.names import unbolded
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
-
-_TRANSFORMS = {"\\mathcal{L}": "Laplace", "\\mathcal{F}": "Fourier", "\\mathcal{Z}": "z"}
-
-
-def refuse_transform(node: Node, after: Node) -> None:
-    is_inverse = node.sup is not None and outline(node.sup.children) == "-1"
-    if node.text in _TRANSFORMS and (after.is_("group", "\\{") or is_inverse and after.kind == "group"):
-        raise Unreadable(f"a {_TRANSFORMS[node.text]} transform whose value depends on the convention")
 
 
 def refuse_convolution(reader: "Reader", cursor: Cursor) -> None:

@@ -16,6 +16,7 @@ from checker.meaning.reading.progressions import (
     skeleton,
     term_of,
 )
+from checker.meaning.states import with_shapes_marked
 from checker.terms.substitution import substitute
 from checker.terms.term import (
     INFINITY,
@@ -51,7 +52,7 @@ def sum_of(terms: Sequence[Term], decide: Callable[[str, bool], bool]) -> Term:
 
 
 def product_of(factors: Sequence[Term]) -> Term:
-    return mul(*_filled(factors, "product")) if DOTS in factors else mul(*factors)
+    return mul(*_filled(with_shapes_marked(factors), "product"))
 
 
 def list_of(items: Sequence[Term]) -> list[Term]:
