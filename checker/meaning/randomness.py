@@ -11,6 +11,7 @@ from checker.meaning.chance.densities import Densities, on_supports, under_norma
 from checker.meaning.chance.dependence import NOISES, Dependence, is_statistic
 from checker.meaning.chance.gibbs import Gibbs, bare_likelihoods
 from checker.meaning.chance.lookup import Laws
+from checker.meaning.chance.markov import with_markov_property
 from checker.meaning.chance.moments import Moments, replaced, uses_of
 from checker.meaning.matching import definitions_for
 from checker.meaning.plan import Plan
@@ -87,6 +88,7 @@ class Randomness:
         if self.plan.depth or self.plan.models:
             terms = one_step_ahead(Gibbs(self.facts, self.used).spelled_out(terms))
         if self.plan.models:
+            terms = with_markov_property(terms, self.facts, self.used)
             spelled = customs.spelled_out(terms, self.laws)
             terms = unfold(spelled) if spelled != list(terms) else terms
         if not any(map(is_about_chance, terms)):

@@ -51,6 +51,30 @@ PROPERTIES = (
         excludes=("independent", "pairwise independent", "uncorrelated"),
     ),
     Property(
+        "Markov",
+        Subject.GROUP,
+        (
+            r"(?:first[- ]order |(?<!order ))(?<!semi-)\bmarkov (?:chain|process)(?:e?s)?\b(?! monte| of order)",
+            r"cade[in]a de markov|chaîne de markov|markov-?kette|цепь маркова|马尔[可科]夫链|マルコフ連鎖",
+        ),
+        Handled.JOINT_LAW,
+        "a Markov chain",
+        is_domain=True,
+    ),
+    Property(
+        "hidden Markov",
+        Subject.GROUP,
+        (
+            r"(?<!order )(?<!ive )\b(?:hidden markov (?:model|chain|process)s?|HMMs?)\b"
+            # The words up to its symbols.
+            r"(?: (?:with|has|whose) (?:\w+ ){0,2}(?:state|output|observation|variable)s?,?)?",
+            r"隐马尔[可科]夫|隠れマルコフ",
+        ),
+        Handled.JOINT_LAW,
+        "in a hidden Markov model",
+        is_domain=True,
+    ),
+    Property(
         "discrete",
         Subject.ANY,
         (r"\bdiscrete\b(?![- ]time)", r"\bdiscret[oa]s?\b|\bdiscrète|\bdiskret\w*|дискретн\w+|이산|离散"),
