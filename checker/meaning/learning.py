@@ -20,6 +20,7 @@ from checker.meaning.fourier import learn_fourier
 from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for, is_step
 from checker.meaning.reading import brackets, probability
+from checker.meaning.reading.derivatives import POINT
 from checker.meaning.reading.reader import Reader
 from checker.meaning.related_symbols import learn_singular_vectors
 from checker.syntax.tree import Node, outline, split
@@ -35,6 +36,7 @@ from checker.terms.term import (
     integer,
     make,
     number,
+    rewrite,
     symbol,
     walk,
 )
@@ -117,6 +119,8 @@ def learn_equality(
         return
     head, solved = found
     versions = tuple(Version(solved(right.written), solved(right.mended), right.mistake) for right in usable)
+    if not follows and not solves:
+        _learn_at_any_point(head, versions[0], facts, origin)
     earlier = next((known for known, _ in definitions_for(head, facts) if known.head is head), None)
     role = (
         Role.SOLUTION
@@ -129,6 +133,21 @@ def learn_equality(
         versions = earlier.versions[:1] + versions
         role = earlier.role if follows else role
     facts.define(Definition(head, _parameters(head, usable[0].written, facts), versions, origin, role))
+
+
+def _learn_at_any_point(head: Term, value: Version, facts: Facts, origin: Origin) -> None:
+    """`f(x + h) = g(x + h)^2` gives `f` everywhere, since `x` and `h` stand nowhere else."""
+    point = head.args[0] if head.op == "call" and len(head.args) == 1 else head
+    if point.op != "add" or any(part.op != "symbol" or part.args for part in point.args) or value.mistake:
+        return
+    body = rewrite(value.written, {point: POINT}.get)
+    general = head.with_args([POINT])
+    # An explicit formula for a function that has one already is a claim, and no new meaning.
+    is_open = "call" in body.ops or not is_defined(general, facts)
+    if POINT.name in body.free and body.free.isdisjoint({*point.free, head.name}) and is_open:
+        variable = point.args[0]
+        body = rewrite(body, {POINT: variable}.get)
+        facts.define(Definition(head.with_args([variable]), (variable,), (Version(body, body),), origin))
 
 
 def _has_noise(head: Term, body: Term, facts: Facts) -> bool:

@@ -44,6 +44,7 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
             yield definition, bindings
     if term.op == "symbol":
         yield from _recurrences(term, facts)
+        yield from _entrywise(term, facts)
         # `\ell` for `\ell(\theta)`.
         for definition in reversed(facts.definitions.get(("call", term.name + "_" * len(term.args)), ())):
             if all(
@@ -85,6 +86,18 @@ def _recurrences(term: Term, facts: Facts) -> Iterator[tuple[Definition, Binding
         has_begun = place - shift >= (facts.bounds.get((counter.name, 0), (0,))[0] or 0)
         if counter.op == "symbol" and earlier and len(earlier) == len(members) and goes_back and has_begun:
             yield known, {counter: shifted(term.args[0], -shift)}
+
+
+def _entrywise(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
+    """`y_i` by `y = \\tanh(z)`, whether the index is that of an entry or of a sample."""
+    if len(term.args) != 1 or term.args[0].op != "symbol":
+        return
+    for known in reversed(facts.definitions.get(index_of(term), ())):
+        body = known.versions[0].written
+        inner = body.args[0] if body.op == "apply" and len(body.args) == 1 else body
+        is_plain = inner is not body and inner.op == "symbol" and not inner.args and not known.head.args
+        if is_plain and len(known.versions) == 1 and known.role is Role.DEFINITION:
+            yield known, {inner: inner.with_args(term.args)}
 
 
 def _match(pattern: Term, term: Term, parameters: tuple[Term, ...], bindings: Bindings) -> bool:

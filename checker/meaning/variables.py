@@ -120,6 +120,7 @@ class Variables:
             subscripts += [index for index in below if index.name in "ijklmn"]
         elif op == "compare":
             subscripts += [side for side in args if side.name in ("i", "j", "k", "l")]
+            self.taken.update(side.name for side in args if side.op == "symbol" and part.name in ("=", "!="))
         elif op == "expect":
             self.cells.update([cell_name(one.name) for one in args[2:] if one.op == "symbol"])
         elif op == "pseudoinverse":
