@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from checker.context.facts import Facts
+from checker.meaning.factors import factors_of
 from checker.operators.complex_numbers import IMAGINARY
 from checker.terms.names import letter
 from checker.terms.term import INFINITY, NOTHING, ONE, PI, TWO, Term, apply, make, mul, neg, symbol
@@ -31,7 +32,7 @@ def learn_fourier(left: Term, right: Term, facts: Facts) -> None:
     """From the integral that a text writes for the transform of a signal that may be any."""
     if "imaginary" not in right.ops or "integral" not in right.ops:
         return
-    *outer, total = _factors(right)
+    *outer, total = factors_of(right)
     if (
         total.op != "integral"
         or total.tags
@@ -39,13 +40,13 @@ def learn_fourier(left: Term, right: Term, facts: Facts) -> None:
         or total.args[0].name not in ("t", "x")
     ):
         return
-    time, inner = total.args[0], _factors(total.args[2])
+    time, inner = total.args[0], factors_of(total.args[2])
     waves = [part for part in inner if part.op == "apply" and part.name == "exp"]
     signals = [part for part in inner if part.op == "call" and part.args == (time,)]
     if len(inner) != 2 or len(waves) != 1 or len(signals) != 1 or not _is_transform(left, signals[0]):
         return
     exponent = waves[0].args[0]
-    parts = _factors(exponent.args[0] if exponent.op == "neg" else exponent)
+    parts = factors_of(exponent.args[0] if exponent.op == "neg" else exponent)
     rest = {part for part in parts if part not in (time, IMAGINARY) and part.name not in FREQUENCIES}
     factor = next((name for name, value in _FACTORS.items() if value is mul(*outer)), "other")
     is_usual = rest in (set(), {TWO, PI}) and len(parts) == len(rest) + 3
@@ -55,10 +56,6 @@ def learn_fourier(left: Term, right: Term, facts: Facts) -> None:
         factor if is_usual else "other",
     )
     facts.conventions["fourier"] = " ".join(words)
-
-
-def _factors(term: Term) -> list[Term]:
-    return [part for arg in term.args for part in _factors(arg)] if term.op == "mul" else [term]
 
 
 def name_of_transform(signal: Term) -> str:

@@ -20,7 +20,7 @@ from checker.meaning.fourier import learn_fourier
 from checker.meaning.laws import learn_moment
 from checker.meaning.matching import definitions_for, is_step
 from checker.meaning.reading import brackets, probability
-from checker.meaning.reading.derivatives import POINT
+from checker.meaning.reading.numerals import constant as constant
 from checker.meaning.reading.reader import Reader
 from checker.meaning.related_symbols import learn_singular_vectors
 from checker.syntax.tree import Node, outline, split
@@ -47,6 +47,7 @@ _REALS = ("\\mathbb{R}", "\\mathbf{R}", "R", "\\Re", "\\mathcal{R}")
 _DEVIATIONS = ("\\sigma", "\\tau", "s", "S")
 _COMPLEX = "\\mathbb{C}"
 _IMMOVABLE = frozenset({"probability", "expect", "remainder", "constant", "argmax", "argmin", "integral"})
+_ANYWHERE = symbol("#argument")
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 
@@ -136,18 +137,25 @@ def learn_equality(
 
 
 def _learn_at_any_point(head: Term, value: Version, facts: Facts, origin: Origin) -> None:
-    """`f(x + h) = g(x + h)^2` gives `f` everywhere, since `x` and `h` stand nowhere else."""
-    point = head.args[0] if head.op == "call" and len(head.args) == 1 else head
-    if point.op != "add" or any(part.op != "symbol" or part.args for part in point.args) or value.mistake:
+    """`f(x + h) = g(x + h)^2` and `L(y, f(x)) = y f(x)` hold at any point, as `x` stands nowhere else."""
+    compounds = [arg for arg in head.args if arg.op in ("add", "call")] if head.op == "call" else []
+    if (
+        len(compounds) != 1
+        or any(part.op != "symbol" or part.args for part in compounds[0].args)
+        or value.mistake
+    ):
         return
-    body = rewrite(value.written, {point: POINT}.get)
-    general = head.with_args([POINT])
+    general, body = (rewrite(term, {compounds[0]: _ANYWHERE}.get) for term in (head, value.written))
     # An explicit formula for a function that has one already is a claim, and no new meaning.
-    is_open = "call" in body.ops or not is_defined(general, facts)
-    if POINT.name in body.free and body.free.isdisjoint({*point.free, head.name}) and is_open:
-        variable = point.args[0]
-        body = rewrite(body, {POINT: variable}.get)
-        facts.define(Definition(head.with_args([variable]), (variable,), (Version(body, body),), origin))
+    is_open = compounds[0].op == "call" or "call" in body.ops or not is_defined(general, facts)
+    is_plain = all(arg.op == "symbol" and not arg.args for arg in general.args) and head.name not in body.free
+    if (
+        is_open
+        and is_plain
+        and _ANYWHERE.name in body.free
+        and compounds[0].free.isdisjoint(body.free | general.free)
+    ):
+        facts.define(Definition(general, general.args, (Version(body, body),), origin))
 
 
 def _has_noise(head: Term, body: Term, facts: Facts) -> bool:
@@ -304,15 +312,6 @@ def _is_range(left: Term, right: Term) -> bool:
     """`\\theta < \\pi`, or `|r| < 1`."""
     inner = left.args[0] if left.op == "bars" else left
     return inner.op == "symbol" and not inner.args and not right.free and "infinity" not in right.ops
-
-
-def constant(term: Term) -> Fraction | None:
-    if term.op == "number":
-        return Fraction(term.name)
-    parts = [constant(arg) for arg in term.args]
-    if term.op == "neg" and parts[0] is not None:
-        return -parts[0]
-    return parts[0] / parts[1] if term.op == "div" and parts[0] is not None and parts[1] else None
 
 
 def _bound(

@@ -54,7 +54,8 @@ PROPERTIES = (
         "Markov",
         Subject.GROUP,
         (
-            r"(?:first[- ]order |(?<!order ))(?<!semi-)\bmarkov (?:chain|process)(?:e?s)?\b(?! monte| of order)",
+            r"(?:first[- ]order |(?<!order ))(?<!semi-)\bmarkov (?:chain|process)(?:e?s)?\b"
+            r"(?! monte| of order)",
             r"cade[in]a de markov|chaîne de markov|markov-?kette|цепь маркова|马尔[可科]夫链|マルコフ連鎖",
         ),
         Handled.JOINT_LAW,

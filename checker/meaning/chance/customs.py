@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from checker.meaning.chance.densities import LINE, factors_of
 from checker.meaning.chance.lookup import Laws
-from checker.meaning.chance.moments import covariance, replaced
-from checker.meaning.reading.expectations import AVERAGE, outcome_variables, weighted
+from checker.meaning.chance.moments import covariance
+from checker.meaning.chance.tails import own_density, with_tails
+from checker.meaning.factors import factors_of
+from checker.meaning.reading.expectations import AVERAGE, PATHS, outcome_variables, weighted
 from checker.meaning.reading.probability import cell
-from checker.terms.names import cell_name, is_capital, letter, stem, unbolded
+from checker.terms.names import is_capital, letter, stem, unbolded
 from checker.terms.substitution import substitute
 from checker.terms.term import (
     BINDERS,
-    INFINITY,
     NOTHING,
     ONE,
     TRUE,
@@ -71,7 +71,16 @@ _MOMENTS: dict[tuple[str, int], Callable[..., Term]] = {
 
 def spelled_out(terms: Sequence[Term], laws: Laws) -> list[Term]:
     result = list(terms)
-    for custom in (_labelled, _sample_means, _tables, _densities, _whole_samples, _tails):
+    for custom in (
+        _labelled,
+        _sample_means,
+        _tables,
+        _densities,
+        _paths,
+        _outcome_sums,
+        _whole_samples,
+        with_tails,
+    ):
         result = custom(result, laws)
     return result
 
@@ -204,6 +213,47 @@ def _densities(terms: list[Term], laws: Laws) -> list[Term]:
     return [rewrite(term, weights.get) for term in terms] if weights else terms
 
 
+def _paths(terms: list[Term], laws: Laws) -> list[Term]:
+    """A path that is drawn from `\\pi_\\theta` has the chance `P(\\tau \\mid \\theta)`."""
+    chances = find("probability", *terms)
+
+    def parameters(chance: Term) -> list[Term]:
+        return [*(item.args[-1] for item in chance.args[1].args), *chance.args[2:]]
+
+    written = {
+        drawn: chance
+        for drawn in chances
+        for chance in (chances if drawn.name == PATHS else ())
+        if chance.name == "p" and chance.args[0] is drawn.args[0] and parameters(chance) == parameters(drawn)
+    }
+    return [rewrite(term, written.get) for term in terms] if written else terms
+
+
+def _outcome_sums(terms: list[Term], laws: Laws) -> list[Term]:
+    """Beside `\\sum_s X(s) P(s)`, a random variable is a function of the outcome `s`."""
+    total = next((part for part in find("sum", *terms) if not part.tags and own_density(part)), None)
+    weight = total and own_density(total)
+    if total is None or weight is None or weight.args[1:] != (TRUE,) or total.args[1] is not NOTHING:
+        return terms
+    point = total.args[0]
+    applied = {
+        symbol(call.name): call
+        for call in find("call", *terms)
+        if call.args == (point,) and is_capital(call.name)
+    }
+
+    def rule(term: Term) -> Term | None:
+        if term.op != "expect" or term.args[1:] != (TRUE,) or point.name in term.free:
+            return None
+        body = rewrite(term.args[0], rule)
+        names = [part for part in find("symbol", body) if is_capital(part.name)]
+        if not names or any(name not in applied for name in names) or "expect" in body.ops:
+            return term
+        return total.with_args([point, NOTHING, mul(weight, rewrite(body, applied.get))])
+
+    return [rewrite(term, rule) for term in terms] if applied else terms
+
+
 def _members(term: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Each index and range under which the probability of one member of a family stands, with that member."""
     for total in (part for part in walk(term) if part.op in ("sum", "product") and not part.tags):
@@ -239,73 +289,6 @@ def _whole_samples(terms: list[Term], laws: Laws) -> list[Term]:
         return term.with_args([*events, *term.args[2:]])
 
     return [rewrite(term, rule) for term in terms]
-
-
-def _own_density(total: Term) -> Term | None:
-    for factor in factors_of(total.args[2]):
-        items = factor.args[0].args if factor.op == "probability" else ()
-        if len(items) == 1 and items[0].op == "takes" and items[0].args[1] is total.args[0]:
-            return factor
-    return None
-
-
-def _tails(terms: list[Term], laws: Laws) -> list[Term]:
-    """A density that is integrated up to a point, or a chance that is differentiated by its threshold."""
-    partial = [
-        part
-        for part in find("integral", *terms)
-        if part.args[1].free and part.args[1] is not LINE and _own_density(part)
-    ]
-    slopes = [
-        part for part in find("derivative", *terms) if "compare" in part.ops and "probability" in part.ops
-    ]
-    is_smooth = slopes or any(
-        part.args[0].name in total.args[1].free for part in find("derivative", *terms) for total in partial
-    )
-    if not partial and not slopes:
-        return terms
-
-    def primitive(name: str, at: Term) -> Term:
-        if "infinity" in at.ops:
-            return ONE if at is INFINITY else ZERO
-        return make("call", rewrite(at, smooth), name=f"#F{name}")
-
-    def smooth(term: Term) -> Term | None:
-        """For a continuous variable, all is in terms of its distribution function."""
-        if (
-            term in partial
-            and (density := _own_density(term)) is term.args[2]
-            and density.args[1:] == (TRUE,)
-        ):
-            name = density.args[0].args[0].args[0].name + density.name
-            return sub(*(primitive(name, end) for end in term.args[1].args[::-1]))
-        if term.op != "probability" or term.args[1:] != (TRUE,) or len(term.args[0].args) != 1:
-            return None
-        (item,) = term.args[0].args
-        if item.op == "takes" and not item.args[0].args and not laws.with_cell(item.args[0].name, ()):
-            point = symbol("#point")
-            return make("slope", point, item.args[1], primitive(item.args[0].name + term.name, point))
-        variable = item.args[0] if item.op == "compare" and item.name[0] in "<>" else ZERO
-        if variable.op != "symbol" or variable.args or laws.of(variable) or not is_capital(variable.name):
-            return None
-        below = primitive(cell_name(variable.name) + term.name, item.args[1])
-        return below if item.name[0] == "<" else sub(ONE, below)
-
-    def cut(term: Term) -> Term | None:
-        if term not in partial:
-            return None
-        variable, span, body = term.args
-        point = symbol(f"#{variable.name}")
-        ends = [
-            (ONE if end is INFINITY else ZERO)
-            if "infinity" in end.ops
-            else make("indicator", make("compare", point, end, name="<="))
-            for end in span.args
-        ]
-        body = replaced(rewrite(body, cut), {variable.name}, lambda use: point)
-        return make("sum", point, NOTHING, mul(sub(ends[1], ends[0]), body))
-
-    return [rewrite(term, smooth if is_smooth else cut) for term in terms]
 
 
 def sampled(terms: Sequence[Term], laws: Laws) -> list[Term]:
@@ -346,7 +329,7 @@ def _by_its_mean(total: Term, target: Term, laws: Laws) -> Term | None:
     elif own.op == "expect":
         mean = own.with_args([body, *own.args[1:]])
     else:
-        weight = _own_density(own) or factors_of(own.args[2])[0]
+        weight = own_density(own) or factors_of(own.args[2])[0]
         mean = own.with_args([*own.args[:2], mul(weight, body)])
     return total.with_args([index, span, mean])
 
@@ -357,7 +340,7 @@ def _averages_in(term: Term) -> list[Term]:
         for part in walk(term)
         if part.op == "expect"
         or part.op in ("sum", "integral")
-        and (part.tags == AVERAGE or _own_density(part))
+        and (part.tags == AVERAGE or own_density(part))
     ]
 
 

@@ -8,6 +8,7 @@ from checker.meaning.chance import events
 from checker.meaning.chance.averaging import Unfold
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import of_one_normal
+from checker.meaning.factors import factors_of
 from checker.meaning.plan import Plan
 from checker.meaning.reading.expectations import AVERAGE
 from checker.meaning.reading.probability import cell
@@ -34,10 +35,6 @@ from checker.terms.term import (
 
 LINE = make("interval", neg(INFINITY), INFINITY)
 _INVERSES = {"exp": "log", "log": "exp", "sigmoid": "logit", "logit": "sigmoid"}
-
-
-def factors_of(term: Term) -> list[Term]:
-    return [factor for arg in term.args for factor in factors_of(arg)] if term.op == "mul" else [term]
 
 
 def _own_support(total: Term) -> Term | None:

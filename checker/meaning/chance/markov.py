@@ -1,4 +1,4 @@
-"""What a Markov chain makes irrelevant: given one state, its past, its output and its future are independent."""
+"""Given one state of a Markov chain, its past, its output and its future are independent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class _Chain:
         target = member.args[0] if member.op == "takes" else member
         if target.op != "cell" or target.name not in (self.state, self.output) or len(target.args) != 1:
             return _ANY_TIME
-        ends = target.args * 2
+        ends: Sequence[Term] = target.args * 2
         if item.op == "each":
             ends = item.args[1].args if item.args[1].op == "range" and target.args == item.args[:1] else ()
         first, last = (_lead(end, now) for end in ends) if ends else (None, None)

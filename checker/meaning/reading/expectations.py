@@ -35,6 +35,8 @@ MOMENTS |= {"sd": "deviation", "std": "deviation"}
 _FEATURES = ("f", "g", "\\phi", "\\psi")
 # A sum against a weight that stands for an expectation, so an integral if the weight is a density.
 AVERAGE = frozenset({"average"})
+# The law of whole paths that a policy gives rise to, in `\tau \sim \pi`.
+PATHS = "\\pi*"
 
 
 def is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
@@ -173,7 +175,10 @@ def weight_of(reader: "Reader", law: Sequence[Node], drawn: Sequence[Node]) -> T
         lowered = [replace(node, text=node.text.lower()) if len(node.text) == 1 else node for node in drawn]
         matches = usual and unbolded(outline(split(usual.children, "separator", "|")[0])) == outline(lowered)
         fits = matches and law[0].text != "p" and law[0].text in reader.local.called
-        return probability.probability(reader, law[0], usual.children if usual and fits else lowered)
+        weight = probability.probability(reader, law[0], usual.children if usual and fits else lowered)
+        is_policy = law[0].text == "\\pi" and "\\pi" in reader.document.conditioned and len(drawn) == 1
+        is_path = is_policy and usual and drawn[0].text not in {part.text for part in usual.children}
+        return make(weight.op, *weight.args, name=PATHS) if is_path else weight
     return probability.probability(reader, law[0], usual.children if usual else [Node("symbol", "x", 0, 0)])
 
 

@@ -4,17 +4,23 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from checker.meaning.reading import (
+    brackets,
     calls,
     distributions,
     expectations,
     probability,
 )
+from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading.numerals import constant
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital, letter
 from checker.terms.term import (
     TRUE,
     Term,
+    add,
+    find,
     make,
+    mul,
     neg,
     sub,
     symbol,
@@ -32,6 +38,8 @@ def read(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
     parts = split(inner, "separator", "\\|", ",")
     if divergence and len(parts) == 2 and all(part and distributions.is_named(part[0]) for part in parts):
         return _named_divergence(reader, parts)
+    if not divergence and node.text == "H" and (figures := _entropy_of_figures(reader, inner)):
+        return figures
     laws = [part for part in parts if part and letter(part[0].text) in ("p", "q", "P", "Q", "Pr")]
     if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
         if letter(node.text) == "I" or not reader.decide("information", True):
@@ -73,6 +81,27 @@ def read(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
     )
 
 
+def _entropy_of_figures(reader: "Reader", inner: Sequence[Node]) -> Term | None:
+    """`H(1/2, 1/4, 1/4)`."""
+    if any(
+        part.kind in ("symbol", "word", "relation", "dots") for part in descend(inner)
+    ) or reader.facts.defines("H", "call"):
+        return None
+    chances = brackets.listed(reader, inner)
+    values = [value for chance in chances if (value := constant(chance)) is not None and value >= 0]
+    if not 1 < len(values) == len(chances) or sum(values) != 1 or not reader.decide("information", True):
+        return None
+    return neg(
+        add(
+            *(
+                mul(chance, calls.logarithm(reader, chance, None))
+                for chance, value in zip(chances, values, strict=True)
+                if value
+            )
+        )
+    )
+
+
 def _named_divergence(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term | None:
     first, last = (distributions.law(reader, part) for part in parts)
     if first is None or last is None:
@@ -86,9 +115,20 @@ def _named_divergence(reader: "Reader", parts: Sequence[Sequence[Node]]) -> Term
 def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:
     free = [item for item in given.args if item.op == "takes" and is_capital(item.args[1].name)]
     fixed = make("and", *(item for item in given.args if item not in free))
+    if "each" in outcome.ops | given.ops:
+        return _entropy_of_runs(reader, outcome, given)
     joint = make("probability", make("and", *outcome.args, *free), fixed, name="p")
     return neg(
         expectations.weighted(
             joint, calls.logarithm(reader, make("probability", outcome, given, name="p"), None)
         )
     )
+
+
+def _entropy_of_runs(reader: "Reader", outcome: Term, given: Term) -> Term:
+    """No sum runs over `X_1, \\dots, X_n`, but a mean does."""
+    values = [item.args[1] for item in find("takes", outcome, given)]
+    if not all(value.op == "symbol" and is_capital(value.name) for value in values):
+        raise Unreadable("the entropy of a run of variables, given a value")
+    surprise = calls.logarithm(reader, make("probability", outcome, given, name="p"), None)
+    return neg(make("expect", surprise, TRUE, *dict.fromkeys(symbol(value.name) for value in values)))

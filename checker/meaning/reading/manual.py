@@ -54,6 +54,8 @@ FORMS = {
     "Moments": r"\operatorname{Cov}(X, X) = E[X^2] - \langle X \rangle^2",
     "Entropy and information": r"I(X; Y) = H(X) - H(X \mid Y)",
     "Divergence": r"\mathrm{KL}(q \Vert p) = E_q[\log q(x) - \log p(x)]",
+    "Marginals over a run": r"\int p(x_1, \dots, x_n) \, dx_2 \dots dx_n = p(x_1)",
+    "Means against a law": r"\int x \, dF(x) = E[X]",
     "Indicators": r"E[\mathbb{1}(X = 1)] = P(X = 1)",
 }
 # How each display is read, and its number of steps, which a test checks.

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 
 def put_last(reader: "Reader", cursor: Cursor) -> None:
     """Rewrite the rest of the row, so that `\\frac{x \\, dx}{y}` is `\\frac{x}{y} dx`."""
+    if (
+        cursor.peek().is_("group", "{")
+        and cursor.peek().bare
+        and _is_differential(cursor.peek().children[-2:])
+    ):
+        cursor.nodes = [*cursor.nodes[: cursor.at], *cursor.peek().children, *cursor.rest[1:]]
     rest = cursor.rest
     body, variable = outline(rest[:1]), outline(rest[2:3])
     if (
@@ -49,3 +55,8 @@ def put_last(reader: "Reader", cursor: Cursor) -> None:
 
 def _is_differential(nodes: Sequence[Node]) -> bool:
     return len(nodes) == 2 and nodes[0].is_("symbol", "d") and nodes[0].bare and nodes[1].kind == "symbol"
+
+
+def is_differential_at(nodes: Sequence[Node], at: int) -> bool:
+    follows = at + 1 < len(nodes) and (nodes[at + 1].kind == "symbol" or nodes[at + 1].is_("group", "("))
+    return follows and nodes[at].is_("symbol", "d") and nodes[at].bare

@@ -167,3 +167,12 @@ def double_factorial(term: Term) -> Term:
 
 def residue(value: Term, modulus: Term) -> Term:
     return sub(value, mul(modulus, apply("floor", make("div", value, modulus))))
+
+
+def constant(term: Term) -> Fraction | None:
+    if term.op == "number":
+        return Fraction(term.name)
+    parts = [constant(arg) for arg in term.args]
+    if term.op == "neg" and parts[0] is not None:
+        return -parts[0]
+    return parts[0] / parts[1] if term.op == "div" and parts[0] is not None and parts[1] else None

@@ -1,13 +1,19 @@
-"""Sums, products, integrals, limits and optima: their variables, ranges and reach."""
+"""Sums, products, limits and optima: their variables, ranges and reach."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from checker.meaning.reading import brackets, probability, symbols
+from checker.meaning.reading import (
+    brackets,
+    integrals,
+    probability,
+    runs,
+    symbols,
+)
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import letter
-from checker.terms.term import INFINITY, NOTHING, ONE, TRUE, TWO, ZERO, Term, apply, make, mul, symbol, walk
+from checker.terms.term import INFINITY, NOTHING, ONE, TRUE, TWO, ZERO, Term, apply, make, walk
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -19,7 +25,7 @@ Binding = tuple[Term, Term]
 
 def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if node.text == "integral":
-        return _integral(reader, node, cursor)
+        return integrals.read(reader, node, cursor)
     if node.text == "lim":
         return _limit(reader, node, cursor)
     if node.sub is None and node.text in ("max", "min") and cursor.peek().kind == "group":
@@ -30,6 +36,8 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         if not others or "each" in result.ops:
             result = make("call", result, name=f"?{node.text}")
         return symbols.scripted(reader, result, group)
+    if node.text == "sum" and (marginal := runs.summed(reader, node, cursor)):
+        return marginal
     depth = len(reader.bound)
     try:
         return _bound(reader, node, cursor)
@@ -143,6 +151,9 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
     for part in parts:
         sides = split(part, "relation")
         relations = [item.text for item in part if item.kind == "relation"]
+        if relations == ["!="] and outline(sides[0]) in reader.bound and _is_new_index(reader, sides[1]):
+            # In `\sum_{k \ne l}` the variable is the one that nothing binds yet.
+            sides.reverse()
         if relations == ["<=", "<="]:
             variable, domain = _variable(reader, sides[1]), make("range", *map(reader.expression, sides[::2]))
             bindings.append((variable, domain))
@@ -156,7 +167,7 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
                     (old, domain if known.args[-1:] == (upper,) else known) for old, known in bindings
                 ]
             elif relations == ["in"]:
-                domain, member = _set(reader, variable, sides[1])
+                domain, member = region(reader, variable, sides[1])
                 conditions += [member] if member else []
             elif relations == ["="] and sides[1] and sides[1][0].kind == "number":
                 domain = NOTHING if sides[1][0].text == "1" else make("unknown")
@@ -170,6 +181,11 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
     return bindings, make("and", *conditions)
 
 
+def _is_new_index(reader: "Reader", nodes: Sequence[Node]) -> bool:
+    name = outline(nodes)
+    return name in ("i", "j", "k", "l") and name not in reader.bound
+
+
 def _variable(reader: "Reader", nodes: Sequence[Node]) -> Term:
     if len(nodes) != 1 or nodes[0].kind != "symbol":
         raise Unreadable("a sum or an optimum that does not run over one variable")
@@ -179,7 +195,7 @@ def _variable(reader: "Reader", nodes: Sequence[Node]) -> Term:
     return variable
 
 
-def _set(reader: "Reader", variable: Term, nodes: Sequence[Node]) -> tuple[Term, Term | None]:
+def region(reader: "Reader", variable: Term, nodes: Sequence[Node]) -> tuple[Term, Term | None]:
     if len(nodes) == 1 and nodes[0].is_("group", "\\{") and nodes[0].bare:
         items = brackets.listed(reader, nodes[0].children)
         if len(items) == 1 and items[0].op == "each" and items[0].args[2] is items[0].args[0]:
@@ -222,54 +238,3 @@ def _limit(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         raise Unreadable("a limit in an expression, not a variable")
     body = make("add", *terms) if terms[1:] else terms[0]
     return make("limit", variable, point, body, name=side if side in ("+", "-") else "")
-
-
-def _is_differential(nodes: Sequence[Node], at: int) -> bool:
-    follows = at + 1 < len(nodes) and (nodes[at + 1].kind == "symbol" or nodes[at + 1].is_("group", "("))
-    return follows and nodes[at].is_("symbol", "d") and nodes[at].bare
-
-
-def _integral(reader: "Reader", node: Node, cursor: Cursor) -> Term:
-    rest, depth, at = cursor.rest, 1, 0
-    while at < len(rest) and depth:
-        depth += rest[at].is_("big", "integral") - _is_differential(rest, at)
-        at += 1
-    domain = NOTHING
-    if node.sub and node.sup:
-        domain = make("interval", reader.expression(node.sub.children), reader.expression(node.sup.children))
-    if depth:
-        if node.sup or not node.sub:
-            raise Unreadable("an integral with no differential")
-        variables = brackets.listed(reader, node.sub.children)
-        body = reader.signed(cursor)
-    else:
-        body = reader.expression(rest[: at - 1]) if at > 1 else ONE
-        variables, at = [], at - 1
-        while _is_differential(rest, at):
-            variable = reader.expression([rest[at + 1]])
-            if variable.op != "symbol":
-                variable, body = _substituted(variable, body)
-            variables.append(variable)
-            at += 2
-        if at < len(rest) and (rest[at].kind == "dots" or rest[at].is_("group", "(") and len(variables) == 1):
-            raise Unreadable("an integral over many variables or against a measure")
-        cursor.at += at
-        region = node.sub.children if node.sub and not node.sup else ()
-        if body is ONE and cursor.peek().kind in ("symbol", "word", "frac", "group"):
-            body = reader.product(cursor)
-        if region and not (len(region) == 1 and region[0].text in {variable.name for variable in variables}):
-            _, member = _set(reader, variables[0], split(region, "relation", "in")[-1])
-            body = mul(make("indicator", member), body) if member else body
-    for variable in variables:
-        if variable.op != "symbol":
-            raise Unreadable("an integral over many variables or against a measure")
-        body = make("integral", variable, domain, body)
-    return body
-
-
-def _substituted(measure: Term, body: Term) -> tuple[Term, Term]:
-    """`d(z + \\mu)` is `dz` times its slope."""
-    variable = next((symbol(name) for name in "xztuyv" if name in measure.free), None)
-    if variable is None:
-        raise Unreadable("an integral over many variables or against a measure")
-    return variable, mul(body, make("derivative", variable, measure, name="partial"))

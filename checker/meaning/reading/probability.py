@@ -62,7 +62,8 @@ def is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
     if subscript_names(node):
         return group.text == "("
     lone = len(inner) == 1 and inner[0].kind in ("symbol", "word")
-    return lone and group.text == "(" and not reader.facts.defines(name, "call") or name == "Pr"
+    is_function = reader.facts.defines(name, "call") and name not in reader.local.conditioned
+    return lone and group.text == "(" and not is_function or name == "Pr"
 
 
 def subscript_names(node: Node) -> list[Node]:

@@ -1,5 +1,6 @@
 """The other ways to write the limits of a sum, an integral, an optimum or a limit, as the usual ones."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,13 +11,14 @@ from checker.terms.names import unbolded
 Row = Sequence[Node]
 
 _COUNTERS = (*"ijkmnl", "\\ell")
+_EVERY = re.compile(r"(?:over |for )?(?:all|every|each)(?: possible)?(?: values| outcomes)?(?: of)?")
 _SIDES = {"down": "+", "up": "-"}
 
 
 def usual(node: Node, cursor: Cursor) -> Node:
     if node.sub is None:
         return node
-    below = [part for part in node.sub.children if not part.is_("word", "all", "for all")]
+    below = [part for part in node.sub.children if not (part.kind == "word" and _EVERY.fullmatch(part.text))]
     above: Row = _value(node.sup.children) if node.sup else ()
     if len(below) > 2 and below[1].is_("symbol", "\\epsilon", "\\varepsilon") and below[1].bare:
         below[1] = replace(below[1], kind="relation", text="in")
@@ -31,8 +33,9 @@ def usual(node: Node, cursor: Cursor) -> Node:
         lower = [*_sole_counter(cursor.rest), _sign("relation", "="), *below]
     elif not above:
         lower, above = _listed(below) or _compared(below) or (below, ())
-    if any(part.kind == "dots" for part in lower) and all(part.kind != "relation" for part in lower):
-        raise Unreadable("a sum or an optimum over any number of variables")
+    is_run = any(part.kind == "dots" for part in lower) and all(part.kind != "relation" for part in lower)
+    if is_run and node.text != "sum":
+        raise Unreadable("a product or an optimum over any number of variables")
     upper = replace(node.sup or node.sub, children=above) if above else node.sup
     return replace(node, sub=replace(node.sub, children=lower), sup=upper)
 
