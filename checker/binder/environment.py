@@ -1,6 +1,6 @@
 """The facts in force at one point of a document, in nested scopes. Each change makes a new one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
@@ -121,9 +121,14 @@ class Environment:
 
     def without_values(self) -> "Environment":
         """The text leaves its special case."""
-        known = (held.fact for home in self.homes for held in self._in_force(home))
-        values = [fact for fact in known if fact.table == "definitions" and fact.value.is_value]
-        return self.learnt(Fact(fact.table, fact.key, None) for fact in values)
+        return self._without(lambda held: held.fact.table == "definitions" and held.fact.value.is_value)
+
+    def without_assumptions(self, ranks: range) -> "Environment":
+        return self._without(lambda held: held.rank in ranks and held.fact.table in _ASSUMPTIONS)
+
+    def _without(self, ends: Callable[[Held], bool]) -> "Environment":
+        ended = [held.fact for home in self.homes for held in self._in_force(home) if ends(held)]
+        return self.learnt(Fact(fact.table, fact.key, None) for fact in ended if not _is_declared(fact))
 
     def slice(self, families: Iterable[str], labels: Iterable[str] = ()) -> Slice:
         pending, seen = {*families, *(f"label {label}" for label in labels)} - {""}, set[str]()

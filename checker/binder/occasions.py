@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from checker.binder.excerpts import Excerpt
@@ -31,10 +31,17 @@ def _pins(excerpt: Excerpt) -> bool:
     )
 
 
-def _round_pins(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterator[tuple[Formula, str, str]]:
-    """Each such formula, with the words before and after it."""
+def _bounds(excerpt: Excerpt) -> bool:
+    links = [link for one in excerpt.statements for link in one.links]
+    return bool(links) and all(link.relation[0] in "<>" for link in links)
+
+
+def _round(
+    sentence: Sentence, excerpts: Sequence[Excerpt], *kinds: Callable[[Excerpt], bool]
+) -> Iterator[tuple[Formula, str, str]]:
+    """Each formula of one of these kinds, with the words before and after it."""
     for at, excerpt in enumerate(excerpts):
-        if _pins(excerpt):
+        if any(kind(excerpt) for kind in kinds):
             before, _, after = sentence.text.partition(mark(at))
             yield sentence.formulas[at], before, after
 
@@ -48,16 +55,24 @@ def is_occasion(sentence: Sentence, excerpts: Sequence[Excerpt], display: Excerp
     """`display`: the one that the sentence leads into."""
     if sentence.says("lasting"):
         return False
-    leads = [before for _, before, _ in _round_pins(sentence, excerpts)]
+    leads = [before for _, before, _ in _round(sentence, excerpts, _pins)]
     if display and _pins(display) and all(is_name(one.sides[0]) for one in display.statements):
         leads.append(sentence.text)
     return any(sets_a_scene(sentence) or words("occasion").search(before) for before in leads)
 
 
+def names_a_region(sentence: Sentence, excerpts: Sequence[Excerpt]) -> bool:
+    """ "It grows for `x > 0`" does not say that `x` is positive. Beside a formula, that gives its domain."""
+    leads = [before for _, before, _ in _round(sentence, excerpts, _bounds)]
+    is_alone = len(leads) == len(excerpts) and sentence.is_closed and sentence.opening[:1].isupper()
+    return is_alone and not sentence.says("lasting") and any(map(words("region").search, leads))
+
+
 def merely_mentioned(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterator[Formula]:
     """As in "until `r = 0`", or where one sentence gives a name two values."""
-    for formula, before, after in _round_pins(sentence, excerpts):
-        if words("open question").search(before) or words("by chance").match(after):
+    for formula, before, after in _round(sentence, excerpts, _pins, _bounds):
+        is_second = before.endswith(" or ") and "either" in before
+        if is_second or words("open question").search(before) or words("by chance").match(after):
             yield formula
     subjects = [one.statements[0].sides[0].text if _has_link(one) else "" for one in excerpts]
     for at, (one, other) in enumerate(pairwise(subjects)):

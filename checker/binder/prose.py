@@ -97,13 +97,14 @@ def _learn(sentence: Mentions, entry: Property, found: re.Match[str], facts: Fac
 def _unknown_phrase(text: str, before: str, found: re.Match[str], entry: Property) -> str:
     """The property with the words round it, if they make it another one or leave it open."""
     modifier = None if words("emphasis").search(before) else words("modifier").search(before)
-    ahead = modifier or words("doubt").search(before)
+    ahead = modifier or words("doubt").search(before) or words("wish").search(text, 0, found.start())
     behind = words("qualifier").match(text, found.end())
     if entry.name == "orthogonal":
         # Columns that are orthogonal may have any length.
         behind = behind or words("columns").match(text, found.end() + 1)
     elif behind and entry.name not in _INDEPENDENCE and " or " not in behind[0]:
         behind = None
+    behind = behind or words("in part").match(text, found.end())
     if not ahead and not behind:
         return ""
     return (ahead[0] if ahead else "") + text[found.start() : behind.end() if behind else found.end()]

@@ -56,6 +56,8 @@ def learn_relations(
                     for subject in subjects_of(reader, left):
                         for trait in ("independent", "identical"):
                             reader.facts.give((subject.name, len(subject.args)), trait, origin)
+            elif link.relation == "<-":
+                reader.facts.forget(reader.expression(left), only_values=True)
             elif link.relation == "perp":
                 learnt |= learning.learn_perpendicular(reader, left, right, origin)
             elif link.relation in _COMPARISONS:

@@ -70,6 +70,8 @@ class Walk(ABC):
         # The sentences that were read ahead of their turn, each with its chains that are still to be checked.
         self._read: dict[Sentence, list[tuple[Formula, Lead]]] = {}
         self._clause_has_display = self._is_summary = False
+        # The ranks of the facts in the last sentence that assumed something.
+        self._supposed = range(0)
 
     @abstractmethod
     def examine(self, formula: Formula, lead: Lead) -> None: ...
@@ -186,6 +188,7 @@ class Walk(ABC):
                 self._close()
 
     def _sentence(self, sentence: Sentence, following: Sequence[Passage]) -> None:
+        first_rank = self.environment.rank
         if sentence not in self._read:
             first = following[0] if following and not sentence.is_closed else None
             display = self.excerpt(first) if isinstance(first, Formula) else None
@@ -193,15 +196,24 @@ class Walk(ABC):
                 self._end_clause()
             if sentence.opens_with("in general"):
                 self.environment = self.environment.without_values()
-            if sentence.is_hypothetical:
-                self._open(Extent.BLOCK, _Scope(is_clause=True))
-                self._clause_has_display = False
-            elif occasions.is_occasion(sentence, list(map(self.excerpt, sentence.formulas)), display):
-                self._open(Extent.SUBSECTION, _Scope(is_clause=True, is_occasion=True))
-                self._clause_has_display = False
+            elif sentence.says("drops"):
+                self.environment = self.environment.without_assumptions(self._supposed)
+            self._open_clause(sentence, display)
             self._read_sentence(sentence)
         for formula, lead in self._read.pop(sentence):
             self._examined(formula, lead)
+        if sentence.formulas and sentence.says("supposes"):
+            self._supposed = range(first_rank, self.environment.rank)
+
+    def _open_clause(self, sentence: Sentence, display: Excerpt | None) -> None:
+        excerpts = list(map(self.excerpt, sentence.formulas))
+        if sentence.is_hypothetical or occasions.names_a_region(sentence, excerpts):
+            self._open(Extent.BLOCK, _Scope(is_clause=True))
+        elif occasions.is_occasion(sentence, excerpts, display):
+            self._open(Extent.SUBSECTION, _Scope(is_clause=True, is_occasion=True))
+        else:
+            return
+        self._clause_has_display = False
 
     def _keeps_clause(self, sentence: Sentence, leads_on: bool) -> bool:
         """A derivation that began under a condition goes on under it."""

@@ -241,6 +241,14 @@ class Facts:
             old for old in self.equations if {old.left.written, old.right.written} != {head, value}
         ]
 
+    def forget(self, head: Term, only_values: bool = False) -> None:
+        """The text gives the name a new meaning, or moves it from its value."""
+        self.matches, self.unfoldable = {}, {}
+        known = self.definitions.get(index_of(head), [])
+        known[:] = [
+            old for old in known if old.head is not head or old.origin.declared or only_values > old.is_value
+        ]
+
     def name(self, head: Term, body: Term, origin: Origin) -> None:
         self.define(Definition(head, (), (Version(body, body),), origin))
 

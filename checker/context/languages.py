@@ -35,16 +35,20 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "within": r"\b(?:in|on|interval) $",
         "rows": r"\brows?\b(?! vector)",
         "columns": r"\bcolumns?\b(?! vector)",
-        "negation": r"\bnot\b|\bnon-?$|n't\b|\bno\b|\bneither\b|\bnor\b",
+        "negation": r"\bnot\b|\bnon-?$|n't\b|\bno\b|\bneither\b|\bnor\b"
+        r"|\bnever\b|\bcannot\b|\bfar from\b|\bfails? to\b",
         # A word before a property that makes it another one, unless it is also in the next entry.
         "modifier": r"\b(?:\w+-|\w+ly |(?:almost|block|near|semi|quasi|pseudo|skew|anti|mean|centro) ?)$",
         # The words before a property that neither state nor deny it, and those after it.
-        "doubt": r"\b(?:unless|whether|hope[sd]?|either)\b[^,;]*$|\b(?:positive|negative|even|odd) or $",
+        "doubt": r"\b(?:unless|whether|hope[sd]?|either)\b[^,;]*$|\b(?:positive|negative|even|odd) or $"
+        r"|\b(?:sometimes|seldom|(?:may|might|could|can) (?:also |well )?be) (?:an? )?$",
+        "wish": r"\b(?:would like|wish|want)s?\b[^,;]*\bto be (?:an? )?$",
+        "in part": r" (?:on average|with probability (?!one\b(?! half))\w|only (?:in|on|for|if|when)\b)",
         "qualifier": r" or (?:not|zero|negative|positive)\b"
         rf"| (?:of {MARK} )?(?:given|conditional(?:ly)? on)\b",
         # What follows is not the subject, but something made from it.
         "made from": r"\b(?:sum|product|difference|ratio|part|derivative|slope|determinant|trace|norm|square"
-        r"|logarithm|mean|average|maximum|minimum) of $",
+        r"|logarithm|mean|average|maximum|minimum) of $|\bat $",
         "emphasis": r"\b(?:mutual|strict|statistical|stochastical|joint|clear|obvious|trivial|necessari"
         r"|actual|total|complete|ful|pure|identical|independent|normal|uniform|usual|typical|on|simp"
         r"|general|random|equal|high|strong|positive|negative|exponential|final|name|similar|additional)ly $",
@@ -57,6 +61,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
         r"|if|case|requir\w+|impos\w+|satisf\w+|such that|conditions?|hypothes[ie]s)\b",
         "lasting": r"\b(?:let|assum\w+|suppos\w+|defin\w+|throughout|from (?:now|here) on)\b",
+        "constraints": r"\bsubject to\b|\bs\. ?t\.",
         "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)"
         r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
@@ -74,7 +79,11 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|boundary|hypothesis|case is|first (?:set|take)) $",
         # The words before and after one that is not said to hold at all.
         "open question": r"\b(?:until|once|whether|except(?: \w+)?|event|only (?:if|for|when)|iff|want) $"
-        r"|^\W*(?:is|does) $",
+        r"|\beither $|^\W*(?:is|does) $",
+        "region": r"\b(?:for|region|half-\w+|(?:check|test)s? that) $",
+        "drops": r"\b(?:(?:drop|relax|remov|lift)\w*|without) th(?:is|at|ese|e last)"
+        r"(?: (?:assumption|condition|restriction|hypothes|constraint)|,)",
+        "supposes": r"\b(?:assum|suppos)\w+",
         "by chance": r" (?:with|has) probability",
         "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently"
         r"|this is because|indeed|to see (?:this|why))\b",

@@ -70,8 +70,9 @@ def _unused(entry: Entry, left: Side, right: Side, variable: Node, census: Censu
         message = f"{start}, the right side of `{usual[0].name}`"
         yield entry.defect("unused-argument", usual[0].node, strength, message)
     elif cases and variable is left.nodes[1].children[0]:
-        # The cases of a likelihood speak of the sample through a statistic.
-        strength = "strong" if len(left.nodes[1].children) == 1 and not is_bold(variable.text) else "likely"
+        # Those of a likelihood speak of the sample through a statistic, and those of a vector of an index.
+        is_alone = len(left.nodes[1].children) == 1 and not is_bold(variable.text)
+        strength = "strong" if is_alone and COUNTERS.isdisjoint(use.name for use in strangers) else "likely"
         yield entry.defect("unused-argument", cases[0], strength, f"{start}, but none of these cases is")
 
 

@@ -133,6 +133,8 @@ def _escaped(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
             continue
         if any(_key(one) == key for binder in use.binders for one in binder.variables):
             continue
+        if _is_a_limit(use.node, bound[key]):
+            continue
         binder = bound.pop(key)
         if (core_of(use.node), use.node.primes) in outside:
             continue
@@ -142,6 +144,14 @@ def _escaped(entry: Entry, statement: Statement, side: Side) -> Iterator[Found]:
             is_value = side is not statement.sides[0] and bool(facing) and statement.links[0].relation == "="
             is_sure = is_value and not has_index and (use.is_operand or use.role == "index" or use.node.sup)
             yield entry.defect("escaped-variable", use.node, "strong" if is_sure else "likely", message)
+
+
+def _is_a_limit(node: Node, binder: Binder) -> bool:
+    """The letter in another font, as in a sum from `\\underline{i}`, is another symbol."""
+    limits = descend(
+        one for script in (binder.node.sub, binder.node.sup) if script for one in script.children
+    )
+    return not binder.binds(node) and any(one.text == node.text for one in limits)
 
 
 def _is_share(side: Side, use: Use, binder: Binder) -> bool:

@@ -69,7 +69,8 @@ def _of_another_variable(
     arguments = {
         name_of(node): node
         for use in inside
-        if use.bracket
+        # `P(da)` is a measure, with a differential of its own.
+        if use.bracket and not any(differentials(use.bracket.children))
         for node in descend(use.bracket.children)
         if node.kind == "symbol" and core_of(node) not in elsewhere
     }

@@ -10,8 +10,6 @@ from checker.steps.model import Statement
 from checker.syntax.tree import Node, descend, outline
 from checker.terms.names import is_bold, letter
 
-# Often a vector in plain type, beside its own entries.
-_VECTORS = ("w", "x", "y", "\\beta", "\\theta", "\\mu")
 _USUAL = 3
 _NEAR = 3
 
@@ -57,13 +55,6 @@ def _lost_index(entry: Entry, use: Use, uses: Sequence[Use], census: Census) -> 
     alike = [other for other in near if other.is_operand]
     is_scalar = not use.bracket and not is_bold(node.text) and node.sup is None
     strength: Strength = "likely" if alike and is_scalar else "possible"
-    if (
-        strength == "likely"
-        and letter(node.text) not in _VECTORS
-        and any(other.role == "index" and other.host == alike[0].node for other in uses)
-    ):
-        # `T - T_0` is common, but not `c - c_i` with a `c` that stands nowhere else.
-        strength = "strong" if any(one.text in COUNTERS for one in descend([alike[0].node])) else strength
     other_entry, other = (entry, near[0]) if near else family[0]
     message = f"{entry.quote(node)} has an index everywhere else, as in {other_entry.quote(other.node)}"
     yield entry.defect("lost-index", node, strength, message)
@@ -114,7 +105,11 @@ def _indexed_scalar(entry: Entry, use: Use, uses: Sequence[Use], census: Census)
     if form_of(node).below != INDEXED or use.role != "value" or use.bracket:
         return
     bare = [other for _, other in census.local.get(Form(node.text), ())]
-    counts = [other for other in bare if other.role in ("limit", "index")]
+    # What stands below a bar or a bracket is a point, and no index.
+    indices = (
+        other for other in bare if other.role == "index" and other.host and other.host.kind == "symbol"
+    )
+    counts = [*indices, *(other for other in bare if other.role == "limit")]
     if any(other in uses for other in counts) and 2 * len(counts) >= len(bare):
         message = f"{entry.quote(node)} occurs nowhere else, and `{node.text}` is a limit or an index here"
         yield entry.defect("lone-symbol", node, "strong", message)

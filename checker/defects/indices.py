@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from checker.defects.census import Census
 from checker.defects.entries import Entry, Found
+from checker.defects.model import Strength
 from checker.defects.scopes import COUNTERS, Scopes, Use
 from checker.steps.model import Side, Statement
 from checker.terms.names import is_bold, unbolded
@@ -48,7 +49,10 @@ def _one_sided(entry: Entry, statement: Statement, side: Side, census: Census) -
             return
     if len(lost) == 1 and len(new) == 1:
         message = f"the left side has the index `{lost[0].name}`, but the right side has `{new[0].name}`"
-        yield entry.defect("free-index", new[0].node, "strong", message)
+        # `y_i = y_j` compares two members, and a sentence may say what each index is.
+        are_members = len(side.nodes) == len(statement.sides[0].nodes) == 1 and side.nodes[0].kind == "symbol"
+        strength: Strength = "possible" if are_members else "strong" if entry.formula.display else "likely"
+        yield entry.defect("free-index", new[0].node, strength, message)
     elif side is not statement.sides[1]:
         return
     elif new and left.uses:

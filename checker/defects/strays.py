@@ -63,7 +63,7 @@ def _strays(entry: Entry, statement: Statement, census: Census) -> Iterator[Foun
         if counts[use.name] != 1 or not carrier or carrier.kind != "symbol" or not use.is_free:
             continue
         is_index = use.role == "index"
-        if not use.node.bare or use.bracket or not is_index and use in declared:
+        if not use.node.bare or use.node.upright or use.bracket or not is_index and use in declared:
             continue
         letters = COUNTERS if is_index or use.name not in VARIABLES else VARIABLES
         beside = {other.name for other in uses if carriers.get(other.node) is carrier}

@@ -95,6 +95,7 @@ CLUES = {
     "edit-has-letters": Clue(-0.5, "the factor holds a symbol, which an unstated fact may set to 1"),
     "edit-divides": Clue(-0.8, "the edit divides by a symbol, which can undo almost any substitution"),
     "edit-restores": Clue(0.7, "the edit puts back letters that the line before has"),
+    "term-cannot-vanish": Clue(2.4, "the term is a number or is positive, so no unstated fact removes it"),
     "two-edits": Clue(-0.8, "it takes a change in two places"),
     "long-edit": Clue(-1.8, "the edit is longer than a slip of the pen"),
     "earlier-line": Clue(-1.0, "the edit is in the line before, which was not verified"),

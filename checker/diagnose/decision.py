@@ -24,6 +24,16 @@ _GIVEN = {
 }
 # Below this, a suspicion is not worth a figure.
 _FAINTEST = 0.005
+_DOUBTFUL_EDITS = ("untidy-edit", "could-be-a-fact", "long-edit", "earlier-line")
+# The sets of clues that each show an equation to be a claim.
+_WITNESSES = (
+    *({clue} for clue in ("concludes", "recalls", "cites-definition", "neighbours-agree", "computes")),
+    *({clue} for clue in ("domains-stated", "property-denied", "rare-letter")),
+    {"derived", "arrow"},
+    {"derived", "said-to-follow"},
+    {"identity-like", "said-to-follow"},
+    {"identity-like", "self-contained"},
+)
 
 
 def given(code: str, reason: str = "") -> Judgement:
@@ -119,9 +129,14 @@ def _wrong(slip: Slip, outcome: Outcome) -> Judgement:
         repairs=slip.repairs,
         counterexample=None if is_moved else example(slip.attempt, outcome.failures),
         related=_compared_with(slip),
-        is_sure=not is_open
-        and slip.clues.keys().isdisjoint(("untidy-edit", "could-be-a-fact", "long-edit", "earlier-line")),
+        is_sure=not is_open and slip.clues.keys().isdisjoint(_DOUBTFUL_EDITS) and _has_witness(slip),
     )
+
+
+def _has_witness(slip: Slip) -> bool:
+    """An equation that opens a chain may be a premise, so to rewrite it takes more than an edit that fits."""
+    clues = set(slip.clues) - ({"computes"} if "distant-fact" in slip.clues else set())
+    return clues.isdisjoint(("opens", "derived")) or any(witness <= clues for witness in _WITNESSES)
 
 
 def _compared_with(slip: Slip) -> tuple[Related, ...]:

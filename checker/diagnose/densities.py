@@ -9,6 +9,7 @@ from checker.diagnose.slips import Slip, with_repair
 from checker.elaborate.attempts import Outcome, Task, attempt, unput
 from checker.elaborate.lines import Line
 from checker.findings import Verdict
+from checker.meaning.chance.densities import LINE
 from checker.meaning.plan import Plan
 from checker.numeric.trials import Status
 from checker.repair.case import Case
@@ -19,7 +20,7 @@ from checker.terms.term import INFINITY, NOTHING, ONE, PI, ZERO, Term, find, mak
 _SPELLED_OUT = frozenset({"symbol", "number", "pi", "add", "neg", "mul", "div", "power", "apply", "bars"})
 _COUNTING = ("factorial", "binomial")
 _CONSTANTS = ("gamma", "beta", *_COUNTING)
-_LINE, _HALF_LINE = make("interval", neg(INFINITY), INFINITY), make("interval", ZERO, INFINITY)
+_HALF_LINE = make("interval", ZERO, INFINITY)
 _MESSAGE = "as a density, it does not have a total of 1"
 
 
@@ -55,8 +56,10 @@ def _point(left: Term, right: Term, is_said: bool) -> Term | None:
         items = [item.args[1] if item.op == "takes" else item for item in left.args[0].args]
     else:
         # A plain `f(x)` may be any function.
-        is_marked = is_said or left.name == "p" or re.search(r"_\{?[A-Z]", left.name) or left.args[1:]
-        is_density = left.op == "call" and is_marked and letter(left.name) in ("f", "p", "q", "\\pi", "\\xi")
+        is_marked = left.name == "p" or re.search(r"_\{?[A-Z]", left.name) or left.args[1:]
+        is_density = left.op == "call" and (
+            is_said or is_marked and letter(left.name) in ("f", "p", "q", "\\pi")
+        )
         items = list(left.args[left.name.count("_") * left.name.endswith("_") :][:1]) if is_density else []
     point = items[0] if len(items) == 1 else None
     return point if point and point.op == "symbol" and not point.args and point.name in right.free else None
@@ -89,5 +92,5 @@ def _totals(point: Term, formula: Term) -> list[Term]:
     if sub(ONE, point) in bases:
         spans = [make("interval", ZERO, ONE)]
     else:
-        spans = [_HALF_LINE] if point in bases else [_LINE, _HALF_LINE]
+        spans = [_HALF_LINE] if point in bases else [LINE, _HALF_LINE]
     return [make("integral", point, span, NOTHING) for span in spans]

@@ -43,20 +43,23 @@ CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
 # The most tokens that a slip of the pen leaves out.
 _SHORT = 16
+_PLAIN_PARTS = frozenset({("operator", "+"), ("operator", "-"), ("group", "{")})
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
 
 
 def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
-    code = repair.candidate.code
+    code, restores = repair.candidate.code, _restores(repair, case)
+    is_firm = code == "term" and not repair.candidate.is_double and _cannot_vanish(repair, case, tried)
     clues = present(
         {
             CLASS_OF[code]: True,
             "edit-has-letters": code in SLIP_CLASSES["number-slip"] and changes_letters(repair, case),
             "edit-divides": code in SLIP_CLASSES["number-slip"]
             and _divisors(repair.sides) > _divisors(_written(case))
-            and not _restores(repair, case),
-            "edit-restores": code in ("factor", "term") and _restores(repair, case),
+            and not restores,
+            "edit-restores": code in ("factor", "term") and restores,
+            "term-cannot-vanish": is_firm,
             "long-edit": sum(
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
@@ -65,9 +68,7 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
-            "could-be-a-fact": repair.candidate.weak
-            and not _cannot_be_one(repair, case)
-            or _fits_by_chance(repair, case, tried),
+            "could-be-a-fact": repair.candidate.weak and not is_firm or _fits_by_chance(repair, case, tried),
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
         }
@@ -106,13 +107,18 @@ def _restores(repair: Repair, case: Case) -> bool:
     return bool(new - old) and all(new[name] <= before[name] for name in new - old)
 
 
-def _cannot_be_one(repair: Repair, case: Case) -> bool:
-    """The factor that comes or goes has a stated range without 1 in it."""
-    (old, new), facts = _letters(repair, case), case.derivation.facts
-    moved = [(name, 0) for name in (old - new) + (new - old)]
-    high = facts.bounds[moved[0]][1] if len(moved) == 1 and moved[0] in facts.bounds else None
-    is_below = high is not None and (high < 1 or high == 1 and facts.has(moved[0], "below high"))
-    return is_below and repair.candidate.code == "factor"
+def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
+    """The term that comes or goes is a number, or a product of positive symbols, so no fact makes it 0."""
+    old, new = (
+        Counter((node.kind, node.text) for side in sides for node in descend(side.nodes))
+        for sides in (_written(case), repair.sides)
+    )
+    moved = (old - new) + (new - old)
+    variables = find("variable", *tried.posed.claim.terms) if tried.posed else ()
+    positive = {("symbol", part.name) for part in variables if "positive" in part.tags}
+    return case.task.relation == "=" and all(
+        part in positive or part in _PLAIN_PARTS or part[0] in ("number", "frac") for part in moved
+    )
 
 
 def changes_letters(repair: Repair, case: Case) -> bool:

@@ -124,9 +124,10 @@ def _is_unknown(term: Term) -> bool:
 
 def names_brought_in(tried: Attempt, facts: Facts) -> frozenset[str]:
     comes = tried.strangers()[0]
+    if tried.posed:
+        return comes
     # Where the text states the shapes, that they do not fit needs no other fact.
-    is_known = {name for name in comes if (name, 0) in facts.shapes or facts.defines(name)}
-    return comes if tried.posed else comes - is_known
+    return frozenset(name for name in comes if (name, 0) not in facts.shapes and not facts.defines(name))
 
 
 def _gap(tried: Attempt) -> float:
@@ -287,7 +288,7 @@ def _has_domain(variable: Term, facts: Facts) -> bool:
     origins = [facts.traits.get(key, {}).get(trait) for trait in _DOMAINS]
     origins += [facts.bounds[key][2]] if key in facts.bounds else []
     origins += [
-        origin for test, origin in facts.restrictions if test.args[0].op == "mul" and key[0] in test.free
+        origin for test, origin in facts.restrictions if key[0] in test.free and not test.args[1].free
     ]
     origins += [shape.origin] if (shape := facts.shapes.get(key)) and shape.kind is Kind.SCALAR else []
     is_stated = any(origin and facts.distance(origin) < 8 for origin in origins)

@@ -45,8 +45,10 @@ def judge_solved(case: Case, source: Inequality, premise: Judgement) -> Judgemen
     )
     same_boundary, outcome = verify(boundary)
     if same_boundary is None:
+        if _may_be_rounded(case, source, own):
+            return None
         is_refuted = is_equivalence or _fails(_put(case, _truth(old, source), "<=", _truth(new, own)))
-        slip = best_slip(boundary, outcome) if is_refuted and not _may_be_rounded(case, source, own) else None
+        slip = best_slip(boundary, outcome) if is_refuted else None
         judgement = decide(boundary, outcome, slip, premise) if slip and slip.repairs else None
         return judgement if judgement and judgement.is_suspect else None
     if same_boundary.verdict is not Verdict.TESTED or same_boundary.attempt is None:

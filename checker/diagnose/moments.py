@@ -52,10 +52,8 @@ def judge_law(case: Case) -> Judgement:
         return given("assumption", "its mean and variance agree with this law" * bool(checks and not failing))
     (at,) = failing
     slip = best_slip(replace(case, task=checks[at], cues=frozenset()), outcomes[at])
-    if slip is None or slip.condition or not slip.clues.keys().isdisjoint(_NOT_MODELLED):
-        return given("assumption")
-    if not slip.attempt.used:
-        # No law, and no definition, was brought to bear on it.
+    is_modelled = slip and slip.attempt.used and slip.clues.keys().isdisjoint(_NOT_MODELLED)
+    if slip is None or slip.condition or not is_modelled:
         return given("assumption")
     slip, message = (
         replace(slip, clues=slip.clues | {"moment-differs": 1}),

@@ -8,7 +8,7 @@ from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clue
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
-from checker.elaborate.attempts import Attempt, Outcome, attempt, holds, settle
+from checker.elaborate.attempts import Attempt, Outcome, Task, attempt, holds, settle
 from checker.findings import SUSPECT_FROM
 from checker.meaning.learning import head_of, is_slope
 from checker.repair.case import Case, mend
@@ -134,7 +134,8 @@ def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clue
     is_coefficient = repair.candidate.code in ("sign", "number", "factor") and not repair.candidate.renames
     explained = (*_NAME_CLUES, *["property-may-rescue"] * is_coefficient)
     kept = {name: strength for name, strength in clues.items() if name not in explained}
-    return kept | edit_clues(repair, case, tried) | present({"edit-moves-names": moves})
+    edit = edit_clues(repair, case, tried)
+    return kept | edit | present({"edit-moves-names": moves and "term-cannot-vanish" not in edit})
 
 
 def _by_a_sign(slip: Slip, outcome: Outcome, searched: list[Attempt]) -> Slip | None:
@@ -161,9 +162,8 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     """A line that nothing has verified may be the one at fault: a left side, a definition, or a leap."""
     case, task, left = slip.case, slip.case.task, slip.attempt.asked.question.left
     is_open = not case.cues.isdisjoint({"opening", "all given", "doubtful line"}) and not task.left.mistake
-    is_open &= bool(task.left.side and task.right.side and task.left.side.formula is task.right.side.formula)
     is_open &= "remainder" not in slip.attempt.asked.question.right.ops
-    if task.source or task.relation != "=" or not is_open or head_of(left) or is_slope(left):
+    if not is_open or not _can_be_reversed(task) or head_of(left) or is_slope(left):
         return None
     clues: Clues = slip.clues | {"earlier-line": 1}
     codes = frozenset(
@@ -180,6 +180,12 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     )
 
 
+def _can_be_reversed(task: Task) -> bool:
+    """It is an equality between two sides of one formula."""
+    left, right = task.left.side, task.right.side
+    return not task.source and task.relation == "=" and bool(left and right and left.formula is right.formula)
+
+
 def _backwards(case: Case, failures: list[Attempt]) -> tuple[Case, list[Attempt]]:
     task = case.task
     backwards = replace(case, task=replace(task, left=task.right, right=task.left), bypass=None)
@@ -188,14 +194,7 @@ def _backwards(case: Case, failures: list[Attempt]) -> tuple[Case, list[Attempt]
 
 def _mends_earlier(case: Case, failures: list[Attempt]) -> bool:
     """Whether one slip in the line before could explain the step too, or that cannot be tried."""
-    left, right = case.task.left.side, case.task.right.side
-    if (
-        case.task.source
-        or case.task.relation != "="
-        or not left
-        or not right
-        or left.formula is not right.formula
-    ):
+    if not _can_be_reversed(case.task):
         return True
     backwards, tried = _backwards(case, failures)
     # Some factor with letters in it turns any line into any other.

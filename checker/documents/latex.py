@@ -128,8 +128,8 @@ class _Reader:
             pass
         elif name in (r"\verb", r"\lstinline", r"\mintinline"):
             cursor.take(r"\*?(?:\[[^\]\n]*\])?(?:(?:\{[^}\n]*\}){1,2}|(\S)[^\r\n]{0,500}?\1)")
-        elif name in (r"\url", r"\href"):
-            # In an address, `%` starts no comment.
+        elif name in (r"\url", r"\href", r"\Sexpr"):
+            # In an address or in R code, `%` starts no comment and `$` no formula.
             cursor.take(r"\{[^{}\r\n]*\}")
         elif name == r"\ensuremath":
             if span := cursor.group_span():

@@ -72,6 +72,7 @@ class Examiner:
             "cites source": any(self.facts.labelled.get(label) for label in link.cites),
             # Each row of a system is an equation to solve.
             "solve": "system" in lead and not statement.connective and len(statement.links) == 1,
+            "assumes": self.is_constraint(statement),
             "equivalence": statement.connective == "<=>",
             "leads on": len(statement.links) == 1
             and not statement.connective
@@ -88,6 +89,12 @@ class Examiner:
         }
         kept = lead - {"argues", "citation"} - (frozenset() if is_introduced else _FOR_FIRST_ROWS)
         return kept | {cue for cue, holds in tests.items() if holds}
+
+    def is_constraint(self, statement: Statement) -> bool:
+        """It stands after "subject to" in its display."""
+        side, text = statement.sides[0], self.request.excerpt.text
+        is_first = bool(side.lexemes) and not statement.connective
+        return is_first and words("constraints").search(text, 0, side.start) is not None
 
     @property
     def optimises(self) -> bool:
@@ -238,6 +245,9 @@ class Examiner:
 
     def learn(self, statement: Statement, chain: Chain) -> None:
         reading, first = self.derivation.reading(), chain.judgements[0]
+        is_introduced = first.code == "definition" and "assumes" in self.request.lead.cues
+        if (is_introduced or first.code == "update") and (name := reading.attempt(chain.head)):
+            self.facts.forget(name, only_values=not is_introduced)
         is_remark = not self.request.excerpt.formula.display and len(statement.links) == 1
         if (
             is_remark

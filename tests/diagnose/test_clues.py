@@ -22,6 +22,7 @@ NOTES = {
     "concludes": "**Theorem.** Then¶$$J = t^2 + 2tm + m^2$$¶**Proof.**¶$$J = (t - m)^2$$",
     "density-unnormalised": r"p(x) = \frac{1}{\sqrt{2 \pi}} e^{-x^2}",
     "two-edits": r"u = (a + b)(c + d) = ac - ad - bc + bd",
+    "term-cannot-vanish": r"u = (a + 1)^2 = a^2 + 2a",
     "solves": r"3x + 2 = y \implies x = (y + 2)/3",
     "recalls": "$$J = (t - m)^2$$¶# Summary¶$$J = (t + m)^2$$",
     "defect-mended": r"u = \sum_{i=1}^n a_i b_i = a_1 b_1 + a_1 b_2 + \dots + a_n b_n",

@@ -4,6 +4,7 @@ from tests.documents.outline import outline, outline_of, read_tree
 
 CASES = [
     (r"\href{a%20b}{see} $c$", "see <<c>>"),
+    (r"It is \Sexpr{fit$mean}or $c$", "It is or <<c>>"),
     (r"Let $x$, \(y\): \[a\] $$b$$", "Let <<x>>, <<y>>: [[a]] [[b]]"),
     ("\\begin{align*}a\n%\\end{align*}\nb\\end{align*}", r"[[\begin{align*}a b\end{align*}]]"),
     ("$a % $\nb$ 5\\% \\$3 % $c$", "<<a b>> 5% $3"),
