@@ -53,7 +53,7 @@ def _assigned(evaluator: "Evaluator", items: Sequence[Term], frame: Frame, into:
         if item.op == "each":
             place = evaluator.place(item.args[0], frame)
             for value in evaluator.value(item.args[1], frame):
-                possible &= _assigned(evaluator, item.args[2:], frame.binding(place, value), into)
+                possible &= _assigned(evaluator, item.args[2:], frame.counting(place, value), into)
         elif item.op == "takes":
             variable, value = _variable(evaluator, item.args[0], frame), evaluator.value(item.args[1], frame)
             earlier = into.setdefault(variable.place, (variable, value))[1]

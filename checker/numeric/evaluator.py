@@ -1,5 +1,6 @@
 """The value of a typed term in an instance."""
 
+import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -7,7 +8,7 @@ from functools import lru_cache
 from flint import arb
 
 from checker.numeric import calculus, chance
-from checker.numeric.frame import Frame, Place
+from checker.numeric.frame import Cache, Frame, Place
 from checker.numeric.instance import Instance, inputs_of, rank_of
 from checker.numeric.values import power
 from checker.operators import OPERATORS
@@ -19,6 +20,7 @@ from checker.operators.values import (
     Value,
     array,
     axis,
+    counted,
     entrywise,
     is_matrix,
     plus,
@@ -50,11 +52,13 @@ class Budget:
 class Evaluator:
     def __init__(self, instance: Instance, budget: Budget) -> None:
         self.instance, self.budget = instance, budget
-        self.root = Frame(None, frozenset(), {}, {}, {}, instance.cache)
+        self.root = Frame(None, NO_TAGS, {}, {}, {}, instance.cache)
+        self.changed = NO_TAGS
 
-    def sharing(self, cache: dict[Term, Value], changed: frozenset[str]) -> "Evaluator":
+    def sharing(self, cache: Cache, changed: frozenset[str]) -> "Evaluator":
         """Reuse the values of an instance that differs only in the `changed` names."""
-        self.root = Frame(Frame(None, frozenset(), {}, {}, {}, cache), changed, {}, {}, {}, {})
+        self.root = Frame(None, NO_TAGS, {}, {}, {}, {}, Frame(None, NO_TAGS, {}, {}, {}, cache))
+        self.changed = changed
         return self
 
     def __call__(self, term: Term) -> Value:
@@ -64,10 +68,13 @@ class Evaluator:
         free = term.free
         while frame.parent is not None and frame.names.isdisjoint(free):
             frame = frame.parent
+        if frame.twin is not None and self.changed.isdisjoint(free):
+            frame = frame.twin
         result = frame.cache.get(term)
         if result is None:
-            self.budget.left -= 1
-            if self.budget.left < 0:
+            budget = self.budget
+            budget.left -= 1
+            if budget.left < 0:
                 raise OverLimit("computing it takes too many operations")
             result = frame.cache[term] = _RULES[term.op](self, term, frame)
         return result
@@ -78,9 +85,16 @@ class Evaluator:
     def axis(self, term: Term, frame: Frame) -> int:
         return 1 if term is ONE else axis(whole(self.value(term, frame)))
 
+    def shape(self, term: Term, frame: Frame) -> tuple[int, int]:
+        """Of a term whose first two arguments are its sizes."""
+        rows, columns = term.args[0], term.args[1]
+        return (1, 1) if rows is ONE is columns else (self.axis(rows, frame), self.axis(columns, frame))
+
     def place(self, term: Term, frame: Frame) -> Place:
-        indices = term.indices
-        return term.name, tuple([whole(self.value(index, frame)) for index in indices]) if indices else ()
+        indices: tuple[int, ...] = ()
+        for index in term.indices:
+            indices += (whole(self.value(index, frame)),)
+        return term.name, indices
 
     def over(self, term: Term, frame: Frame) -> list[Value]:
         """A binder's body at each value of its domain."""
@@ -91,10 +105,10 @@ class Evaluator:
             if domain.op != "nothing"
             else self.sample(variable, frame, 4, variable.name)
         )
-        return [self.value(body, frame.binding(place, value)) for value in values]
+        return [self.value(body, frame.counting(place, value)) for value in values]
 
     def sample(self, shaped: Term, frame: Frame, count: int, name: str) -> list[Value]:
-        rows, columns = (self.axis(size, frame) for size in shaped.args[:2])
+        rows, columns = self.shape(shaped, frame)
         tags = extent(shaped.tags)
         return [self.instance.variable(f"#{name}", (at,), rows, columns, tags) for at in range(count)]
 
@@ -106,7 +120,7 @@ def _ratio(number: str) -> tuple[int, int]:
 
 def _number(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     numerator, denominator = _ratio(term.name)
-    value = arb(numerator) / denominator
+    value = counted(numerator) if denominator == 1 else arb(numerator) / denominator
     for tag in term.tags:
         value += arb(0, float(tag))
     return value
@@ -119,16 +133,16 @@ def _variable(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
         if "size" in term.tags:
             value = evaluator.instance.size(*place, term.tags)
         else:
-            rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
+            rows, columns = evaluator.shape(term, frame)
             if rows < columns and TALL in term.tags and (term.args[0].free or term.args[1].free):
                 raise Unusable
-            value = evaluator.instance.variable(*place, rows, columns, term.tags)
+            value = evaluator.instance.variable(term.name, place[1], rows, columns, term.tags)
             if ANY_RANK in term.tags and evaluator.instance.number % 3 == 1:
                 draw = evaluator.instance.variable
                 value = short_of_rank(
                     value, lambda size: draw(f"#null {term.name}", place[1], size, 1, NO_TAGS)
                 )
-    return frame.shifted(place, value)
+    return frame.shifted(place, value) if frame.shifts else value
 
 
 def _named(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
@@ -153,9 +167,11 @@ def _pick(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
 
 
 def _function(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
-    rows, columns = evaluator.axis(term.args[0], frame), evaluator.axis(term.args[1], frame)
+    rows, columns = evaluator.shape(term, frame)
     arguments = inputs_of([evaluator.value(argument, frame) for argument in term.args[2:]])
     evaluator.budget.left -= 3 * rows * columns
+    if rows == columns == 1:
+        return evaluator.instance.function(term.name, (0, 0), arguments, term.tags)
     positions = [(row, column) for row in range(rows) for column in range(columns)]
     return array(
         rows, columns, [evaluator.instance.function(term.name, at, arguments, term.tags) for at in positions]
@@ -166,17 +182,18 @@ def _of_values(function: Callable[..., Value]) -> "Rule":
     return lambda evaluator, term, frame: function(*[evaluator.value(arg, frame) for arg in term.args])
 
 
-def _folding(combine: Callable[[Value, Value], Value]) -> "Rule":
+def _folding(of_balls: "Combine", combine: "Combine") -> "Rule":
     def rule(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
         result = evaluator.value(term.args[0], frame)
         for arg in term.args[1:]:
-            result = combine(result, evaluator.value(arg, frame))
+            value = evaluator.value(arg, frame)
+            result = (of_balls if type(result) is arb is type(value) else combine)(result, value)
         return result
 
     return rule
 
 
-def _reducing(combine: Callable[[Value, Value], Value], empty: int | None) -> "Rule":
+def _reducing(combine: "Combine", empty: int | None) -> "Rule":
     def rule(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
         ends = term.args[1].args if term.args[1].op == "range" and term.op in ("sum", "product") else ()
         if ends and (ends[1].op == "infinity" or ends[0].op == "neg" and "infinity" in ends[0].ops):
@@ -205,7 +222,7 @@ def _range(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
         raise Unusable
     if high - low >= MAX_TERMS:
         raise OverLimit(f"a sum or product has more than {MAX_TERMS} terms")
-    return [arb(value) for value in range(low, high + 1)]
+    return list(map(counted, range(low, high + 1)))
 
 
 def _points(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
@@ -254,6 +271,7 @@ def _optimiser(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     raise Uncomputable("an argmax or argmin that is not compared with another")
 
 
+Combine = Callable[[Value, Value], Value]
 Rule = Callable[[Evaluator, Term, Frame], Value]
 _RULES: dict[str, Rule] = {
     "number": _number,
@@ -263,10 +281,10 @@ _RULES: dict[str, Rule] = {
     "named": _named,
     "pick": _pick,
     "function": _function,
-    "add": _folding(plus),
-    "mul": _folding(times),
-    "div": _folding(_divide),
-    "power": _folding(lambda base, exponent: entrywise(power, base, exponent)),
+    "add": _folding(operator.add, plus),
+    "mul": _folding(operator.mul, times),
+    "div": _folding(operator.truediv, _divide),
+    "power": _folding(power, lambda base, exponent: entrywise(power, base, exponent)),
     "neg": lambda evaluator, term, frame: -evaluator.value(term.args[0], frame),
     "apply": _apply,
     "sum": _reducing(plus, 0),

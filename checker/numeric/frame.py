@@ -1,12 +1,14 @@
 """The bound variables in force at one point of a term, and the values computed under them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from checker.operators.values import Value, plus
-from checker.terms.term import Term
 
 # A variable's name and indices.
 Place = tuple[str, tuple[int, ...]]
+# The value of each term; and, by a place and the identity of its value, the cache of an inner frame.
+Cache = dict[Any, Any]
 
 
 @dataclass(slots=True)
@@ -18,13 +20,24 @@ class Frame:
     # The small steps that the enclosing derivatives take.
     shifts: dict[Place, Value]
     worlds: dict[str, object]
-    cache: dict[Term, Value]
+    cache: Cache
+    # The same frame in the instance whose values the evaluator shares.
+    twin: "Frame | None" = None
 
     def binding(self, place: Place, value: Value) -> "Frame":
         shifts = self.shifts
-        if place in shifts:
+        if shifts and place in shifts:
             shifts = {other: shift for other, shift in shifts.items() if other != place}
         return Frame(self, frozenset((place[0],)), {**self.bindings, place: value}, shifts, self.worlds, {})
+
+    def counting(self, place: Place, value: Value) -> "Frame":
+        """A binding that every sum over this value shares, so that an edited body costs only its edit."""
+        inner, key = self.binding(place, value), (place, id(value))
+        # The value is kept, so that its identity is never another's.
+        inner.cache = self.cache.setdefault(key, (inner.cache, value))[0]
+        if self.twin is not None:
+            inner.twin = self.twin.counting(place, value)
+        return inner
 
     def shifting(self, place: Place, step: Value) -> "Frame":
         shifts = {**self.shifts, place: self.shifted(place, step)}

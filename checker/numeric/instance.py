@@ -1,16 +1,18 @@
 """One random instance: a value for every variable, drawn on demand from its name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import blake2b
 
 from flint import arb, arb_mat
 
-from checker.operators.values import Unusable, Value, array, entries, identity
+from checker.numeric.frame import Cache
+from checker.operators.values import Unusable, Value, array, cells_of, counted, entries, identity
 from checker.properties.ranges import Range
 from checker.properties.structures import Draw, combined
 from checker.properties.tags import curvature_of, range_of, structures_of
-from checker.terms.term import Term
 
 # A variable's name, its indices, and a position in it.
 Cell = tuple[str, tuple[int, ...], int, int]
@@ -71,7 +73,9 @@ class Instance:
     drawn: dict[tuple[object, ...], Value] = field(default_factory=dict)
     # The cells read, with their tags.
     touched: dict[Cell, tuple[Value, frozenset[str]]] = field(default_factory=dict)
-    cache: dict[Term, Value] = field(default_factory=dict)
+    cache: Cache = field(default_factory=dict)
+    # The vectors and matrices that it has put together from their cells.
+    arrays: dict[tuple[object, ...], Value] = field(default_factory=dict)
 
     def but(
         self, overrides: dict[Cell, Value] | None = None, redrawn: dict[str, int] | None = None
@@ -80,8 +84,7 @@ class Instance:
         return Instance(self.number, self.mode, redrawn or self.redrawn, changed, self.drawn)
 
     def uniform(self, *key: object) -> float:
-        digest = blake2b(repr((self.number, key)).encode(), digest_size=6).digest()
-        return (int.from_bytes(digest) + 0.5) / 2**48
+        return _uniform(self.number, key)
 
     def size(self, name: str, indices: tuple[int, ...], tags: frozenset[str]) -> Value:
         if (chosen := self.overrides.get((name, indices, 0, 0))) is not None:
@@ -91,7 +94,7 @@ class Instance:
         size = 2 + int(2 * self.uniform(name, indices)) if indices else size
         allowed = range_of(tags)
         size += max(0, int(allowed.low or 0) - 2)
-        return arb(size if allowed.high is None else min(size, int(allowed.high)))
+        return counted(size if allowed.high is None else min(size, int(allowed.high)))
 
     def cell(self, cell: Cell, tags: frozenset[str]) -> Value:
         value = self.overrides.get(cell)
@@ -135,13 +138,19 @@ class Instance:
         if rows == columns == 1:
             value = self.cell((name, indices, 0, 0), tags)
             # A matrix keeps its structure at size 1: a skew-symmetric one is then zero.
-            structures = structures_of(tags)
+            structures = structures_of(tags) if tags else ()
             return combined(structures, Draw(arb_mat([[value]]), 1, True))[0, 0] if structures else value
+        key = (name, indices, rows, columns, tags)
+        if (value := self.arrays.get(key)) is None:
+            value = self.arrays[key] = self.assembled(*key)
+        return value
+
+    def assembled(
+        self, name: str, indices: tuple[int, ...], rows: int, columns: int, tags: frozenset[str]
+    ) -> Value:
         if 1 in (rows, columns) and indices and not tags.isdisjoint({"orthonormal", "orthogonal"}):
             return self.basis_vector(name, indices, rows, columns, tags)
-        drawn = [
-            self.cell((name, indices, row, column), tags) for row in range(rows) for column in range(columns)
-        ]
+        drawn = [self.cell((name, indices, row, column), tags) for row, column in cells_of(rows, columns)]
         matrix = array(rows, columns, drawn)
         if structures := structures_of(tags):
             # Each rank short of full comes up, and full rank too.
@@ -164,43 +173,64 @@ class Instance:
 
     def smooth(self, key: tuple[object, ...], inputs: Value) -> Value:
         """A random smooth function, between -1 and 1, of a column made by `inputs_of`."""
-        count = inputs.nrows()
-        weights = self.drawn.get((key, count))
-        if weights is None:
-            draws = [2 * self.uniform(key, at) - 1 for at in range(2 * count + 1)]
-            slopes = [3 * draws[-1], *draws[:-3:2], 6 * draws[-2], *(2 * draw for draw in draws[1:-3:2])]
-            weights = self.drawn[key, count] = (arb_mat(2, count, slopes), draws[-3])
-        one, other = (weights[0] * inputs).entries()
-        return (one.sin() + other.sin() + weights[1]) / 3
+        slopes, level = _waves(self.number, key, inputs.nrows())
+        phases = slopes * inputs
+        return (phases[0, 0].sin() + phases[1, 0].sin() + level) / 3
 
     def bowl(self, key: tuple[object, ...], inputs: Value) -> Value:
         """A random convex function, which may rise or fall and have either sign."""
         total = arb(0)
         for piece in range(3):
-            slopes = [4 * self.uniform(key, piece, at) - 2 for at in range(inputs.nrows())]
-            line = (arb_mat(1, len(slopes), slopes) * inputs)[0, 0]
+            line = (_line(self.number, key, piece, inputs.nrows()) * inputs)[0, 0]
             total += line.exp().log1p() if piece else line
         return total
 
     def function(self, name: str, position: tuple[int, int], inputs: Value, tags: frozenset[str]) -> Value:
-        wave = self.smooth((name, position), inputs)
-        allowed, cell = range_of(tags - {"binary", "whole"}), (name, (), *position)
+        (drawn_as, ends, bend), cell = _function_traits(tags), (name, (), *position)
         if "signs" in tags:
-            return (wave * 1000).sin().sgn()
-        if bend := curvature_of(tags):
+            return (self.smooth((name, position), inputs) * 1000).sin().sgn()
+        if bend:
             return bend * self.bowl((name, position), inputs)
-        if self.mode.fading and not any(allowed.ends):
-            decay = sum((entry * entry for entry in inputs.entries()[1:]), arb(0))
+        if self.mode.fading and not any(ends):
+            decay = sum((entry * entry for entry in entries(inputs)[1:]), arb(0))
             return (
                 self.cell(cell, tags)
                 * (0.7 + 0.45 * self.smooth((name, position), inputs / 3))
                 * (-decay / 3).exp()
             )
-        if self.mode.signed and not allowed.ends:
+        wave = self.smooth((name, position), inputs)
+        if self.mode.signed and not ends:
             return 2 * wave + self.cell(cell, tags)
-        end = ball(allowed.ends[0]) if allowed.ends else 0
-        factor = 0.7 + (0.29 if allowed.ends[1:] else 0.45) * wave
-        return end + (self.cell(cell, tags - {"binary", "whole"}) - end) * factor
+        factor = 0.7 + (0.29 if ends[1:] else 0.45) * wave
+        if not ends or not ends[0]:
+            return self.cell(cell, drawn_as) * factor
+        end = ball(ends[0])
+        return end + (self.cell(cell, drawn_as) - end) * factor
+
+
+@lru_cache(maxsize=16_384)
+def _uniform(number: int, key: tuple[object, ...]) -> float:
+    digest = blake2b(repr((number, key)).encode(), digest_size=6).digest()
+    return (int.from_bytes(digest) + 0.5) / 2**48
+
+
+@lru_cache(maxsize=4096)
+def _waves(number: int, key: tuple[object, ...], count: int) -> tuple[Value, float]:
+    draws = [2 * _uniform(number, (key, at)) - 1 for at in range(2 * count + 1)]
+    slopes = [3 * draws[-1], *draws[:-3:2], 6 * draws[-2], *(2 * draw for draw in draws[1:-3:2])]
+    return arb_mat(2, count, slopes), draws[-3]
+
+
+@lru_cache(maxsize=1024)
+def _line(number: int, key: tuple[object, ...], piece: int, count: int) -> Value:
+    return arb_mat(1, count, [4 * _uniform(number, (key, piece, at)) - 2 for at in range(count)])
+
+
+@lru_cache(maxsize=256)
+def _function_traits(tags: frozenset[str]) -> tuple[frozenset[str], Sequence[Fraction], int]:
+    """The tags of its height, the ends of its range, and its curvature."""
+    continuous = tags - {"binary", "whole"}
+    return continuous, range_of(continuous).ends, curvature_of(tags)
 
 
 def ball(value: Fraction) -> Value:
@@ -223,9 +253,10 @@ def is_within(value: Value, allowed: Range) -> bool:
 
 def inputs_of(arguments: list[Value]) -> Value:
     """A 1, for the phase, and then every entry of the arguments."""
-    items = entries(arguments)
-    return arb_mat(len(items) + 1, 1, [1, *items])
+    items = entries([counted(1), *arguments])
+    return arb_mat(len(items), 1, items)
 
 
+@lru_cache(maxsize=256)
 def rank_of(tags: frozenset[str]) -> int:
     return next((int(tag[5:]) for tag in tags if tag.startswith("rank:")), 0)

@@ -1,6 +1,8 @@
 """A value is a ball or a matrix of balls. A 1 by 1 matrix is always a ball."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from flint import arb, arb_mat
@@ -9,6 +11,8 @@ Value = Any
 MAX_AXIS = 60
 # Typing compares sizes as they are written, and one such as `n_i` may take several values.
 _UNEVEN = "arrays whose sizes change with an index, or are given in two ways"
+_SMALL = [arb(count) for count in range(128)]
+_COUNTS = {id(ball): count for count, ball in enumerate(_SMALL)}
 
 
 class Unusable(Exception):
@@ -40,11 +44,19 @@ def entries(value: Value) -> list[Value]:
             else:
                 items += entries(part)
         return items
-    return value.entries() if type(value) is arb_mat else [value]
+    if type(value) is not arb_mat:
+        return [value]
+    # Twice as fast as the matrix's own `entries`.
+    return [value[cell] for cell in cells_of(value.nrows(), value.ncols())]
+
+
+@lru_cache(maxsize=128)
+def cells_of(rows: int, columns: int) -> tuple[tuple[int, int], ...]:
+    return tuple(product(range(rows), range(columns)))
 
 
 def array(rows: int, columns: int, items: Sequence[Value]) -> Value:
-    if min(rows, columns) < 1:
+    if rows < 1 or columns < 1:
         raise Unusable
     return items[0] if rows == columns == 1 else arb_mat(rows, columns, list(items))
 
@@ -66,7 +78,7 @@ def entrywise(function: Callable[..., Value], *values: Value) -> Value:
     if len(shapes) > 1:
         raise Unusable
     rows, columns = shapes.pop()
-    spread = [value.entries() if is_matrix(value) else [value] * (rows * columns) for value in values]
+    spread = [entries(value) if is_matrix(value) else [value] * (rows * columns) for value in values]
     return arb_mat(rows, columns, list(map(function, *spread)))
 
 
@@ -99,7 +111,14 @@ def inverted(value: Value) -> Value:
         raise Unusable from None
 
 
+def counted(count: int) -> Value:
+    """A small whole number is always the same ball."""
+    return _SMALL[count] if 0 <= count < len(_SMALL) else arb(count)
+
+
 def whole(value: Value) -> int:
+    if (count := _COUNTS.get(id(value))) is not None:
+        return count
     is_sharp = type(value) is arb and (value.is_exact() or value.is_finite() and value.rad() < 1e-30)
     exact = value.unique_fmpz() if is_sharp else None
     if exact is None:
@@ -114,7 +133,7 @@ def axis(length: int) -> int:
 
 
 def identity(size: int) -> Value:
-    return array(size, size, [arb(row == column) for row in range(size) for column in range(size)])
+    return array(size, size, [_SMALL[row == column] for row, column in cells_of(size, size)])
 
 
 def position(shape: tuple[int, int], indices: list[int]) -> tuple[int, int]:
@@ -126,8 +145,8 @@ def position(shape: tuple[int, int], indices: list[int]) -> tuple[int, int]:
 
 
 def magnitude(value: Value) -> Value:
-    return max([abs(entry.mid()) for entry in entries(value)] or [arb(0)])
+    return max(map(abs, map(arb.mid, entries(value))), default=_SMALL[0])
 
 
 def is_finite(value: Value) -> bool:
-    return all(entry.is_finite() for entry in entries(value))
+    return all(map(arb.is_finite, entries(value)))
