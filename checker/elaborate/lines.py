@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from checker.context.facts import Facts, Version, Written
 from checker.context.usage import Usage, survey
@@ -10,7 +11,7 @@ from checker.meaning import kinds
 from checker.meaning.posing import Setting
 from checker.meaning.randomness import names_outside
 from checker.meaning.reading.cursor import Unreadable
-from checker.meaning.reading.reader import Reader
+from checker.meaning.reading.reader import KnownRows, Reader
 from checker.numeric.trials import Bench
 from checker.steps.model import Side, Statement
 from checker.syntax.parser import ParseError
@@ -48,7 +49,9 @@ class Reading:
 
     def __init__(self, derivation: "Derivation", flipped: frozenset[str]) -> None:
         self.derivation, self.flipped = derivation, flipped
-        self.terms: dict[Side, tuple[Term | Unreadable, dict[str, None]]] = {}
+        # The edited sides that a search rejects drop out by themselves.
+        self.terms: WeakKeyDictionary[Side, tuple[Term | Unreadable, dict[str, None]]] = WeakKeyDictionary()
+        self.rows: dict[tuple[str, ...], tuple[Term, dict[str, None]]] = {}
         self._setting: Setting | None = None
 
     def reader(self) -> Reader:
@@ -59,13 +62,16 @@ class Reading:
         """Raises `ParseError` or `Unreadable`."""
         if isinstance(side.parsed, ParseError):
             raise side.parsed
-        if side not in self.terms:
+        known = self.terms.get(side)
+        if known is None:
             reader = self.reader()
+            reader.rows = KnownRows(side.source_text, self.rows) if side.rewritten else None
             try:
-                self.terms[side] = reader.expression(side.nodes), reader.doubts
+                known = reader.expression(side.nodes), reader.doubts
             except Unreadable as error:
-                self.terms[side] = error, reader.doubts
-        term = self.terms[side][0]
+                known = error, reader.doubts
+            self.terms[side] = known
+        term = known[0]
         if isinstance(term, Unreadable):
             raise term
         return term
@@ -93,7 +99,8 @@ class Reading:
         return Written(line.side, self.version(line), line.mended.side if line.mended else None)
 
     def doubts(self, lines: Sequence[Line]) -> list[str]:
-        met = [doubt for line in lines if line.side in self.terms for doubt in self.terms[line.side][1]]
+        sides = [line.side for line in lines if line.side and line.side in self.terms]
+        met = [doubt for side in sides for doubt in self.terms[side][1]]
         return list(dict.fromkeys([*met, *self.setting.doubts]))
 
     @property
@@ -145,6 +152,7 @@ class Derivation:
 
     def facts_changed(self) -> None:
         for reading in self.readings.values():
+            reading.rows.clear()
             if reading._setting:
                 reading._setting.posed.clear()
 

@@ -17,6 +17,10 @@ class ShapeError(Exception):
     """The shapes do not fit. The message says how."""
 
 
+class KindError(ShapeError):
+    """A number, a vector or a matrix stands where it cannot, whatever the sizes are."""
+
+
 @dataclass(slots=True)
 class Dimension:
     """The length of an axis, the range of an index, or the values of a random variable."""
@@ -123,7 +127,7 @@ class Dimensions:
         if one == other:
             return
         if not self.unite(one, other):
-            raise ShapeError(f"the shapes in {what} do not fit")
+            raise (KindError if UNIT in (one, other) else ShapeError)(f"the shapes in {what} do not fit")
         if self.root(one) != self.root(other):
             self.promised.append((one, other))
 

@@ -5,17 +5,14 @@ from typing import TYPE_CHECKING, NoReturn
 
 from checker.context.facts import key_of
 from checker.findings import Remark
-from checker.meaning.dimensions import SCALAR, UNIT, Shape, ShapeError
+from checker.meaning.dimensions import SCALAR, UNIT, KindError, Shape, ShapeError
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.variables import Typed
 from checker.operators.shapes import Axes, C, Kinds, M, R, S, ShapeRule
-from checker.terms.term import ZERO, Term, make, number
+from checker.terms.term import ZERO, Term, make, mul, number
 
 if TYPE_CHECKING:
     from checker.meaning.typer import Typer
-
-
-_TAKE_LISTS = ("row", "column", "tuple")
 
 
 def filled(typer: "Typer", op: str, shape: Shape) -> Term:
@@ -25,11 +22,6 @@ def filled(typer: "Typer", op: str, shape: Shape) -> Term:
 def agree(typer: "Typer", one: Shape, other: Shape, what: str) -> None:
     for ours, theirs in zip(one, other, strict=True):
         typer.dimensions.require(ours, theirs, what)
-
-
-def typed(typer: "Typer", term: Term, rule: ShapeRule) -> Typed:
-    visit = typer.visit if term.op in _TAKE_LISTS else typer.value
-    return fitted(typer, term, rule, [visit(operand) for operand in rule.operands(term)])
 
 
 def fitted(typer: "Typer", term: Term, rule: ShapeRule, operands: Sequence[Typed]) -> Typed:
@@ -42,16 +34,20 @@ def fitted(typer: "Typer", term: Term, rule: ShapeRule, operands: Sequence[Typed
     if form.rival and typer.decide(form.rival[0], False):
         form = form.rival[1]
     if form.misfit:
-        raise ShapeError(form.misfit)
-    if not form.becomes and form.kind is S and kinds.count(S) == len(kinds):
-        return make(term.op, *args, name=term.name), SCALAR
+        raise KindError(form.misfit)
+    if form.kind is S and kinds.count(S) == len(kinds):
+        if not form.becomes:
+            return make(term.op, *args, name=term.name), SCALAR
+        if term.op == "mul":
+            return mul(*args), SCALAR
     site, require = _Site(typer, term, args, kinds), typer.dimensions.require
     for names, (_, shape) in zip(form.operands, operands, strict=False):
-        for name, own in zip(names, shape, strict=True):
-            if own != UNIT:
-                require(
-                    site.axis(name) if name.isdigit() else site.axes.setdefault(name, own), own, rule.what
-                )
+        for at in (0, 1):
+            if (own := shape[at]) != UNIT:
+                name = names[at]
+                axis = site.axis(name) if name.isdigit() else site.axes.setdefault(name, own)
+                if axis != own:
+                    require(axis, own, rule.what)
     for one, other in form.joins:
         require(site.axis(one), site.axis(other), rule.what)
     result = form.becomes(site) if form.becomes else make(term.op, *args, name=term.name)

@@ -1,14 +1,14 @@
 """A step, its context and a plan, to the claim that is put to the test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
 from checker.meaning import conventions, kinds
 from checker.meaning.complex_parts import in_real_parts
 from checker.meaning.dependence import held_fixed, hidden_dependence
-from checker.meaning.dimensions import SCALAR, UNIT, ShapeError
+from checker.meaning.dimensions import SCALAR, UNIT, KindError, ShapeError
 from checker.meaning.implied_sums import with_implied_sums
 from checker.meaning.learning import head_of
 from checker.meaning.linear import agree
@@ -18,7 +18,8 @@ from checker.meaning.randomness import Randomness, without_extra_conditions, wit
 from checker.meaning.related_symbols import with_commutation, with_eigenpairs
 from checker.meaning.transforms import without_inverses
 from checker.meaning.typer import Typer
-from checker.meaning.unfolding import unfold
+from checker.meaning.unfolding import Memory, unfold
+from checker.meaning.variables import Typed
 from checker.operators.arithmetic import is_zero
 from checker.terms.claim import Claim
 from checker.terms.names import is_capital, is_internal, stem
@@ -61,6 +62,7 @@ class Setting:
     has_derivative: bool = False
     # Many plans come to the same terms.
     posed: dict[tuple[object, ...], "Posed | ShapeError"] = field(default_factory=dict)
+    unfoldings: Memory = field(default_factory=Memory)
 
     def decide(self, doubt: str, default: bool) -> bool:
         self.doubts[doubt] = None
@@ -99,7 +101,7 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     if not plan.models and (plan.depth or not question.source):
         raw = conventions.marked_derivatives(raw, facts)
     network = unrolled(raw, facts, plan, held)
-    unfolded = unfold(network.terms, facts, plan, held, sides)
+    unfolded = unfold(network.terms, facts, plan, held, sides, setting.unfoldings)
     used = [*stated, *(definition.origin for definition in (*network.used, *unfolded.used))]
     mistake = network.mistake or unfolded.mistake
     terms = conventions.sample_means(without_inverses(unfolded.terms, question.relation == "="))
@@ -110,7 +112,7 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
 
     def again(more: Sequence[Term]) -> list[Term]:
         nonlocal mistake
-        further = unfold(more, facts, plan, held, sides)
+        further = unfold(more, facts, plan, held, sides, setting.unfoldings)
         mistake = mistake or further.mistake
         used.extend(definition.origin for definition in further.used)
         return further.terms
@@ -137,7 +139,8 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     posed = setting.posed[key]
     if isinstance(posed, ShapeError):
         raise ShapeError(str(posed))
-    return replace(posed, used=tuple(dict.fromkeys([*used, *posed.used])), mistake=mistake)
+    origins = tuple(dict.fromkeys([*used, *posed.used]))
+    return Posed(posed.claim, posed.kinds, origins, posed.warnings, mistake, posed.squared)
 
 
 def _settled(
@@ -157,11 +160,13 @@ def _settled(
         typer, claim, squared = _typed(
             question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True
         )
-    except ShapeError:
+    except ShapeError as error:
         if kinds.may_be_scalars(terms, chosen, facts):
             # Notes often state a shape, and then work as if in one dimension.
             chosen = {}
-        elif all(shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))):
+        elif isinstance(error, KindError) or all(
+            shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))
+        ):
             raise
         typer, claim, squared = _typed(
             question, terms, [test for test, _ in limits], setting, plan, chosen, stated=False
@@ -191,13 +196,17 @@ def _typed(
         stated,
     )
     premises = [_equation(typer, *pair, loose=True) for pair in assumed]
+    before, asked = None, typer.dimensions.comparisons
     if question.source:
         premises.append(_equation(typer, terms[0], terms[1], loose=True))
     else:
-        typer.visit(terms[0])
+        before = typer.visit(terms[0])
+    # A side that compared two sizes may read otherwise, now that more of them are known to be equal.
+    before = before if asked == typer.dimensions.comparisons else None
     oblong = _oblong(typer, terms[: count // 2])
-    left, right = _equation(typer, terms[count - 2], terms[count - 1], loose=setting.has_derivative)
-    squared = tuple(name for name in oblong if name not in _oblong(typer, terms[: count // 2]))
+    left, right = _equation(typer, terms[count - 2], terms[count - 1], setting.has_derivative, before)
+    still_oblong = _oblong(typer, terms[: count // 2]) if oblong else []
+    squared = tuple(name for name in oblong if name not in still_oblong)
     tests = [typer.visit(test)[0] for test in limits]
     typer.variables.settle()
     resolve = typer.variables.resolve
@@ -210,7 +219,7 @@ def _typed(
         tuple(
             sorted(
                 name
-                for name in left.free | right.free
+                for name in (left.free | right.free if question.focus else ())
                 if stem(name) in map(stem, question.focus)
                 and is_capital(name) in map(is_capital, question.focus)
             )
@@ -236,8 +245,10 @@ def _oblong(typer: Typer, before: Sequence[Term]) -> list[str]:
     return [name for name, shape in shapes.items() if UNIT not in shape and shape[0] != shape[1]]
 
 
-def _equation(typer: Typer, left: Term, right: Term, loose: bool) -> Equation:
-    (one, shape), (other, other_shape) = typer.visit(left), typer.visit(right)
+def _equation(
+    typer: Typer, left: Term, right: Term, loose: bool, typed_left: Typed | None = None
+) -> Equation:
+    (one, shape), (other, other_shape) = typed_left or typer.visit(left), typer.visit(right)
     while left.op == "each":
         left, right = left.args[2], right.args[2]
     if is_zero(left) and shape == SCALAR or is_zero(right) and other_shape == SCALAR:

@@ -6,8 +6,8 @@ from checker.context.facts import Facts, Origin, key_of
 from checker.findings import Remark
 from checker.meaning import binders, linear
 from checker.meaning.chance import cells
-from checker.meaning.complex_names import complex_names
-from checker.meaning.dimensions import SCALAR, Dimensions, ShapeError
+from checker.meaning.complex_names import ComplexNames, complex_names
+from checker.meaning.dimensions import SCALAR, Dimensions, KindError
 from checker.meaning.kinds import Kinds
 from checker.meaning.plan import Plan
 from checker.meaning.reading.cursor import Unreadable
@@ -15,15 +15,19 @@ from checker.meaning.reading.probability import cell
 from checker.meaning.traits import Traits
 from checker.meaning.variables import Typed, Variables
 from checker.operators import SHAPES
+from checker.operators.complex_numbers import ON_COMPLEX
 from checker.terms.names import unbolded
-from checker.terms.term import BINDERS, ZERO, Term, find, integer, make, rewrite, symbol
+from checker.terms.term import BINDERS, ZERO, Term, find, has_any, integer, make, rewrite, symbol
 
+_CONSTANTS = frozenset({"number", "pi", "infinity", "dimension"})
+_LIST = "a list where a value belongs"
 _TRUTHS = ("and", "or", "not", "indicator", "member")
 # These bring in no size of their own, so each use of them is typed alike.
 _REPEATABLE = frozenset(
     {"symbol", "number", "pi", "named", "call", "add", "neg", "mul", "div", "power", "apply"}
-    | {"transpose", "trace", "det", "bars", "norm", "hadamard"}
+    | {"transpose", "trace", "det", "bars", "norm", "hadamard", "probability", "and", "takes", "cell"}
 )
+_TAKE_LISTS = ("row", "column", "tuple")
 _UNREAD = {"objective": "a maximum or minimum that does not name its variable"}
 
 
@@ -39,7 +43,7 @@ class Typer:
     ) -> None:
         self.facts, self.plan, self.kinds, self.decide, self.stated = facts, plan, kinds, decide, stated
         self.terms = terms
-        self.complex = complex_names(terms, facts)
+        self.complex = complex_names(terms, facts) if _mention_complex(terms, facts) else frozenset[str]()
         self.dimensions = Dimensions()
         self.traits = Traits(terms, facts, plan)
         self.used: list[Origin] = self.traits.used
@@ -49,8 +53,7 @@ class Typer:
         # The names that the enclosing expectations average over.
         self.random: frozenset[str] = frozenset()
         self.varying = {part.args[0].name for part in find("derivative", *terms)}
-        self.symbols: dict[tuple[object, ...], Typed] = {}
-        self.operations: dict[tuple[object, ...], Typed] = {}
+        self.known: dict[object, Typed] = {}
         self.variables = Variables(self, terms)
         self.chance = cells.Cells(self)
 
@@ -61,13 +64,13 @@ class Typer:
     def value(self, term: Term) -> Typed:
         typed = self.visit(term)
         if typed[0].op == "each":
-            raise Unreadable("a list where a value belongs")
+            raise Unreadable(_LIST)
         return typed
 
     def scalar(self, term: Term, what: str) -> Term:
         typed, shape = self.value(term)
         if shape != SCALAR:
-            raise ShapeError(f"{what} is not a number")
+            raise KindError(f"{what} is not a number")
         return typed
 
     def as_named(self, term: Term, value: Term) -> Term:
@@ -79,19 +82,38 @@ class Typer:
         )
 
     def visit(self, term: Term) -> Typed:
-        op, args = term.op, term.args
-        if op in ("number", "pi", "infinity", "dimension"):
+        """Both sides of a step repeat most of their parts, which are typed once."""
+        op, scope = term.op, self.scope
+        if op in _CONSTANTS:
             return term, SCALAR
+        if not term.ops <= _REPEATABLE:
+            return self.typed(term)
+        key: object = term
+        if self.random or scope:
+            if op == "symbol" and term.size == 1 + len(term.args):
+                # A symbol is typed alike wherever the same binders hold it and its subscripts.
+                key = (term, self.random, scope.get(term), *map(scope.get, term.args))
+            else:
+                key = (term, self.random, *scope.items())
+        typed = self.known.get(key)
+        if typed is None:
+            asked = self.dimensions.comparisons
+            typed = self.typed(term)
+            if asked == self.dimensions.comparisons:
+                self.known[key] = typed
+        return typed
+
+    def typed(self, term: Term) -> Typed:
+        op, args = term.op, term.args
         if op == "symbol":
-            if term.args and term.size > 1 + len(term.args):
-                return self.variables.read(term)
-            # A symbol is typed alike wherever the same binders hold it and its subscripts.
-            key = (term, self.random, self.scope.get(term), *map(self.scope.get, args))
-            if key not in self.symbols:
-                self.symbols[key] = self.variables.read(term)
-            return self.symbols[key]
-        if op in SHAPES:
-            return self.operation(term)
+            return self.variables.read(term)
+        if rule := SHAPES.get(op):
+            operands = []
+            for operand in rule.operands(term):
+                operands.append(part := self.visit(operand))
+                if part[0].op == "each" and op not in _TAKE_LISTS:
+                    raise Unreadable(_LIST)
+            return linear.fitted(self, term, rule, operands)
         if op in BINDERS:
             return binders.bound(self, term)
         if op in ("range", "interval"):
@@ -108,17 +130,6 @@ class Typer:
         if method is None:
             raise Unreadable(_UNREAD.get(op, "dots whose pattern is not clear"))
         return method(self, term)
-
-    def operation(self, term: Term) -> Typed:
-        """Both sides of a step repeat most of their parts, which are typed once."""
-        key = (term, self.random, *self.scope.items())
-        typed = self.operations.get(key)
-        if typed is None:
-            asked = self.dimensions.comparisons
-            typed = linear.typed(self, term, SHAPES[term.op])
-            if term.ops <= _REPEATABLE and asked == self.dimensions.comparisons:
-                self.operations[key] = typed
-        return typed
 
     def named(self, term: Term) -> Typed:
         if symbol(term.name, *term.indices) in self.scope:
@@ -202,6 +213,12 @@ class Typer:
         for name in names:
             self.dimensions[self.dimensions.named(name.replace("'", ""))].summed = True
         return make("expect", typed, make("and", *tests), *(make("cell", name=name) for name in names)), shape
+
+
+def _mention_complex(terms: Sequence[Term], facts: Facts) -> bool:
+    """Most notes never do, and are spared a walk through their definitions."""
+    defined = [known[-1].versions[-1].written for known in facts.definitions.values() if known]
+    return has_any([*terms, *defined], *ON_COMPLEX) or ComplexNames(facts).are_stated
 
 
 def _as_test(term: Term) -> Term | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from checker.context.facts import Definition, Facts, Role
 from checker.findings import Place
@@ -27,7 +28,42 @@ class Unfolded:
     mistake: Place | None = None
 
 
-def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str], sides: int = 2) -> Unfolded:
+class _Step(NamedTuple):
+    """What became of one term, and all that this depended on or brought about."""
+
+    result: Term
+    answers: dict[Definition, bool]
+    used: dict[Definition, frozenset[str]]
+    mistake: Place | None
+    # It met a circle of several definitions, or the limit of depth, so it holds only where it was made.
+    is_local: bool
+
+
+_Steps = dict[tuple[Term, frozenset[Term]], _Step]
+
+
+class Memory:
+    """Earlier unfoldings. The plans and the edits of a step share most of their parts."""
+
+    def __init__(self) -> None:
+        self._matches: object = None
+        self._steps: dict[tuple[object, ...], _Steps] = {}
+
+    def steps(self, facts: Facts, plan: Plan, held: frozenset[str]) -> _Steps:
+        # The facts start new matches with each definition.
+        if self._matches is not facts.matches:
+            self._matches, self._steps = facts.matches, {}
+        return self._steps.setdefault((plan.first, plan.models, plan.mended, held), {})
+
+
+def unfold(
+    terms: Sequence[Term],
+    facts: Facts,
+    plan: Plan,
+    held: frozenset[str],
+    sides: int = 2,
+    memory: Memory | None = None,
+) -> Unfolded:
     """Solutions for the names in `held` are not used, nor any definition of `x` if it has `!x` or `=x`.
 
     `=x` also says that `x` varies.
@@ -41,9 +77,10 @@ def unfold(terms: Sequence[Term], facts: Facts, plan: Plan, held: frozenset[str]
         varying |= {stem(part.args[0].name) for part in moved}
     if not plan.depth and not varying or not any(may_unfold(term, facts) for term in terms):
         return Unfolded(list(terms))
+    earlier = (memory or Memory()).steps(facts, plan, held)
 
     def run(allowed: Callable[[Definition], bool], among: Sequence[Term] = terms) -> Unfolded:
-        return _Unfolder(facts, plan, held, allowed).run(among)
+        return _Unfolder(facts, plan, held, allowed, earlier).run(among)
 
     def lopsided(chosen: set[Definition]) -> set[Definition]:
         """The definitions that one side would use next and the other would not."""
@@ -88,31 +125,67 @@ def _is_degenerate(definition: Definition) -> bool:
 
 class _Unfolder:
     def __init__(
-        self, facts: Facts, plan: Plan, held: frozenset[str], allowed: Callable[[Definition], bool]
+        self,
+        facts: Facts,
+        plan: Plan,
+        held: frozenset[str],
+        allowed: Callable[[Definition], bool],
+        earlier: _Steps,
     ) -> None:
-        self.facts, self.plan, self.held, self.allowed = facts, plan, held, allowed
-        self.result = Unfolded()
+        self.facts, self.plan, self.held, self.allowed, self.earlier = facts, plan, held, allowed, earlier
         self.open: list[Definition] = []
-        self.done: dict[tuple[Term, frozenset[Term]], Term] = {}
+        self.done: _Steps = {}
         self.circular: set[Definition] = set()
+        # The record of the term that is being visited.
+        self.answers: dict[Definition, bool] = {}
+        self.used: dict[Definition, frozenset[str]] = {}
+        self.mistake: Place | None = None
+        self.is_local = False
 
     def run(self, terms: Sequence[Term]) -> Unfolded:
         known = -1
         # A circle of definitions loses its oldest member, and the work starts again.
         while known < len(self.circular):
-            known, self.result, self.done = len(self.circular), Unfolded(), {}
-            self.result.terms = [self.visit(term, frozenset()) for term in terms]
-        return self.result
+            known, self.used, self.mistake, self.done = len(self.circular), {}, None, {}
+            unfolded = [self.visit(term, frozenset()) for term in terms]
+        return Unfolded(unfolded, self.used, self.mistake)
 
     def visit(self, term: Term, bound: frozenset[Term]) -> Term:
         if term.op in ("cell", "named") or not may_unfold(term, self.facts):
             return term
-        result = self.done.get((term, bound))
-        if result is None:
-            result = self.done[term, bound] = self.defined(term, bound) or self.inside(term, bound)
-            if result.size > MAX_SIZE:
-                raise TooLarge(f"its definitions unfold to more than {MAX_SIZE} terms")
-        return result
+        key = term, bound
+        step = self.done.get(key)
+        if step is None:
+            is_outermost = not self.open and not self.circular
+            step = self.earlier.get(key) if is_outermost else None
+            if step is None or step.answers and not self.answers_alike(step):
+                step = self.recorded(term, bound)
+                if is_outermost and not step.is_local:
+                    self.earlier[key] = step
+            self.done[key] = step
+        if step.answers:
+            self.answers |= step.answers
+            for definition, names in step.used.items():
+                self.note(definition, names)
+            self.mistake = self.mistake or step.mistake
+        self.is_local |= step.is_local
+        return step.result
+
+    def answers_alike(self, step: _Step) -> bool:
+        return all(self.allowed(definition) == answer for definition, answer in step.answers.items())
+
+    def recorded(self, term: Term, bound: frozenset[Term]) -> _Step:
+        outer = self.answers, self.used, self.mistake, self.is_local
+        self.answers, self.used, self.mistake, self.is_local = {}, {}, None, False
+        result = self.defined(term, bound) or self.inside(term, bound)
+        if result.size > MAX_SIZE:
+            raise TooLarge(f"its definitions unfold to more than {MAX_SIZE} terms")
+        step = _Step(result, self.answers, self.used, self.mistake, self.is_local)
+        self.answers, self.used, self.mistake, self.is_local = outer
+        return step
+
+    def note(self, definition: Definition, names: frozenset[str]) -> None:
+        self.used[definition] = self.used[definition] | names if definition in self.used else names
 
     def inside(self, term: Term, bound: frozenset[Term]) -> Term:
         if term.op in BINDERS:
@@ -152,15 +225,20 @@ class _Unfolder:
         return f"={name}" not in self.held and f"!{name}" not in self.held
 
     def defined(self, term: Term, bound: frozenset[Term]) -> Term | None:
+        self.is_local |= len(self.open) > _MAX_DEPTH
         if term in bound or len(self.open) > _MAX_DEPTH:
             return None
         found = next((pair for pair in definitions_for(term, self.facts) if self.usable(pair[0])), None)
-        if found is None or not self.allowed(found[0]):
+        if found is None:
             return None
         definition, bindings = found
+        self.answers[definition] = self.allowed(definition)
+        if not self.answers[definition]:
+            return None
         if definition in self.open and not is_step(definition, bindings):
             circle = self.open[self.open.index(definition) :]
             if len(circle) > 1:
+                self.is_local = True
                 self.circular.add(min(circle, key=lambda member: self.facts.seniority(member.origin)))
             return None
         version = definition.versions[0 if self.plan.first else -1]
@@ -176,8 +254,8 @@ class _Unfolder:
         self.open.pop()
         if body is None:
             return None
-        self.result.used[definition] = self.result.used.get(definition, frozenset()) | body.free - term.free
-        self.result.mistake = self.result.mistake or version.mistake
+        self.note(definition, body.free - term.free)
+        self.mistake = self.mistake or version.mistake
         return make("named", body, *term.args, name=term.name) if term.op == "symbol" else body
 
     def part_or_whole(self, term: Term, bound: frozenset[Term]) -> Term | None:

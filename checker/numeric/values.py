@@ -43,7 +43,13 @@ high_precision = _SharedPrecision().held
 
 
 def power(base: Value, exponent: Value) -> Value:
-    if not base > 0 and exponent.is_exact() and exponent.is_integer() and 0 <= exponent <= 64 and base.contains(0):
+    if (
+        not base > 0
+        and exponent.is_exact()
+        and exponent.is_integer()
+        and 0 <= exponent <= 64
+        and base.contains(0)
+    ):
         # `**` gives NaN for a ball round zero.
         result = arb(1)
         for _ in range(whole(exponent)):

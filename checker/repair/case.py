@@ -13,7 +13,7 @@ from checker.elaborate.lines import Derivation, Line
 from checker.meaning.matching import definitions_for
 from checker.repair.draft import Draft
 from checker.repair.edits import applied, extent
-from checker.repair.screen import Screen, kinds_of
+from checker.repair.screen import kinds_of, screens_for
 from checker.repair.search import Repair, search
 from checker.steps.model import Link, Side
 from checker.syntax.lexemes import TooDeep
@@ -69,7 +69,8 @@ def mend(case: Case, failures: Sequence[Attempt], codes: frozenset[str] | None, 
         is_wrong=effort == SURE,
     )
     ways = [one for one in failures if not _integrates_in_vain(one)] or failures
-    return search(draft, [Screen(task, failure, effort == SURE) for failure in ways], codes, effort)
+    screens = screens_for(task, ways, effort == SURE)
+    return search(draft, screens, codes, effort) if screens else []
 
 
 def _integrates_in_vain(tried: Attempt) -> bool:

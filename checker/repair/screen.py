@@ -42,6 +42,14 @@ def kinds_of(failure: Attempt) -> dict[Key, Kind]:
     return {key: kind for key, kind in known.items() if key[0] not in own} | failure.posed.kinds
 
 
+def screens_for(task: Task, failures: Sequence[Attempt], is_wrong: bool) -> list["Screen"]:
+    screens = [screen for failure in failures if not (screen := Screen(task, failure, is_wrong)).is_idle]
+    for screen in screens:
+        stronger = filter(screen.is_weaker_than, screens)
+        screen.stronger = max(stronger, key=lambda other: len(other.failure.assumed), default=None)
+    return screens
+
+
 class Screen:
     """Puts rewritten versions of a step in the way that `failure` put the step itself."""
 
@@ -50,7 +58,10 @@ class Screen:
         self.bench = failure.reading.derivation.bench
         self.kinds = kinds_of(failure)
         self.spent = 0
-        self._seen: dict[Claim, bool] = {}
+        self.stronger: Screen | None = None
+        self._seen: dict[Claim, Seen | None] = {}
+        self._passed: dict[Claim, bool] = {}
+        self._last: tuple[tuple[object, ...], tuple[Claim | None, Seen | None]] = (), (None, None)
         # Copies, so that the values of the rejected versions go when the search ends.
         self._scratch: dict[Instance, Instance] = {}
 
@@ -70,24 +81,55 @@ class Screen:
         # Quadrature is too slow to repeat until a value converges.
         return claim is not None and claim.relation in GAPS and "integral" not in claim.right.ops
 
+    @cached_property
+    def is_idle(self) -> bool:
+        """With the kinds that its edits are given, the step holds as it is: any idle edit would mend it."""
+        own = (self.task.left, self.task.right) if self.task.source else (self.task.right,)
+        sides = [line.side for line in own if line.side]
+        return self.failure.posed is None and self.holds(sides, self.task.relation)
+
     def lacks_identity(self, sides: Sequence[Side]) -> bool:
-        with self._rewritten(sides, self.task.relation) as task:
-            tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)
+        task = self._rewritten(sides, self.task.relation)
+        tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)
         return bool(tried and tried.posed and MISSING_IDENTITY in tried.posed.warnings)
 
     def holds(self, sides: Sequence[Side], relation: str) -> bool:
-        before = self.bench.spent
-        with self._rewritten(sides, relation) as task:
-            claim = self._claim(task)
+        if self.stronger and self.stronger.screened(sides, relation)[1] is Seen.FAILS:
+            return False
+        claim, seen = self.screened(sides, relation)
+        if claim is None or seen in (None, Seen.FAILS):
+            return False
+        if claim not in self._passed:
+            before = self.bench.spent
+            self._passed[claim] = self._passes(self._rewritten(sides, relation))
+            self.spent += self.bench.spent - before
+        return self._passed[claim]
+
+    def screened(self, sides: Sequence[Side], relation: str) -> tuple[Claim | None, Seen | None]:
+        """The claim, and what the counterexample says of it: None if it is hopeless anyway."""
+        if self._last[0] != (*sides, relation):
+            claim = self._claim(self._rewritten(sides, relation))
             if claim and claim not in self._seen:
-                is_hopeless = self._merges_sizes(claim) or self._is_refuted(claim)
-                self._seen[claim] = not is_hopeless and self._passes(task)
-        self.spent += self.bench.spent - before
-        return claim is not None and self._seen[claim]
+                self._seen[claim] = None if self._merges_sizes(claim) else self._on_counterexample(claim)
+            self._last = (*sides, relation), (claim, self._seen[claim] if claim else None)
+        return self._last[1]
+
+    def is_weaker_than(self, other: "Screen") -> bool:
+        """The other puts the step in the same way, with more equations. What fails there fails here too."""
+        ours, theirs = self.failure, other.failure
+        return (
+            (ours.reading, ours.plan, ours.variant) == (theirs.reading, theirs.plan, theirs.variant)
+            and set(ours.assumed) < set(theirs.assumed)
+            and ours.posed is not None
+            and theirs.posed is not None
+            and ours.posed.claim.relation == "="
+            and ours.posed.kinds.items() <= theirs.posed.kinds.items()
+        )
 
     def hole(self, sides: Sequence[Side]) -> Values | None:
-        with self._rewritten(sides, self.task.relation) as task, self._budget() as budget:
-            if (claim := self._claim(task, exact=True)) and claim.relation in GAPS:
+        with self._budget() as budget:
+            claim = self._claim(self._rewritten(sides, self.task.relation), exact=True)
+            if claim and claim.relation in GAPS:
                 one, other = (
                     fill(claim, number(HOLE), self._instance(claim, budget, at), budget) for at in (0, 1)
                 )
@@ -105,8 +147,7 @@ class Screen:
 
     def bases(self, sides: Sequence[Side]) -> dict[str, Values]:
         found = {}
-        with self._rewritten(sides, self.task.relation) as task:
-            claim = self._claim(task, exact=True)
+        claim = self._claim(self._rewritten(sides, self.task.relation), exact=True)
         for base, exponent in (power.args for power in find("power", claim.right)) if claim else ():
             with self._budget() as budget:
                 if claim and exponent.name.startswith(HOLE):
@@ -114,14 +155,10 @@ class Screen:
                     found[exponent.name] = one, other
         return found
 
-    @contextmanager
-    def _rewritten(self, sides: Sequence[Side], relation: str) -> Iterator[Task]:
+    def _rewritten(self, sides: Sequence[Side], relation: str) -> Task:
         lines = [Line(side) for side in sides]
         left = lines[0] if self.task.source else self.task.left
-        yield replace(self.task, left=left, relation=relation, right=lines[-1])
-        for side in sides:
-            if side.rewritten:
-                self.failure.reading.terms.pop(side, None)
+        return replace(self.task, left=left, relation=relation, right=lines[-1])
 
     @contextmanager
     def _budget(self) -> Iterator[Budget]:
@@ -148,7 +185,7 @@ class Screen:
             if asked is None:
                 return None
             self.spent += _TYPING * (asked.question.left.size + asked.question.right.size)
-            question = replace(asked.question, assumed=assumed)
+            question = replace(asked.question, assumed=assumed) if assumed else asked.question
             claim = pose(question, reading.setting, failure.plan, self.kinds).claim
         except (ParseError, Unreadable, TooLarge, ShapeError):
             return None
@@ -164,15 +201,14 @@ class Screen:
 
         return self.failure.posed is not None and sizes(claim) < sizes(self.failure.posed.claim)
 
-    def _is_refuted(self, claim: Claim) -> bool:
+    def _on_counterexample(self, claim: Claim) -> Seen | None:
+        """None if it cannot be computed."""
         with self._budget() as budget:
             try:
-                return (
-                    TESTS[claim.relation](Probe(claim, self._instance(claim, budget), budget)) is Seen.FAILS
-                )
+                return TESTS[claim.relation](Probe(claim, self._instance(claim, budget), budget))
             except Unusable:
-                return False
-        return True
+                return Seen.IDLE
+        return None
 
     def _passes(self, task: Task) -> bool:
         tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)

@@ -11,7 +11,7 @@ _NO_OPERAND = ("operator", "separator", "relation", "big")
 
 
 def pair_bars(nodes: list[Node]) -> list[Node]:
-    if not any(node.kind == "bar" for node in nodes):
+    if "bar" not in [node.kind for node in nodes]:
         return nodes
     return min(_pair(_doubled(nodes)), _pair(nodes), key=_unpaired)
 

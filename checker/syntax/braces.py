@@ -28,7 +28,13 @@ def unwrapped(group: Node) -> Node:
 
 def splice(nodes: list[Node], node: Node) -> None:
     """Braces are invisible on the page, so they do not group: `{a+b}^2` raises only the `b`."""
-    if not node.is_("group", "{") or node.children and nodes and nodes[-1].kind in ("word", "big"):
+    if (
+        node.text != "{"
+        or node.kind != "group"
+        or node.children
+        and nodes
+        and nodes[-1].kind in ("word", "big")
+    ):
         nodes.append(node)
         return
     # The scripts of `{}` go to what stands before it, as in `T^a{}_b`.

@@ -73,8 +73,9 @@ class _Scanner(Arguments):
         self.space = 0.0
 
     def run(self) -> Scan:
-        while self.at < len(self.tokens):
-            token = self.tokens[self.at]
+        tokens, count = self.tokens, len(self.tokens)
+        while self.at < count:
+            token = tokens[self.at]
             self.at += 1
             text = commands.ALIASES.get(token.text, token.text)
             if text in commands.IGNORED:
@@ -90,10 +91,13 @@ class _Scanner(Arguments):
         return self.result
 
     def emit(self, text: str, first: Token, kind: str = "plain", inner: Sequence[Token] = ()) -> None:
-        start = first.start if self.pending is None else min(self.pending, first.start)
-        self.pending = None
-        end = max(first.end, self.tokens[self.at - 1].end)
-        self.out.append(Lexeme(text, start, end, first.expanded, kind, tuple(inner), self.space))
+        _, start, end, expanded = first
+        if self.pending is not None:
+            start, self.pending = min(self.pending, start), None
+        last = self.tokens[self.at - 1].end
+        fields = (text, start, last if last > end else end, expanded, kind, tuple(inner), self.space, False)
+        # `Lexeme(...)` takes twice as long.
+        self.out.append(tuple.__new__(Lexeme, fields))
         self.space = 0
 
     def widen(self, token: Token, by: float) -> None:
@@ -142,8 +146,7 @@ class _Scanner(Arguments):
     def plain(self, token: Token, text: str) -> None:
         out = self.out
         meaning = commands.RELATIONS.get(text, text)
-        in_script = any(lexeme.text in ("^", "_") for lexeme in out[-2:])
-        if text == "<" and self.awaits_operand() and not in_script and (stop := self.closing_angle()):
+        if text == "<" and self.awaits_operand() and not self.in_script() and (stop := self.closing_angle()):
             inner, self.at = self.tokens[self.at : stop], stop + 1
             self.group(token, self.nested(inner), ("\\langle", "\\rangle"))
         elif out and (joined := _PAIRS.get((out[-1].text, meaning))):
@@ -164,6 +167,9 @@ class _Scanner(Arguments):
         else:
             self.emit("'" if text in "‘’" else text, token)
 
+    def in_script(self) -> bool:
+        return any(lexeme.text in ("^", "_") for lexeme in self.out[-2:])
+
     def stands_alone(self) -> bool:
         if len(self.out) > 2 and self.out[-3].text in ("^", "_"):
             return False
@@ -181,6 +187,9 @@ class _Scanner(Arguments):
                 break
             self.at += 1
         stop = self.at
+        if latin and stop == start + 1:
+            self.emit(first.text, first)
+            return
         run = "".join(token.text for token in tokens[start:stop])
         if not latin:
             self.emit(run, first, "text")

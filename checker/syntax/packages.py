@@ -230,11 +230,12 @@ _RULES: dict[str, Rule] = {
 RULES = {f"\\{name}": rule for names, rule in _RULES.items() for name in names.split()}
 # These choose what a slide shows, by the number of their choices.
 _CHOICES = {"\\only": 1, "\\alt": 2, "\\temporal": 3}
+_SPELLED_OUT = frozenset({*RULES, *_CHOICES})
 
 
 def spelled_out(tokens: Sequence[Token], depth: int = 0) -> Sequence[Token]:
     """A command inside an argument is met on the next pass."""
-    if depth > 20 or not any(token.text in RULES or token.text in _CHOICES for token in tokens):
+    if depth > 20 or _SPELLED_OUT.isdisjoint([token.text for token in tokens]):
         return with_kets_named(tokens)
     call, out, changed = Arguments(tokens), list[Token](), False
     last_slide = _last_slide(tokens)

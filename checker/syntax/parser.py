@@ -26,6 +26,9 @@ class Parsed:
 
 _ROUND = (")", "]", "\\}")
 _LAYOUT = frozenset({"&", "\\\\", "\\null", "\\quad"})
+_SYMBOLS = frozenset(
+    {*commands.LETTERS, *commands.CUSTOMARY_LETTERS.values(), *commands.CUSTOMARY_OPERATORS.values()}
+)
 _SEPARATORS = frozenset(",;:")
 _GREEK_OPERATORS = {"\\Sigma": "sum", "\\Pi": "product"}
 _DECIMALS = re.compile(r"\.(?:\d|\\overline|\\bar|\\dot(?!s))")
@@ -33,7 +36,10 @@ _DECIMALS = re.compile(r"\.(?:\d|\\overline|\\bar|\\dot(?!s))")
 
 def parse(lexemes: Sequence[Lexeme]) -> Parsed:
     try:
-        parser = _Parser([part for lexeme in lexemes if lexeme.kind != "label" for part in _opened(lexeme)])
+        kept = lexemes
+        if not {"label", "text"}.isdisjoint([lexeme.kind for lexeme in lexemes]):
+            kept = [part for lexeme in lexemes if lexeme.kind != "label" for part in _opened(lexeme)]
+        parser = _Parser(kept)
         nodes = parser.row(0)
         while parser.at < len(parser.lexemes):
             stray = parser.lexemes[parser.at]
@@ -120,13 +126,19 @@ class _Parser:
             else:
                 node.sup = script
             node.end = max(node.end, (script or lexeme).end)
-        limits = node.sub.children if node.sub and node.is_("symbol", *_GREEK_OPERATORS) else ()
-        if any(part.is_("relation", "in") or part.is_("relation", "=") and node.sup for part in limits):
+        limits = (
+            node.sub.children if node.text in _GREEK_OPERATORS and node.sub and node.kind == "symbol" else ()
+        )
+        if limits and any(
+            part.is_("relation", "in") or part.is_("relation", "=") and node.sup for part in limits
+        ):
             node.kind, node.text = "big", _GREEK_OPERATORS[node.text]
         return node
 
     def refuse_unbraced(self, mark: str) -> None:
         """`2^10` and `x^-1` do not show what their author meant."""
+        if self.peek() == "{" or self.peek().isalpha():
+            return
         pair = self.lexemes[self.at : self.at + 2]
         text = "".join(lexeme.text for lexeme in pair)
         if (
@@ -181,9 +193,7 @@ class _Parser:
                 return self.table(lexeme, depth)
             kinds = {"word": "word", "text": "word", "relation": "relation", "connective": "relation"}
             return _leaf(kinds.get(lexeme.kind, "label"), text, lexeme)
-        if text.isalpha() or text in commands.LETTERS or text in commands.CUSTOMARY_LETTERS.values():
-            return _leaf("symbol", text, lexeme)
-        if text in commands.CUSTOMARY_OPERATORS.values():
+        if text.isalpha() or text in _SYMBOLS:
             return _leaf("symbol", text, lexeme)
         if text.isdecimal() or text == "." and self.peek().isdecimal():
             return self.number(lexeme)
@@ -219,7 +229,7 @@ class _Parser:
         """All its digits and marks, `{,}` as a comma. What the marks mean is the reader's business."""
         node = _leaf("number", first.text, first)
         while True:
-            ahead = "".join(lexeme.text for lexeme in self.lexemes[self.at : self.at + 4])
+            ahead = "".join([lexeme.text for lexeme in self.lexemes[self.at : self.at + 4]])
             space = self.lexemes[self.at].spaced if ahead else 0
             if space >= commands.WIDE_SPACE or space > 0 and not _is_digit_group(node.text, ahead):
                 return node
@@ -247,7 +257,8 @@ class _Parser:
         else:
             raise ParseError(f"`{opener.text}` is never closed", opener.start)
         for child in children:
-            node.start, node.end = min(node.start, child.start), max(node.end, child.end)
+            if child.start < node.start or child.end > node.end:
+                node.start, node.end = min(node.start, child.start), max(node.end, child.end)
         return node
 
     def table(self, begin: Lexeme, depth: int) -> Node:
@@ -278,7 +289,7 @@ def _is_digit_group(digits: str, ahead: str) -> bool:
 
 
 def _leaf(kind: str, text: str, lexeme: Lexeme) -> Node:
-    return Node(kind, text, lexeme.start, lexeme.end, expanded=lexeme.expanded, upright=lexeme.upright)
+    return Node(kind, text, lexeme.start, lexeme.end, (), None, None, 0, 0, lexeme.expanded, lexeme.upright)
 
 
 def _group(nodes: list[Node], near: Lexeme) -> Node:

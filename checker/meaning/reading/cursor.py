@@ -29,7 +29,8 @@ class Cursor:
         return self.nodes[self.at :]
 
     def peek(self, ahead: int = 0) -> Node:
-        return self.nodes[self.at + ahead] if self.at + ahead < len(self.nodes) else END
+        at = self.at + ahead
+        return self.nodes[at] if at < len(self.nodes) else END
 
     def touches(self, ahead: int = 0) -> bool:
         """Whether a node is written against the one before it, with no space even in the source."""
@@ -37,13 +38,16 @@ class Cursor:
         return 0 < at < len(self.nodes) and self.nodes[at - 1].end == self.nodes[at].start
 
     def take(self) -> Node:
-        if not self.more:
+        if self.at >= len(self.nodes):
             raise Unreadable("an operator with nothing after it", "dangling")
         self.at += 1
         return self.nodes[self.at - 1]
 
     def at_sign(self) -> bool:
-        return self.peek().is_("operator", "+", "-", "+-", "-+")
+        if self.at >= len(self.nodes):
+            return False
+        node = self.nodes[self.at]
+        return node.kind == "operator" and node.text in ("+", "-", "+-", "-+")
 
 
 class PastLimit(Unreadable):

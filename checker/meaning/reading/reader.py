@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from checker.context.facts import Facts
 from checker.context.usage import Usage
@@ -21,10 +22,10 @@ from checker.meaning.reading import (
     series,
     symbols,
 )
-from checker.meaning.reading.cursor import Cursor, Unreadable
+from checker.meaning.reading.cursor import END, Cursor, Unreadable
 from checker.operators import BY_SIGN
 from checker.operators.products import DOTTED, crossed
-from checker.syntax.tree import Node
+from checker.syntax.tree import Node, outline
 from checker.terms.term import EITHER_SIGN, ONE, Term, add, apply, make, mul, neg, number
 
 _SIGNS = {
@@ -40,6 +41,13 @@ _SIGNS = {
 }
 
 
+class KnownRows(NamedTuple):
+    # The source between two offsets.
+    text: Callable[[int, int], str]
+    # By a row's source, its outline and the names bound round it: its term, and the doubts that it raised.
+    terms: dict[tuple[str, ...], tuple[Term, dict[str, None]]]
+
+
 @dataclass
 class Reader:
     # How names are used in the whole document, and in the derivation at hand.
@@ -51,6 +59,8 @@ class Reader:
     # Every doubt met so far, in order.
     doubts: dict[str, None] = field(default_factory=dict)
     bound: list[str] = field(default_factory=list)
+    # For an edited side, which shares most of its rows with the other edits.
+    rows: KnownRows | None = None
 
     def decide(self, doubt: str, default: bool) -> bool:
         self.doubts[doubt] = None
@@ -59,6 +69,21 @@ class Reader:
     def expression(self, nodes: Sequence[Node]) -> Term:
         if not nodes:
             raise Unreadable("brackets or a fraction with nothing inside")
+        if self.rows is None:
+            return self.row(nodes)
+        key = (self.rows.text(nodes[0].start, nodes[-1].end), outline(nodes), *self.bound)
+        if (known := self.rows.terms.get(key)) is None:
+            outer, self.doubts = self.doubts, {}
+            try:
+                known = self.rows.terms[key] = self.row(nodes), self.doubts
+            finally:
+                outer |= self.doubts
+                self.doubts = outer
+        elif known[1]:
+            self.doubts |= known[1]
+        return known[0]
+
+    def row(self, nodes: Sequence[Node]) -> Term:
         cursor = Cursor(numerals.with_commas_joined(self, nodes))
         done: list[Term] = []
         while True:
@@ -110,30 +135,32 @@ class Reader:
     def product(self, cursor: Cursor, until: Callable[[Cursor], bool] | None = None) -> Term:
         factors = [self.factor(cursor)]
         signs: set[str] = set()
-        while cursor.more and not cursor.at_sign() and not (until and until(cursor)):
-            node = cursor.peek()
+        while (node := cursor.peek()) is not END and not cursor.at_sign() and not (until and until(cursor)):
             if node.kind in ("separator", "relation") or node.is_("operator", "cap", "cup"):
                 break
             if lookalikes.skip_unit(self, cursor):
                 break
-            lookalikes.refuse_convolution(self, cursor)
-            lookalikes.refuse_composition(self, cursor)
+            if node.written:
+                lookalikes.refuse_convolution(self, cursor)
+                lookalikes.refuse_composition(self, cursor)
             if node.kind == "dots":
                 if cursor.peek(1).is_("operator", "+", "-") or cursor.peek(1).kind == "end":
                     break
                 factors.append(self.signed(cursor))
-            elif node.is_("operator", "*", "times"):
+            elif node.kind != "operator":
+                factors.append(self.factor(cursor))
+            elif node.text in ("*", "times"):
                 signs |= {DOTTED, crossed(len(factors))} if cursor.take().text == "times" else {DOTTED}
                 if cursor.peek().kind != "dots":
                     factors.append(self.signed(cursor, self.factor))
-            elif node.is_("operator", "/"):
+            elif node.text == "/":
                 cursor.take()
                 factors = [make("div", _joined(factors, signs), self.signed(cursor, self.divisor))]
                 signs &= {DOTTED}
-            elif node.is_("operator", "mod"):
+            elif node.text == "mod":
                 cursor.take()
                 factors = [numerals.residue(_joined(factors, signs), self.factor(cursor))]
-            elif node.is_("operator", *BY_SIGN):
+            elif node.text in BY_SIGN:
                 cursor.take()
                 right = self.product(cursor, lambda at: at.peek().kind == "operator")
                 factors = [make(BY_SIGN[node.text], _joined(factors, signs), right)]
@@ -155,7 +182,7 @@ class Reader:
 
     def factor(self, cursor: Cursor) -> Term:
         term = self.primary(cursor)
-        while (node := cursor.peek()).is_("operator", "!", "%"):
+        while (node := cursor.peek()).kind == "operator" and node.text in ("!", "%"):
             cursor.take()
             if node.text == "%":
                 is_scaled = self.local.habits.has_hundred and self.decide("per-cent-as-unit", False)
@@ -173,11 +200,13 @@ class Reader:
         if (indicator := intervals.indicator(self, cursor)) is not None:
             return indicator
         node = joining.name(self, cursor)
+        if node.kind == "symbol":
+            return calls.read(self, node, cursor)
         if node.is_("big", "integral"):
             measures.put_last(self, cursor)
         if node.kind == "big" or node.is_("word", *operators.OPTIMA, "lim"):
             return operators.read(self, ranges.usual(node, cursor), cursor)
-        if node.kind in ("symbol", "word"):
+        if node.kind == "word":
             return calls.read(self, node, cursor)
         if node.kind == "number":
             return numerals.read(self, node, cursor)
