@@ -57,7 +57,11 @@ def bound(typer: "Typer", term: Term) -> Typed:
     typed_body, body_shape = typer.visit(body) if op == "each" else typer.value(body)
     typer.scope, typer.random = outer, random
     if weighted:
-        ends = [typer.scalar(end, "a limit of integration") for end in term.args[1].args]
+        ends = [
+            typer.scalar(end, "a limit of integration")
+            for end in term.args[1].args
+            if term.args[1] is not _REAL_LINE
+        ]
         labels = [rewrite(end, {INFINITY: _FAR_END}.get) for end in ends]
         weight = make(
             "function", ONE, ONE, typed_variable, *labels, name="#measure", tags=frozenset({"positive"})

@@ -37,7 +37,9 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
     for definition in reversed(facts.definitions.get(index_of(term), ())):
         bindings: Bindings = {}
         if term.op == "probability":
-            fits = _match_probability(definition.head, term, bindings)
+            fits = _match_probability(definition.head, term, bindings) and not _is_for_all(
+                definition, bindings
+            )
         else:
             fits = _match(definition.head, term, definition.parameters, bindings)
         if fits:
@@ -57,6 +59,12 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
         for definition in reversed(facts.definitions.get(("symbol", term.name), ())):
             if not definition.head.args and definition.role is Role.DEFINITION:
                 yield definition, {}
+
+
+def _is_for_all(definition: Definition, bindings: Bindings) -> bool:
+    """`p(y) = \\prod_i p(y_i)` is about the whole sample, and does not say what one `p(y_i)` is."""
+    members = {new.name for old, new in bindings.items() if new.op == "symbol" and new.args and not old.args}
+    return any(part.name in members and part.args for part in find("symbol", definition.versions[0].written))
 
 
 def is_unrolled(term: Term, facts: Facts) -> bool:

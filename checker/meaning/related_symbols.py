@@ -10,6 +10,7 @@ from checker.terms.term import MINUS_ONE, NOTHING, Term, find, make, mul, rewrit
 # The eigenvectors of a symmetric matrix, where the step does not name them.
 ORTHONORMAL_BASIS = "#basis"
 _COUNTER = symbol("#eigen")
+_SPECTRA = ("\\Lambda", "\\mathbf{\\Lambda}")
 _SYMMETRIC = ("symmetric", "definite", "semidefinite")
 
 
@@ -41,6 +42,7 @@ def with_eigenpairs(
     terms: Sequence[Term], facts: Facts, decide: Callable[[str, bool], bool], used: list[Origin]
 ) -> list[Term]:
     """The sides of some equations, with the matrix diagonalised or with one more equation after them."""
+    terms = _with_spectrum(terms, facts, used)
     if not any("eigenvalue" in traits or "eigenvector" in traits for traits in facts.traits.values()):
         return list(terms)
     keys = {key_of(part): None for part in find("symbol", *terms)}
@@ -63,6 +65,29 @@ def with_eigenpairs(
         return list(terms)
     diagonalised = make("named", _diagonalised(stated.matrix, value, vector, facts), name=stated.matrix.name)
     return [rewrite(term, {stated.matrix: diagonalised}.get) for term in terms]
+
+
+def _with_spectrum(terms: Sequence[Term], facts: Facts, used: list[Origin]) -> Sequence[Term]:
+    """Beside the `\\lambda_i`, a diagonal `\\Lambda` that nothing defines is made of them."""
+    names = [
+        name for name in _SPECTRA if any(name in term.free for term in terms) and not facts.defines(name)
+    ]
+    if len(names) != 1 or ("\\lambda", 1) not in map(key_of, find("symbol", *terms)):
+        return terms
+    matrix = symbol(names[0])
+    said = facts.traits.get(key_of(matrix), {}).get("diagonal") or facts.traits.get(("\\lambda", 1), {}).get(
+        "eigenvalue"
+    )
+    if said is None or facts.has(key_of(matrix), "not diagonal"):
+        return terms
+    used.append(said)
+    return [
+        rewrite(term, {matrix: make("named", _spectrum("\\lambda"), name=matrix.name)}.get) for term in terms
+    ]
+
+
+def _spectrum(value: str) -> Term:
+    return make("diag", make("tuple", make("each", _COUNTER, NOTHING, symbol(value, _COUNTER))))
 
 
 def with_commutation(terms: Sequence[Term], facts: Facts, used: list[Origin]) -> list[Term]:
@@ -95,7 +120,7 @@ def _diagonalised(matrix: Term, value: str, vector: str, facts: Facts) -> Term:
     is_symmetric = any(facts.has(key_of(matrix), trait) for trait in _SYMMETRIC)
     vector = ORTHONORMAL_BASIS if is_symmetric and is_internal(vector) else vector
     basis = make("row", make("each", _COUNTER, NOTHING, symbol(vector, _COUNTER)))
-    spectrum = make("diag", make("tuple", make("each", _COUNTER, NOTHING, symbol(value, _COUNTER))))
+    spectrum = _spectrum(value)
     if vector == ORTHONORMAL_BASIS or is_symmetric and facts.has((vector, 1), "orthonormal"):
         return mul(basis, spectrum, make("transpose", basis))
     return mul(basis, spectrum, make("power", basis, MINUS_ONE))

@@ -55,12 +55,20 @@ class Cells:
         for use in dict.fromkeys(uses):
             law = laws.of(use)
             ends = [end for test in tests if use in test.args for end in test.args if end.name not in bound]
-            limits = [part for part in find("symbol", *ends) if not part.args]
+            # Among real numbers a sum never has a given value, so all such events would have one chance.
+            sums = [
+                test for test in tests if test.name == "=" and use.name in test.free and "add" in test.ops
+            ]
+            limits = [
+                part for part in find("symbol", *ends, *sums) if not part.args and part.name not in bound
+            ]
             if law and law.instance:
                 is_count = law.is_discrete
             else:
                 is_said = any(typer.facts.has(key_of(use), trait) for trait in ("whole", "discrete"))
-                is_count = is_said and bool(ends) or any(end.name in _THRESHOLDS for end in ends)
+                is_count = (
+                    is_said and bool(ends) or bool(sums) or any(end.name in _THRESHOLDS for end in ends)
+                )
             is_free = not law and key_of(use) not in typer.facts.bounds
             if is_free and not is_count and not use.args:
                 is_positive = any(typer.facts.has(key_of(use), sign) for sign in ("positive", "nonnegative"))

@@ -3,6 +3,7 @@
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.moments import replaced
 from checker.meaning.factors import factors_of
+from checker.meaning.reading.numerals import constant
 from checker.terms.names import cell_name, is_capital
 from checker.terms.substitution import substitute
 from checker.terms.term import (
@@ -34,7 +35,15 @@ def own_density(total: Term) -> Term | None:
 
 
 def _partial(terms: list[Term]) -> list[Term]:
-    return [part for part in find("integral", *terms) if part.args[1].free and own_density(part)]
+    totals = [part for part in find("integral", *terms) if own_density(part)]
+    ends = {end for part in totals for end in part.args[1].args if "infinity" not in end.ops}
+    # Fixed limits are those of the support, unless the step cuts it at one figure among its values.
+    figure = constant(next(iter(ends))) if len(ends) == 1 else None
+    is_cut = len({part.args[1] for part in totals}) > 1 or any("compare" in term.ops for term in terms)
+    has_figure = is_cut and figure is not None and abs(figure) <= 1
+    return [
+        part for part in totals if part.args[1].free or has_figure and not ends.isdisjoint(part.args[1].args)
+    ]
 
 
 def _inwards(term: Term) -> Term | None:

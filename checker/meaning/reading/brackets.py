@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument, is_transpose
-from checker.meaning.reading import algebra, expectations, numerals, probability, series, symbols
+from checker.meaning.reading import algebra, expectations, numerals, patterns, probability, series, symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital
@@ -156,6 +156,8 @@ def multinomial(reader: "Reader", node: Node) -> Term:
 
 
 def _matrix(reader: "Reader", rows: Sequence[Node]) -> Term:
+    if (patterned := patterns.matrix(reader, rows)) is not None:
+        return patterned
     lines = []
     for row in rows:
         cells = [cell.children for cell in row.children if cell.children]

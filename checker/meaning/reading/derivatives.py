@@ -168,7 +168,15 @@ def _derivative(variable: Term, body: Term, name: str, of_a_name: bool) -> Term:
             "let", _COMPOUND, variable, _derivative(_COMPOUND, make("let", inner, undone, body), name, False)
         )
     if variable.op != "symbol":
-        raise Unreadable("a derivative with respect to an expression")
+        inside = rewrite(body, {variable: _COMPOUND}.get)
+        if (
+            _COMPOUND.name not in inside.free
+            or not inside.free.isdisjoint(variable.free)
+            or variable.op in ("call", "probability")
+            and "sum" in body.ops
+        ):
+            raise Unreadable("a derivative with respect to an expression")
+        return make("let", _COMPOUND, variable, _derivative(_COMPOUND, inside, name, False))
     return make("derivative", variable, body, name=name, tags=OF_A_NAME if of_a_name else frozenset())
 
 
@@ -223,7 +231,7 @@ def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         slopes = make("tuple", *(_derivative(one, body, "partial", of_a_name=True) for one in body.args))
         return symbols.raised(reader, slopes, pending) if pending else slopes
     else:
-        variable = _implied(body)
+        variable = _implied(reader, body)
     body = _repeated(variable, body, order)
     if point:
         body = make("let", POINT, point, body)
@@ -237,8 +245,8 @@ def _are_coordinates(arguments: Sequence[Term]) -> bool:
     return are_numbered and len({one.name for one in arguments}) == 1 or tuple(arguments) in (_XYZ[:2], _XYZ)
 
 
-def _implied(body: Term) -> Term:
-    """The one vector in sight, which a bare `\\nabla` must mean."""
+def _implied(reader: "Reader", body: Term) -> Term:
+    """The one vector in sight, or the one that a function is applied to, which a bare `\\nabla` must mean."""
     if (
         body.op == "call"
         and body.name.endswith("_")
@@ -247,6 +255,8 @@ def _implied(body: Term) -> Term:
     ):
         return body.args[-1]
     names = find("symbol", body)
+    arguments = {outline(group.children) for group in reader.local.called.values()}
+    names = [name for name in names if not name.args and name.name in arguments] or names
     if len(names) == 1 and is_bold(names[0].name) and body is not names[0] and not is_capital(names[0].name):
         return names[0]
     raise Unreadable("a gradient that does not name its variable")

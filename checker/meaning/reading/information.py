@@ -1,6 +1,7 @@
 """Entropy, cross-entropy, KL divergence and mutual information."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from checker.meaning.reading import (
@@ -15,6 +16,7 @@ from checker.meaning.reading.numerals import constant
 from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital, letter
 from checker.terms.term import (
+    NOTHING,
     TRUE,
     Term,
     add,
@@ -41,6 +43,25 @@ def read(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
     if not divergence and node.text == "H" and (figures := _entropy_of_figures(reader, inner)):
         return figures
     laws = [part for part in parts if part and letter(part[0].text) in ("p", "q", "P", "Q", "Pr")]
+    if (
+        len(parts) == 1 + (divergence or any(part.is_("separator", "\\|") for part in inner))
+        and node.text != "I"
+    ):
+        densities = [density for part in parts if (density := _density(reader, part))]
+        if (
+            len(densities) == len(parts)
+            and len({one.args for one in densities}) == 1
+            and reader.decide("information", True)
+        ):
+            ratio = make("div", *densities) if divergence else densities[-1]
+            total = make(
+                "integral",
+                *densities[0].args,
+                NOTHING,
+                mul(densities[0], calls.logarithm(reader, ratio, None)),
+            )
+            return total if divergence else neg(total)
+    laws = [_in_local_case(reader, law) for law in laws]
     if len(laws) == len(parts) == 2 or len(laws) == len(parts) == 1 and not divergence:
         if letter(node.text) == "I" or not reader.decide("information", True):
             return None
@@ -81,6 +102,34 @@ def read(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
     )
 
 
+def _density(reader: "Reader", nodes: Sequence[Node]) -> Term | None:
+    """`f`, `g` or `f(x)`, where the derivation applies it to a variable of integration."""
+    if not nodes or not nodes[0].is_("symbol", "f", "g") or not nodes[0].bare or nodes[2:]:
+        return None
+    point = nodes[1] if nodes[1:] else reader.local.called.get(nodes[0].text)
+    if point is None or outline(point.children) not in reader.local.differentiated:
+        return None
+    term = reader.expression([nodes[0], point])
+    return term if term.op == "call" else None
+
+
+def _in_local_case(reader: "Reader", law: Sequence[Node]) -> Sequence[Node]:
+    """The law `Q` has the density `q`."""
+    lower = law[0].text.lower()
+    is_other = len(law) == 1 and law[0].text not in reader.local.called and lower in reader.local.called
+    return [replace(law[0], text=lower)] if is_other else law
+
+
+def _model(reader: "Reader") -> str:
+    """The letter of the joint law in the derivation."""
+    return (
+        "f"
+        if "f" in reader.local.conditioned
+        and reader.local.called.keys().isdisjoint(probability.PROBABILITIES)
+        else "p"
+    )
+
+
 def _entropy_of_figures(reader: "Reader", inner: Sequence[Node]) -> Term | None:
     """`H(1/2, 1/4, 1/4)`."""
     if any(
@@ -117,10 +166,10 @@ def _entropy(reader: "Reader", outcome: Term, given: Term) -> Term:
     fixed = make("and", *(item for item in given.args if item not in free))
     if "each" in outcome.ops | given.ops:
         return _entropy_of_runs(reader, outcome, given)
-    joint = make("probability", make("and", *outcome.args, *free), fixed, name="p")
+    joint = make("probability", make("and", *outcome.args, *free), fixed, name=_model(reader))
     return neg(
         expectations.weighted(
-            joint, calls.logarithm(reader, make("probability", outcome, given, name="p"), None)
+            joint, calls.logarithm(reader, make("probability", outcome, given, name=_model(reader)), None)
         )
     )
 

@@ -227,10 +227,11 @@ def _limit(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     def stops(at: Cursor) -> bool:
         return at.peek().is_("word", "lim") or at.peek(1).is_("word", "lim")
 
+    is_scaled = cursor.at > 1 and cursor.nodes[cursor.at - 2].kind in ("number", "frac")
     terms = [reader.signed(cursor, lambda at: reader.product(at, stops))]
     while cursor.at_sign():
         mark, term = cursor.at, reader.signed(cursor)
-        if variable.name not in term.free:
+        if variable.name not in term.free or reader.decide("short-limit", is_scaled):
             cursor.at = mark
             break
         terms.append(term)

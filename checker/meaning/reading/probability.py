@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 PROBABILITIES = frozenset({"p", "P", "Pr", "Prob", "\\mathbb{P}", "\\mathbf{P}"})
 INDICATORS = frozenset({"\\mathbb{I}", "\\mathbb{1}", "\\mathbf{1}", "\\mathbf{I}", "I", "1", "\\delta"})
+# In `P(X = z - Y)` the right side is random too.
+_VARIABLES = frozenset("UVWXYZ")
 _PARENTS = ("\\pi", "pa", "par", "parents")
 _COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
 
@@ -54,7 +56,12 @@ def is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
             letter(name) not in ("L", "\\ell", "Q", "H", "h", "l") and node.kind == "symbol" or name == "Pr"
         )
     if letter(name) not in ("p", "P", "q", "Pr", "Prob") and not (name == "f" and subscript_names(node)):
-        return name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
+        is_rival = (
+            name == "Q"
+            and "P" in reader.local.called
+            and outline(inner) == outline(reader.local.called["P"].children)
+        )
+        return is_rival or name in reader.local.conditioned and letter(name) in ("f", "\\pi", "Q")
     if any(
         part.kind in ("relation", "separator") or part.is_("operator", "cap", "cup", "not") for part in inner
     ):
@@ -196,6 +203,7 @@ def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
             and test.name == "="
             and test.args[0].op == "symbol"
             and test.args[1].op != "call"
+            and not (is_capital(test.args[0].name) and test.args[1].free & _VARIABLES)
         ):
             return make("takes", cell(test.args[0]), test.args[1])
         return test

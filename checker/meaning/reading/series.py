@@ -107,12 +107,13 @@ def _filled(terms: Sequence[Term], op: str) -> list[Term]:
     stop = after.index(DOTS) if DOTS in after else len(after)
     if before and stop and before[-1] is after[0] is ZERO:
         return [*before, *_filled(after, op)]
-    for width in (1, 2, 3) if op == "product" else (1,):
-        # In `a_1 b_1 \\cdots a_n b_n` each member is several factors.
+    join = mul if op == "product" else add
+    for width in (1,) if op == "each" else (1, 2, 3):
+        # In `a_1 b_1 \\cdots a_n b_n` each member is several factors, and in a sum it may be several terms.
         lead, count = len(before) % width, stop // width
-        earlier = [mul(*before[start : start + width]) for start in range(lead, len(before), width)]
-        later = [mul(*after[start * width : (start + 1) * width]) for start in range(count)]
-        if not earlier or after and not later:
+        earlier = [join(*before[start : start + width]) for start in range(lead, len(before), width)]
+        later = [join(*after[start * width : (start + 1) * width]) for start in range(count)]
+        if not earlier or after and not later or width > 1 and op == "sum" and not later:
             break
         if run := _best_run(tuple(earlier), tuple(later), op):
             run, rest = (
