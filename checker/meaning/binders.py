@@ -138,10 +138,18 @@ def derivative(typer: "Typer", term: Term) -> Typed:
     is_number = typer.variables.shape(raw_variable) == SCALAR
     if is_number and _has_only_entries(raw_body, raw_variable) and typer.decide("fonts", False):
         raise Unreadable("a derivative by a vector that is read as a number")
-    variable = typer.variables.whole(raw_variable, varied=True) or typer.variables.plain(raw_variable)
+    entry = typer.variables.whole(raw_variable, varied=True)
+    if entry is None and _has_only_whole(raw_body, raw_variable):
+        raise Unreadable("a derivative by one entry of what is read as a number")
+    variable = entry or typer.variables.plain(raw_variable)
     return linear.fitted(typer, term, DERIVATIVE, [variable, body])
 
 
 def _has_only_entries(body: Term, whole: Term) -> bool:
     uses = [part for part in find("symbol", body) if part.name == whole.name]
     return bool(uses) and not whole.args and whole not in uses
+
+
+def _has_only_whole(body: Term, entry: Term) -> bool:
+    uses = [part for part in (*find("symbol", body), *find("named", body)) if part.name == entry.name]
+    return bool(uses) and bool(entry.args) and not any(use.indices for use in uses)

@@ -8,6 +8,8 @@ from checker.terms.names import is_capital, letter
 from checker.terms.term import Term, find, integer, offset_form, shifted, walk
 
 Bindings = dict[Term, Term]
+# With another function, `y = f(x)` is as often a model that the data `y_i` only come near.
+_ACTIVATIONS = ("sigmoid", "tanh", "relu", "softplus")
 _MAX_STEPS = 8
 # In displays. Later on, `\theta_1` is as likely an entry as the first step.
 _RECURRENCE_LASTS = 4
@@ -102,7 +104,7 @@ def _entrywise(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]
         return
     for known in reversed(facts.definitions.get(index_of(term), ())):
         body = known.versions[0].written
-        inner = body.args[0] if body.op == "apply" and len(body.args) == 1 else body
+        inner = body.args[0] if body.op == "apply" and body.name in _ACTIVATIONS else body
         is_plain = inner is not body and inner.op == "symbol" and not inner.args and not known.head.args
         if is_plain and len(known.versions) == 1 and known.role is Role.DEFINITION:
             yield known, {inner: inner.with_args(term.args)}

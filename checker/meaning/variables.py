@@ -331,16 +331,17 @@ class Variables:
                 continue
             if is_capital(term.name) and not is_capital(key[0]):
                 continue
-            if not self.varies_only_in(term, key[0]) and not self.typer.decide("entries", True):
+            if not self.is_varied_apart(term, key[0]) and not self.typer.decide("entries", True):
                 continue
             parent, shape = self.read(symbol(key[0], *term.args[: key[1]]))
             return self.part(term, parent, shape)
         return None
 
-    def varies_only_in(self, entry: Term, whole: str) -> bool:
-        """Whether a derivative by the whole would be zero if this were no entry of it."""
-        return whole in self.typer.varying and any(
-            part.args[0].name == whole and part.args[1].free & {whole, entry.name} == {entry.name} != {whole}
+    def is_varied_apart(self, entry: Term, whole: str) -> bool:
+        """Whether a derivative by one, of the other alone, is zero unless the two are tied."""
+        names = {entry.name, whole}
+        return not names.isdisjoint(self.typer.varying) and any(
+            part.args[0].name in names and part.args[1].free & names == names - {part.args[0].name} != set()
             for part in find("derivative", *self.typer.terms)
         )
 

@@ -52,7 +52,7 @@ PROPERTIES = (
     ),
     Property(
         "Markov",
-        Subject.GROUP,
+        Subject.ANY,
         (
             r"(?:first[- ]order |(?<!order ))(?<!semi-)\bmarkov (?:chain|process)(?:e?s)?\b"
             r"(?! monte| of order)",

@@ -55,19 +55,19 @@ class Cells:
         for use in dict.fromkeys(uses):
             law = laws.of(use)
             ends = [end for test in tests if use in test.args for end in test.args if end.name not in bound]
-            # Among real numbers a sum never has a given value, so all such events would have one chance.
-            sums = [
-                test for test in tests if test.name == "=" and use.name in test.free and "add" in test.ops
-            ]
+            # Among real numbers a formula never has a given value, so all such events would have one chance.
+            formulas = {side for test in tests for side in test.args if side.args and use in walk(side)}
+            equations = [test for test in tests if test.name == "=" and not formulas.isdisjoint(test.args)]
+            ends += [side for test in equations for side in test.args if side.op == "number"]
             limits = [
-                part for part in find("symbol", *ends, *sums) if not part.args and part.name not in bound
+                part for part in find("symbol", *ends, *equations) if not part.args and part.name not in bound
             ]
             if law and law.instance:
                 is_count = law.is_discrete
             else:
                 is_said = any(typer.facts.has(key_of(use), trait) for trait in ("whole", "discrete"))
                 is_count = (
-                    is_said and bool(ends) or bool(sums) or any(end.name in _THRESHOLDS for end in ends)
+                    is_said and bool(ends) or bool(equations) or any(end.name in _THRESHOLDS for end in ends)
                 )
             is_free = not law and key_of(use) not in typer.facts.bounds
             if is_free and not is_count and not use.args:
@@ -83,6 +83,7 @@ class Cells:
             values = typer.dimensions.named(cell_name(use.name))
             near = {at + step for end in ends if (at := integer(end)) is not None for step in (-1, 0, 1)}
             counts = _COUNTS | {value for value in near if value >= 0 or not law}
+            counts |= {-2, -1} if equations and is_free else set()
             typer.dimensions[values].literals |= set(map(int, support[1:])) if is_pair else counts
             for limit in limits:
                 typer.same_values(limit, use)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from checker.context.usage import is_simple_argument, is_transpose
-from checker.meaning.reading import brackets, symbols
+from checker.meaning.reading import brackets, probability, symbols
 from checker.meaning.reading.cursor import Cursor, PastLimit, Unreadable
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import is_bold, is_capital
@@ -177,7 +177,19 @@ def _derivative(variable: Term, body: Term, name: str, of_a_name: bool) -> Term:
         ):
             raise Unreadable("a derivative with respect to an expression")
         return make("let", _COMPOUND, variable, _derivative(_COMPOUND, inside, name, False))
-    return make("derivative", variable, body, name=name, tags=OF_A_NAME if of_a_name else frozenset())
+    tags = OF_A_NAME if of_a_name else frozenset()
+    if of_a_name and (point := _iterate(body, variable)):
+        return make(
+            "let",
+            variable,
+            point,
+            make("derivative", variable, _at(body, point, variable), name=name, tags=tags),
+        )
+    return make("derivative", variable, body, name=name, tags=tags)
+
+
+def _at(body: Term, point: Term, variable: Term) -> Term:
+    return rewrite(body, {point: variable, probability.cell(point): probability.cell(variable)}.get)
 
 
 def _undone(variable: Term) -> Term | None:
@@ -238,6 +250,19 @@ def _gradient(reader: "Reader", node: Node, cursor: Cursor) -> Term:
     if is_transpose(node.sup):
         body = make("transpose", body)
     return symbols.raised(reader, body, pending) if pending else body
+
+
+def _iterate(body: Term, variable: Term) -> Term | None:
+    """The `x_0` or `x^{(t)}` at which a function is taken, in place of `x`. A plain `x_i` may be an entry."""
+    inner = body
+    while (inner.op, inner.name) == ("apply", "log") or inner.op == "div" and not inner.args[1].free:
+        inner = inner.args[0]
+    uses = [part for part in find("symbol", body) if part.name.rstrip("^") == variable.name]
+    if inner.op not in ("call", "probability") or variable.args or [len(use.args) for use in uses] != [1]:
+        return None
+    (point,) = uses
+    is_step = point.name != variable.name or point.args[0].name == "0" or "t" in point.free
+    return point if is_step or is_bold(point.name) else None
 
 
 def _are_coordinates(arguments: Sequence[Term]) -> bool:

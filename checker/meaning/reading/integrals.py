@@ -16,7 +16,8 @@ def _against_law(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
     """`\\int g(x) \\, dF(x)` and `\\int g(x) \\, dP_x` are means."""
     rest = cursor.rest
     at = next((at for at in range(len(rest)) if is_differential_at(rest, at)), None)
-    if not at or not node.bare or any(part.is_("big", "integral") for part in rest[:at]):
+    is_only_law = len(reader.local.differentiated & {*"FGPQ", "\\mathbb{P}", "\\mathbb{Q}"}) == 1
+    if not at or not node.bare or not is_only_law or any(part.is_("big", "integral") for part in rest[:at]):
         return None
     law, point = rest[at + 1], cursor.peek(at + 2)
     names = point.children if point.is_("group", "(") and point.bare else ()
