@@ -151,7 +151,8 @@ def _bindings(reader: "Reader", node: Node) -> tuple[list[Binding], Term]:
     for part in parts:
         sides = split(part, "relation")
         relations = [item.text for item in part if item.kind == "relation"]
-        if relations == ["!="] and outline(sides[0]) in reader.bound and _is_new_index(reader, sides[1]):
+        is_rebound = not bindings and outline(sides[0]) in reader.bound
+        if relations == ["!="] and is_rebound and _is_new_index(reader, sides[1]):
             # In `\sum_{k \ne l}` the variable is the one that nothing binds yet.
             sides.reverse()
         if relations == ["<=", "<="]:
