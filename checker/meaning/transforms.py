@@ -4,7 +4,20 @@ from collections.abc import Sequence
 
 from checker.meaning.reading.cursor import Unreadable
 from checker.terms.names import is_internal
-from checker.terms.term import INFINITY, NOTHING, ZERO, Term, apply, find, make, mul, neg, symbol
+from checker.terms.term import (
+    INFINITY,
+    NOTHING,
+    ONE,
+    ZERO,
+    Term,
+    apply,
+    find,
+    make,
+    mul,
+    neg,
+    rewrite,
+    symbol,
+)
 
 # The tag of a transform's integral or sum. If it has a name, it converges once that is large enough.
 TRANSFORM = frozenset({"transform"})
@@ -26,6 +39,40 @@ def transformed(letter: str, variable: Term, body: Term, new: Term, *kernel: Ter
     return mul(
         *kernel[1:],
         make("integral", variable, make("interval", start, INFINITY), weighted, name=large, tags=TRANSFORM),
+    )
+
+
+def with_steps(signal: Term, time: Term) -> Term:
+    """`u(t - a)` is the unit step where it switches another signal on. Alone it may be any input."""
+
+    def step(factor: Term) -> Term:
+        at = (
+            factor.args[0]
+            if factor.op == "call" and factor.name in ("u", "H") and len(factor.args) == 1
+            else ZERO
+        )
+        is_delayed = (
+            at.op == "add" and at.args[0] is time and len(at.args) == 2 and _is_delay(at.args[1], time)
+        )
+        return (
+            make("indicator", make("compare", ZERO, at, name="<="))
+            if is_delayed
+            else ONE
+            if at is time
+            else factor
+        )
+
+    def rule(term: Term) -> Term | None:
+        if term.op != "mul" or sum(time.name in factor.free for factor in term.args) < 2:
+            return None
+        return term.with_args(map(step, term.args))
+
+    return rewrite(signal, rule)
+
+
+def _is_delay(term: Term, time: Term) -> bool:
+    return (
+        term.op == "number" and term.name.startswith("-") or term.op == "neg" and time.name not in term.free
     )
 
 
@@ -57,7 +104,7 @@ def _forward(inverse: Term, variable: Term, term: Term) -> Term:
     if "inverse_transform" not in term.ops:
         if new.name in term.free:
             raise Unreadable("an inverse transform that still has the transform's variable")
-        return transformed(letter, variable, term, new, *kernel)
+        return transformed(letter, variable, term if kernel else with_steps(term, variable), new, *kernel)
     if (term.op, term.name, term.args[1:]) == (
         inverse.op,
         letter,

@@ -95,7 +95,7 @@ def _is_applied(reader: "Reader", node: Node, group: Node) -> bool:
     if is_simple_argument(group):
         return not is_operand or len(group.children) > 1 or reader.decide(f"call {name}", group.bare)
     defined = reader.facts.defines(name + "_" * (node.sub is not None), "call")
-    nearby = name in local.called or defined
+    nearby = name in local.called or defined or transforms.is_step(reader, name)
     known = nearby or name in reader.document.called or name in _USUAL_FUNCTIONS or node.kind == "word"
     if not known and name != "\\sigma" and not node.primes:
         return is_applied_only(reader, node)

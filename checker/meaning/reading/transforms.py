@@ -7,7 +7,7 @@ from checker.meaning.reading import symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.tree import Node, outline
 from checker.terms.names import letter
-from checker.terms.term import Term, make, symbol, walk
+from checker.terms.term import Term, find, make, symbol, walk
 
 if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
@@ -32,6 +32,10 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term | None:
     return None
 
 
+def is_step(reader: "Reader", name: str) -> bool:
+    return name == "u" and any(sign in reader.local.unraised | reader.local.raised for sign in _NAMES)
+
+
 def _one_sided(reader: "Reader", name: str, cursor: Cursor, is_inverse: bool) -> Term | None:
     """Texts differ on what comes before time 0, and on whether a transform looks there.
 
@@ -45,10 +49,14 @@ def _one_sided(reader: "Reader", name: str, cursor: Cursor, is_inverse: bool) ->
         return make("inverse_transform", body, new, name=name) if new.name in body.free else None
     if new.name in body.free or group.text != "\\{" and (old.name not in body.free or group.text == "("):
         return None
+    body = transforms.with_steps(body, old) if not reader.facts.defines("u", "call") else body
     signals = [part for part in walk(body) if part.op in ("call", "slope", "derivative", "symbol")]
     if any(letter(part.name) in _JUMPS or part.op == "symbol" and old in part.args for part in signals):
         return None
-    is_plain = all(part.op == "symbol" or part.op == "call" and part.args == (old,) for part in signals)
+    starts = {old, *(test.args[1] for test in find("compare", body))}
+    is_plain = all(
+        part.op == "symbol" or part.op == "call" and starts.issuperset(part.args) for part in signals
+    )
     names_signal = old.name not in body.free and body.free
     if names_signal or not is_plain and not reader.local.algebra.has_initial_value:
         return None
