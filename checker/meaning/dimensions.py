@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import prod
+from typing import NamedTuple
 
 from checker.terms.term import ONE, Term, find, integer, make, offset_form
 
@@ -38,6 +39,17 @@ class Dimension:
     shape: Shape | None = None
     name: str = ""
 
+    def copy(self) -> "Dimension":
+        flags = self.counts, self.summed, self.crowded
+        return Dimension(self.size, self.span, *flags, set(self.literals), self.shape, self.name)
+
+
+class Snapshot(NamedTuple):
+    parents: list[int]
+    data: list[Dimension]
+    by_name: dict[object, int]
+    comparisons: int
+
 
 class Dimensions:
     def __init__(self) -> None:
@@ -49,6 +61,24 @@ class Dimensions:
         self.wishes: list[tuple[int, int]] = []
         # Sizes that must turn out to be equal.
         self.promised: list[tuple[int, int]] = []
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(
+            self.parents[:], [one.copy() for one in self.data], dict(self.by_name), self.comparisons
+        )
+
+    def only_extends(self, earlier: Snapshot) -> bool:
+        """Whether nothing has been learnt or asked about the dimensions that there were."""
+        count = len(earlier.parents)
+        now = self.parents[:count], self.data[:count], self.comparisons
+        return now == (earlier.parents, earlier.data, earlier.comparisons)
+
+    def restore(self, earlier: Snapshot) -> None:
+        """With no wish or promise left to keep."""
+        kept = self.data[: len(earlier.data)]
+        self.data = kept if kept == earlier.data else [one.copy() for one in earlier.data]
+        self.parents, self.by_name = earlier.parents[:], dict(earlier.by_name)
+        self.comparisons, self.wishes, self.promised = earlier.comparisons, [], []
 
     def fresh(
         self, size: Term | None = None, span: Term | None = None, counts: bool = False, name: str = ""

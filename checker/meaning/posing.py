@@ -1,7 +1,8 @@
 """A step, its context and a plan, to the claim that is put to the test."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
 
 from checker.context.facts import Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
@@ -26,6 +27,7 @@ from checker.terms.names import is_capital, is_internal, stem
 from checker.terms.term import NOTHING, Term, find, make, mul, walk
 
 Equation = tuple[Term, Term]
+SomeTyper = TypeVar("SomeTyper", bound=Typer)
 LAYOUT = Remark("layout", "a row vector turns into a column, or the reverse")
 
 
@@ -85,8 +87,41 @@ class Posed:
     squared: tuple[str, ...]
 
 
-def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind] | None = None) -> Posed:
-    """Raises `ShapeError`, `Unreadable` or `TooLarge`. `fixed` skips the search for kinds."""
+class TypingTask(NamedTuple):
+    question: Question
+    # Its sides and its assumed equations, with their context put in; and the restrictions on their names.
+    terms: list[Term]
+    limits: list[Term]
+    setting: Setting
+    plan: Plan
+    kinds: dict[Key, Kind]
+    # Whether the sizes that the text states count.
+    stated: bool
+
+    def typer(self, sort: Callable[..., SomeTyper]) -> SomeTyper:
+        terms, setting, count = self.terms, self.setting, len(self.question.sides)
+        assumed = [side for at in range(count, len(terms), 2) for side in _for_all(*terms[at : at + 2])]
+        everything = [*terms[:count], *assumed, *self.limits]
+        return sort(everything, setting.facts, self.plan, self.kinds, setting.decide, self.stated)
+
+
+class Typing(NamedTuple):
+    typer: Typer
+    claim: Claim
+    squared: tuple[str, ...]
+
+
+def pose(
+    question: Question,
+    setting: Setting,
+    plan: Plan,
+    fixed: dict[Key, Kind] | None = None,
+    retype: Callable[[TypingTask], Typing] | None = None,
+) -> Posed:
+    """Raises `ShapeError`, `Unreadable` or `TooLarge`.
+
+    `fixed` skips the search for kinds. `retype` stands in for a typing from scratch.
+    """
     facts = setting.facts
     raw = with_implied_sums(question.sides, facts)
     sides = len(raw)
@@ -121,6 +156,8 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
         terms, again
     )
     terms = conventions.differentials(hidden_dependence(held_fixed(settled, facts), facts))
+    if retype:
+        return _settled(question, terms, setting, plan, fixed, retype)
     key = (
         *terms,
         question.relation,
@@ -133,7 +170,7 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
     )
     if key not in setting.posed:
         try:
-            setting.posed[key] = _settled(question, terms, setting, plan, fixed)
+            setting.posed[key] = _settled(question, terms, setting, plan, fixed, _from_scratch)
         except ShapeError as error:
             setting.posed[key] = ShapeError(str(error))
     posed = setting.posed[key]
@@ -144,7 +181,12 @@ def pose(question: Question, setting: Setting, plan: Plan, fixed: dict[Key, Kind
 
 
 def _settled(
-    question: Question, terms: list[Term], setting: Setting, plan: Plan, fixed: dict[Key, Kind] | None
+    question: Question,
+    terms: list[Term],
+    setting: Setting,
+    plan: Plan,
+    fixed: dict[Key, Kind] | None,
+    typed: Callable[[TypingTask], Typing],
 ) -> Posed:
     facts = setting.facts
     pairs = [terms[at : at + 2] for at in range(0, len(terms), 2)]
@@ -156,10 +198,9 @@ def _settled(
         for pair in limits
         if all(chosen.get(key_of(s), Kind.SCALAR) is Kind.SCALAR for s in find("symbol", pair[0]))
     ]
+    task = TypingTask(question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True)
     try:
-        typer, claim, squared = _typed(
-            question, terms, [test for test, _ in limits], setting, plan, chosen, stated=True
-        )
+        typer, claim, squared = typed(task)
     except ShapeError as error:
         if kinds.may_be_scalars(terms, chosen, facts):
             # Notes often state a shape, and then work as if in one dimension.
@@ -168,34 +209,22 @@ def _settled(
             shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))
         ):
             raise
-        typer, claim, squared = _typed(
-            question, terms, [test for test, _ in limits], setting, plan, chosen, stated=False
-        )
+        typer, claim, squared = typed(task._replace(kinds=chosen, stated=False))
     return Posed(
         claim, chosen, (*typer.used, *(origin for _, origin in limits)), tuple(typer.warnings), None, squared
     )
 
 
-def _typed(
-    question: Question,
-    terms: list[Term],
-    limits: list[Term],
-    setting: Setting,
-    plan: Plan,
-    chosen: dict[Key, Kind],
-    stated: bool,
-) -> tuple[Typer, Claim, tuple[str, ...]]:
-    count = 4 if question.source else 2
-    assumed = [_for_all(terms[at], terms[at + 1]) for at in range(count, len(terms), 2)]
-    typer = Typer(
-        [*terms[:count], *(side for pair in assumed for side in pair), *limits],
-        setting.facts,
-        plan,
-        chosen,
-        setting.decide,
-        stated,
-    )
-    premises = [_equation(typer, *pair, loose=True) for pair in assumed]
+def _from_scratch(task: TypingTask) -> Typing:
+    return typed_claim(task, task.typer(Typer))
+
+
+def typed_claim(task: TypingTask, typer: Typer) -> Typing:
+    question, terms, limits, setting = task.question, typer.terms, task.limits, task.setting
+    count = len(question.sides)
+    premises = [
+        _equation(typer, terms[at], terms[at + 1], loose=True) for at in range(count, len(task.terms), 2)
+    ]
     before, asked = None, typer.dimensions.comparisons
     if question.source:
         premises.append(_equation(typer, terms[0], terms[1], loose=True))
@@ -209,7 +238,7 @@ def _typed(
     squared = tuple(name for name in oblong if name not in still_oblong)
     tests = [typer.visit(test)[0] for test in limits]
     typer.variables.settle()
-    resolve = typer.variables.resolve
+    resolve = typer.resolved
     claim = Claim(
         resolve(left),
         question.relation,
@@ -231,7 +260,7 @@ def _typed(
         for part in (part, *part.args)
         if part.args
     }
-    return typer, in_real_parts(claim, typer.complex), tuple(name for name in squared if name in inverted)
+    return Typing(typer, in_real_parts(claim, typer.complex), tuple(filter(inverted.__contains__, squared)))
 
 
 def _oblong(typer: Typer, before: Sequence[Term]) -> list[str]:

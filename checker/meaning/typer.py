@@ -61,6 +61,9 @@ class Typer:
     def has_operators(self) -> bool:
         return any(self.facts.has(key, "operator") for key in self.kinds)
 
+    def resolved(self, term: Term) -> Term:
+        return self.variables.resolve(term)
+
     def value(self, term: Term) -> Typed:
         typed = self.visit(term)
         if typed[0].op == "each":

@@ -22,6 +22,7 @@ from checker.operators.arithmetic import MISSING_IDENTITY
 from checker.operators.values import OverLimit, Uncomputable, Unusable
 from checker.repair.draft import HOLE, Values
 from checker.repair.measuring import GAPS, fill, scalar, strangers, wrongly_signed
+from checker.repair.retyping import Retyper
 from checker.steps.model import Side
 from checker.syntax.parser import ParseError
 from checker.terms.claim import Claim
@@ -58,9 +59,9 @@ class Screen:
         self.bench = failure.reading.derivation.bench
         self.kinds = kinds_of(failure)
         self.spent = 0
+        self._retyper = Retyper()
         self.stronger: Screen | None = None
         self._seen: dict[Claim, Seen | None] = {}
-        self._passed: dict[Claim, bool] = {}
         self._last: tuple[tuple[object, ...], tuple[Claim | None, Seen | None]] = (), (None, None)
         # Copies, so that the values of the rejected versions go when the search ends.
         self._scratch: dict[Instance, Instance] = {}
@@ -99,18 +100,17 @@ class Screen:
         claim, seen = self.screened(sides, relation)
         if claim is None or seen in (None, Seen.FAILS):
             return False
-        if claim not in self._passed:
-            before = self.bench.spent
-            self._passed[claim] = self._passes(self._rewritten(sides, relation))
-            self.spent += self.bench.spent - before
-        return self._passed[claim]
+        before = self.bench.spent
+        passes = self._passes(self._rewritten(sides, relation))
+        self.spent += self.bench.spent - before
+        return passes
 
     def screened(self, sides: Sequence[Side], relation: str) -> tuple[Claim | None, Seen | None]:
-        """The claim, and what the counterexample says of it: None if it is hopeless anyway."""
+        """The claim, and what the counterexample says of it."""
         if self._last[0] != (*sides, relation):
             claim = self._claim(self._rewritten(sides, relation))
             if claim and claim not in self._seen:
-                self._seen[claim] = None if self._merges_sizes(claim) else self._on_counterexample(claim)
+                self._seen[claim] = self._on_counterexample(claim)
             self._last = (*sides, relation), (claim, self._seen[claim] if claim else None)
         return self._last[1]
 
@@ -177,6 +177,12 @@ class Screen:
         return self._scratch.setdefault(instance, instance.but())
 
     def _claim(self, task: Task, exact: bool = False) -> Claim | None:
+        if not self._retyper.is_primed:
+            self._posed(self.task, exact)
+            self._retyper.is_primed = True
+        return self._posed(task, exact)
+
+    def _posed(self, task: Task, exact: bool) -> Claim | None:
         failure = self.failure
         reading, mended = failure.reading, failure.plan.mended
         assumed = tuple((known.left.term(mended), known.right.term(mended)) for known in failure.assumed)
@@ -186,7 +192,7 @@ class Screen:
                 return None
             self.spent += _TYPING * (asked.question.left.size + asked.question.right.size)
             question = replace(asked.question, assumed=assumed) if assumed else asked.question
-            claim = pose(question, reading.setting, failure.plan, self.kinds).claim
+            claim = pose(question, reading.setting, failure.plan, self.kinds, self._retyper).claim
         except (ParseError, Unreadable, TooLarge, ShapeError):
             return None
         self.spent += _TYPING * sum(term.size for term in claim.terms) // 2
@@ -218,8 +224,10 @@ class Screen:
             Status.HOLDS
         }:
             return False
-        # An edit that makes everything zero, or an equation's sides the same, mends nothing.
         claim = tried.posed.claim
+        if self._merges_sizes(claim):
+            return False
+        # An edit that makes everything zero, or an equation's sides the same, mends nothing.
         is_idle = not tried.trial.passed and bool(claim.right.free and claim.left.free)
         if task.source is None or is_idle:
             return not is_idle

@@ -258,9 +258,9 @@ def has_any(terms: Iterable[Term], *ops: str) -> bool:
     return False
 
 
-def rewrite(root: Term, rule: Callable[[Term], Term | None]) -> Term:
-    """Apply `rule` from the top down. It returns None to look inside a term."""
-    return _rewritten(root, rule, {})
+def rewrite(root: Term, rule: Callable[[Term], Term | None], done: dict[Term, Term] | None = None) -> Term:
+    """Apply `rule` from the top down. It returns None to look inside a term. `done`: its earlier results."""
+    return _rewritten(root, rule, {} if done is None else done)
 
 
 def _rewritten(term: Term, rule: Callable[[Term], Term | None], done: dict[Term, Term]) -> Term:
