@@ -36,6 +36,8 @@ SLIPS = [
     ("limit", "the lower limit of the sum should be `2`, not `1`",
      r"$$\sum_{k=1}^n a_k = a_1 + \sum_{k=«1|2»}^n a_k$$"),
     ("symbol", "`a` should be `b`", r"$$f = (a+b)(c+d) = ac + ad + bc + «a|b»d$$"),
+    ("symbol", "`a + b` and `c + d` have changed places",
+     r"$$f = (a+b)^2 x^{a+b} (c+d) y^{c+d-1} = (a+b)^2 (c+d) x^{«c + d|a + b»} y^{«a + b|c + d» - 1}$$"),
     ("index", "`y^{(1)}` should be `y^{(2)}`",
      r"$$f = (y^{(1)} + y^{(2)}) c = c y^{(1)} + c y^{(«1|2»)}$$"),
     ("function", r"a logarithm is missing before `\frac{1}{u}`",
