@@ -8,7 +8,7 @@ from itertools import pairwise
 from checker.context.facts import Facts, Key, Kind, key_of
 from checker.operators import FOR_ARRAYS, SHAPES
 from checker.operators.derivatives import DERIVATIVE
-from checker.operators.shapes import MISFIT, C, M, R, S
+from checker.operators.shapes import MISFIT, C, Form, M, R, S
 from checker.terms.names import is_bold, is_capital, is_internal, is_word, letter
 from checker.terms.term import BINDERS, EITHER_SIGN, MINUS_ONE, ZERO, Term, find, summands, walk
 
@@ -195,12 +195,25 @@ class _Search:
         parts = list(walk(*(term for group in groups for term in group)))
         self.bound = {part.args[0].name for part in parts if part.op in BINDERS}
         self.bound |= {bound.name for part in parts if part.op == "expect" for bound in part.args[2:]}
+        self.reaches: dict[str, list[Term]] = {}
+        self.forms: _Forms = {}
 
     def errors(self, kinds: Kinds, base: "_Strain | None" = None, name: str = "") -> float:
-        self.last = _Strain(
-            kinds if base else dict(kinds), self.layout, {}, base, name, name not in self.bound
-        )
-        return sum(self.last.same(group)[1] for group in self.groups)
+        """`base` is an earlier pass that differed only in the kind of `name`."""
+        done = base.done.copy() if base else {}
+        for part in self.reach(name, base.done) if base else ():
+            done.pop(part, None)
+        self.last = _Strain(kinds, self.layout, done, self.forms)
+        return sum([self.last.same(group)[1] for group in self.groups])
+
+    def reach(self, name: str, parts: Iterable[Term]) -> list[Term]:
+        """The parts whose strain may depend on the name's kind."""
+        if name not in self.reaches:
+            binders = BINDERS if name in self.bound else ()
+            self.reaches[name] = [
+                part for part in parts if name in part.free or not part.ops.isdisjoint(binders)
+            ]
+        return self.reaches[name]
 
     def climb(self, kinds: Kinds) -> tuple[float, Kinds]:
         errors = self.errors(kinds)
@@ -227,26 +240,20 @@ class _Search:
 
 
 Result = tuple[Kind | None, float]
+# By a term and the kinds of its operands.
+_Forms = dict[tuple[Term, tuple[Kind | None, ...]], Form]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Strain:
     """The kind of each term, None for one that fits anywhere, and how much it strains the notation."""
 
     kinds: Kinds
     layout: str
     done: dict[Term, Result]
-    # An earlier pass that differed only in the kind of `changed`.
-    base: "_Strain | None"
-    changed: str
-    # Nothing binds that name.
-    is_free: bool
+    forms: _Forms
 
     def of(self, term: Term) -> Result:
-        if not term.args and term.op != "symbol" and term.op not in SHAPES:
-            return S if term.op in ("number", "pi") and term is not ZERO else None, 0
-        if self.base and self.changed not in term.free and (self.is_free or term.ops.isdisjoint(BINDERS)):
-            return self.base.of(term)
         result = self.done.get(term)
         if result is None:
             result = self.done[term] = self.rule(term)
@@ -255,6 +262,8 @@ class _Strain:
     def same(self, terms: Group) -> Result:
         """For the sides of an equation, between which a row may turn into a column."""
         results = [self.of(term) for term in terms]
+        if len(results) == 2 and results[0][0] is results[1][0]:
+            return results[0][0], results[0][1] + results[1][1]
         cost = sum(result[1] for result in results)
         arrays = [kind for kind, _ in results if kind not in (None, S)]
         if not arrays:
@@ -272,11 +281,15 @@ class _Strain:
         if shaping := SHAPES.get(op):
             kinds, cost = [], 0.0
             for operand in shaping.operands(term):
-                kind, strain = self.of(operand)
+                kind, strain = self.done.get(operand) or self.of(operand)
                 kinds.append(kind)
                 cost += strain
-            form = shaping.fit(term, tuple(kinds))
+            key = term, tuple(kinds)
+            if (form := self.forms.get(key)) is None:
+                form = self.forms[key] = shaping.fit(*key)
             return form.kind, cost + form.strain
+        if not args:
+            return S if op in ("number", "pi") and term is not ZERO else None, 0
         if op in ("call", "probability", "takes", "and", "or", "not", "member", "indicator", "cell"):
             return self.kinds.get(key_of(term), S) if op == "call" else S, sum(
                 self.of(arg)[1] for arg in args

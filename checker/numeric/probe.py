@@ -31,8 +31,10 @@ class Probe:
 
     @property
     def slack(self) -> float:
-        ops = self.claim.left.ops | self.claim.right.ops
-        return max([solving.SLACK * bool(self.claim.premises), *(SLACK.get(op, 0) for op in ops)])
+        claim = self.claim
+        return max(
+            solving.SLACK * bool(claim.premises), _slack_of(claim.left.ops), _slack_of(claim.right.ops)
+        )
 
     def sides(self, instance: Instance | None = None) -> tuple[Value, Value]:
         evaluate = Evaluator(instance or self.instance, self.budget)
@@ -93,6 +95,11 @@ class Probe:
                 raise Unusable
             return Seen.IDLE
         return Seen.IDLE if scale <= 1e5 * tolerance else Seen.HOLDS
+
+
+@lru_cache(maxsize=1024)
+def _slack_of(ops: frozenset[str]) -> float:
+    return max(SLACK.get(op, 0) for op in ops)
 
 
 @lru_cache(maxsize=1024)

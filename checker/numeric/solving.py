@@ -32,7 +32,7 @@ def _residuals(evaluate: Evaluator, equations: Equations) -> list[Value]:
     gaps = [gap for left, right in equations for gap in _gaps(evaluate(left), evaluate(right))]
     if not is_finite(gaps):
         raise Unusable
-    return [gap.mid() for gap in gaps]
+    return list(map(arb.mid, gaps))
 
 
 def solve(instance: Instance, equations: Equations, preferred: Sequence[str], budget: Budget) -> Instance:
@@ -139,38 +139,42 @@ def _newton(
     rounds: int,
 ) -> Instance | None:
     point = [start.touched[cell][0].mid() for cell in unknowns]
-
     changed = frozenset(cell[0] for cell in unknowns)
 
-    def at(values: list[Value]) -> list[Value] | None:
-        evaluate = Evaluator(start.but(dict(zip(unknowns, values, strict=True))), budget)
+    def gaps_in(instance: Instance, base: Instance, names: frozenset[str]) -> list[Value] | None:
         try:
-            return _residuals(evaluate.sharing(start.cache, changed), equations)
+            return _residuals(Evaluator(instance, budget).sharing(base.cache, names), equations)
         except Unusable:
             return None
+
+    def at(values: list[Value]) -> list[Value] | None:
+        return gaps_in(start.but(dict(zip(unknowns, values, strict=True))), start, changed)
+
+    def slopes_at(values: list[Value]) -> Value | None:
+        here = start.but(dict(zip(unknowns, values, strict=True)))
+        # With several unknown names, a nudge of one leaves most of what the others give as it is.
+        base = here if len(changed) > 1 else start
+        nudged: list[Value] = []
+        for cell, value in zip(unknowns, values, strict=True):
+            gaps = gaps_in(here.but({cell: value + _STEP}), base, frozenset((cell[0],)))
+            if gaps is None or len(gaps) != len(residuals):
+                return None
+            nudged += gaps
+        shape = len(values), len(residuals)
+        return ((arb_mat(*shape, nudged) - arb_mat(*shape, residuals * len(values))) * (1 / _STEP)).mid()
 
     def size(gaps: list[Value]) -> Value:
         return sum((gap * gap for gap in gaps), arb(0)).mid()
 
-    slow, is_linear = 0, False
+    slow, is_linear, error = 0, False, size(residuals)
     for _ in range(rounds):
         # After a step that all but solved it, the old slopes still serve.
         if not is_linear:
-            nudged = [
-                at([value + _STEP * (k == moved) for k, value in enumerate(point)])
-                for moved in range(len(point))
-            ]
-            if any(gaps is None or len(gaps) != len(residuals) for gaps in nudged):
+            if (slopes := slopes_at(point)) is None:
                 return None
-            slopes = arb_mat(
-                [
-                    [(new - old) / _STEP for new, old in zip(gaps or (), residuals, strict=True)]
-                    for gaps in nudged
-                ]
-            ).mid()
             normal = slopes * slopes.transpose()
             # The damping picks the shortest step where there are many.
-            normal += (magnitude(normal) * 2.0**-130).mid()
+            normal += (magnitude([normal[k, k] for k in range(len(point))]) * 2.0**-130).mid()
         try:
             step = entries(
                 normal.mid().solve((slopes * arb_mat(len(residuals), 1, residuals)).mid(), algorithm="approx")
@@ -180,13 +184,13 @@ def _newton(
         for halving in range(6):
             moved = [(value - change / 3**halving).mid() for value, change in zip(point, step, strict=True)]
             gaps = at(moved) if is_finite(moved) else None
-            if gaps is not None and size(gaps) < size(residuals):
+            if gaps is not None and (new_error := size(gaps)) < error:
                 break
         else:
             return None
-        slow += not size(gaps) < size(residuals) / 2
-        is_linear = size(gaps) < size(residuals) * 2.0**-36
-        point, residuals = moved, gaps
+        slow += not new_error < error / 2
+        is_linear = new_error < error * 2.0**-36
+        point, residuals, error = moved, gaps, new_error
         if slow > 2 or magnitude(point) > 1e8:
             return None
         if magnitude(residuals) < _SOLVED:

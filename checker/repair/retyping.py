@@ -138,6 +138,4 @@ def _collections(owner: object) -> dict[str, Any]:
 
 
 def _copied(collections: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: _copied(value) if name == "ranks" else value.copy() for name, value in collections.items()
-    }
+    return {name: _copied(value) if name == "ranks" else value.copy() for name, value in collections.items()}

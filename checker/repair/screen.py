@@ -12,6 +12,7 @@ from checker.elaborate.lines import Line
 from checker.elaborate.rounding import rounded
 from checker.meaning.dimensions import ShapeError
 from checker.meaning.posing import pose
+from checker.meaning.randomness import is_about_chance
 from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.unfolding import TooLarge
 from checker.numeric.evaluator import Budget
@@ -75,6 +76,20 @@ class Screen:
             instance = self._instance(claim, budget)
             return len(strangers(claim, instance, budget, is_derived=self.task.source is not None))
         return 0
+
+    @cached_property
+    def needs_a_name(self) -> bool:
+        failure = self.failure
+        if failure.posed is None or not self.task.source or failure.posed.claim.restrictions:
+            return False
+        if failure.plan.depth and any(map(is_about_chance, failure.asked.question.sides)):
+            # Other conditions may call for other definitions, with names of their own.
+            return False
+        claim = failure.posed.claim
+        with self._budget() as budget:
+            moved = {cell[0] for cell in self._instance(claim, budget).overrides}
+            return bool(moved) and moved.isdisjoint(claim.left.free | claim.right.free)
+        return False
 
     @property
     def can_measure(self) -> bool:

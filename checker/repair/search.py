@@ -58,6 +58,8 @@ class _Search:
     allowance: Allowance
     for_signs: Allowance
     seen: set[tuple[str, str]] = field(default_factory=set)
+    # Edits that failed without being written out.
+    ruled_out: int = 0
     line_above: tuple[str, str] = ("", "")
     # Some edit gave the line above, so an untidy repair would only be that line in disguise.
     met_copy: bool = False
@@ -78,7 +80,7 @@ class _Search:
                     and (found := self.tried(part, slip, vacuity))
                 ):
                     chosen = [
-                        replace(repair, is_tidy=is_tidy(draft, repair), tried=len(self.seen))
+                        replace(repair, is_tidy=is_tidy(draft, repair), tried=len(self.seen) + self.ruled_out)
                         for repair in best(draft, found)
                     ]
                     if chosen[0].is_tidy and not chosen[0].candidate.weak:
@@ -101,6 +103,9 @@ class _Search:
         most = 0 if not candidate.renames else inf if draft.is_wrong else 2
         ways = [way for way in self.verifiers if way.strangers <= most]
         if not ways:
+            return []
+        if not candidate.renames and not (ways := [way for way in ways if not way.needs_a_name]):
+            self.ruled_out += 1
             return []
         edits = candidate.edits
         edits = (

@@ -28,6 +28,10 @@ class Verifier(Protocol):
         """How many names must come into the line or go out of it, for it to hold."""
 
     @property
+    def needs_a_name(self) -> bool:
+        """Whether the earlier equation says nothing of the line's names, so that another must come in."""
+
+    @property
     def can_measure(self) -> bool: ...
 
     def lacks_identity(self, sides: Sequence[Side]) -> bool:
