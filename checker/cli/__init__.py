@@ -1,5 +1,7 @@
 """The `stepcheck` command, one module a subcommand."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +32,8 @@ class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # On Windows click would turn the pattern of `--exclude "draft*"` into paths to check.
         kwargs["windows_expand_args"] = False
+        # Or Python would search all its objects for cycles, just before it ends.
+        atexit.register(gc.freeze)
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

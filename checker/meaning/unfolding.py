@@ -39,6 +39,7 @@ class _Step(NamedTuple):
     is_local: bool
 
 
+_Allowed = Callable[[Definition], bool]
 _Steps = dict[tuple[Term, frozenset[Term]], _Step]
 
 
@@ -79,7 +80,7 @@ def unfold(
         return Unfolded(list(terms))
     earlier = (memory or Memory()).steps(facts, plan, held)
 
-    def run(allowed: Callable[[Definition], bool], among: Sequence[Term] = terms) -> Unfolded:
+    def run(allowed: _Allowed, among: "Sequence[Term]" = terms) -> Unfolded:
         return _Unfolder(facts, plan, held, allowed, earlier).run(among)
 
     def lopsided(chosen: set[Definition]) -> set[Definition]:
@@ -129,7 +130,7 @@ class _Unfolder:
         facts: Facts,
         plan: Plan,
         held: frozenset[str],
-        allowed: Callable[[Definition], bool],
+        allowed: _Allowed,
         earlier: _Steps,
     ) -> None:
         self.facts, self.plan, self.held, self.allowed, self.earlier = facts, plan, held, allowed, earlier

@@ -211,6 +211,9 @@ def _divide(above: Value, below: Value) -> Value:
 
 
 def _apply(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
+    if len(term.args) == 1:
+        value, function = evaluator.value(term.args[0], frame), FUNCTIONS[term.name].value
+        return function(value) if type(value) is arb else entrywise(function, value)
     return entrywise(FUNCTIONS[term.name].value, *[evaluator.value(arg, frame) for arg in term.args])
 
 

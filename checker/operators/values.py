@@ -145,6 +145,8 @@ def position(shape: tuple[int, int], indices: list[int]) -> tuple[int, int]:
 
 
 def magnitude(value: Value) -> Value:
+    if type(value) is arb:
+        return abs(value.mid())
     return max(map(abs, map(arb.mid, entries(value))), default=_SMALL[0])
 
 

@@ -45,6 +45,9 @@ def applied(source: str, start: int, end: int, edits: Sequence[Edit]) -> str:
 
 def extent(*nodes: Node) -> tuple[int, int]:
     """The span of a run of nodes. One that begins in a macro's argument takes in the whole call."""
+    first, last = nodes[0], nodes[-1]
+    if not (first.children or last.children) and first.bare and last.bare:
+        return first.start, last.end
     return min([part.start for part in descend(nodes[:1])]), max([part.end for part in descend(nodes[-1:])])
 
 

@@ -42,13 +42,16 @@ def quantities(draft: Draft, gauge: Gauge, within: Sequence[Node] = ()) -> Quant
 
 def recognise(wanted: Values, known: Quantities, most: int) -> Iterator[tuple[bool, Monomial]]:
     """Monomials in at most `most` quantities, simplest first, each with whether it is negative."""
-    for count in range(most + 1):
+    for count in range(most + 1) if all(wanted) else ():
         found = []
-        for chosen, powers in product(combinations(known, count), product(_POWERS[count], repeat=count)):
-            pairs = list(zip(chosen, powers, strict=True))
-            one, other = (wanted[at] / prod(values[at] ** k for (_, values), k in pairs) for at in (0, 1))
-            if isclose(one, other, rel_tol=1e-8) and (ratio := _fraction(one)):
-                found.append((ratio < 0, Monomial(abs(ratio), [(piece, k) for (piece, _), k in pairs])))
+        for chosen in combinations(known, count):
+            # From one instance to the other, the monomial must change as the wanted value does.
+            changes = [values[0] / values[1] for _, values in chosen]
+            for powers in product(_POWERS[count], repeat=count):
+                if isclose(wanted[0], wanted[1] * prod(map(pow, changes, powers)), rel_tol=1e-8):
+                    pairs = list(zip(chosen, powers, strict=True))
+                    if ratio := _fraction(wanted[0] / prod(values[0] ** k for (_, values), k in pairs)):
+                        found.append((ratio < 0, Monomial(abs(ratio), [(one, k) for (one, _), k in pairs])))
         yield from sorted(found, key=lambda entry: len(entry[1].text))
 
 

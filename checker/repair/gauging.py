@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from checker.findings import Edit
 from checker.repair.draft import HOLE, Draft, Values
 from checker.repair.verifying import Allowance, Verifier, edited
+from checker.steps.model import Side
+
+Probes = dict[tuple[Edit, ...], list[Side] | None]
 
 
 @dataclass
@@ -13,6 +16,8 @@ class LineGauge:
     draft: Draft
     verifier: Verifier
     allowance: Allowance
+    # Shared by the gauges of a line, so that each probe is parsed and read once.
+    probes: Probes
     holes: dict[tuple[Edit, ...], Values | None] = field(default_factory=dict)
     measured: dict[str, Values | None] = field(default_factory=dict)
 
@@ -22,9 +27,14 @@ class LineGauge:
             return None
         if edits not in self.holes:
             with self.allowance.metered(self.draft):
-                sides = edited(self.draft, edits)
+                sides = self.probed(edits)
                 self.holes[edits] = self.verifier.hole(sides) if sides else None
         return self.holes[edits]
+
+    def probed(self, edits: tuple[Edit, ...]) -> list[Side] | None:
+        if edits not in self.probes:
+            self.probes[edits] = edited(self.draft, edits)
+        return self.probes[edits]
 
     def wrongly_signed(self, count: int) -> set[int] | None:
         return self.verifier.wrongly_signed(count)
@@ -42,9 +52,7 @@ class LineGauge:
         last = self.draft.sides[-1]
         powers = "".join(f" \\cdot ({text})^{{{HOLE}{at}}}" for at, text in enumerate(texts))
         with self.allowance.metered(self.draft):
-            sides = edited(
-                self.draft, [Edit(last.start, last.start, "("), Edit(last.end, last.end, f"){powers}")]
-            )
+            sides = self.probed((Edit(last.start, last.start, "("), Edit(last.end, last.end, f"){powers}")))
             found = self.verifier.bases(sides) if sides else {}
         self.measured |= {text: found.get(f"{HOLE}{at}") for at, text in enumerate(texts)}
         return bool(found)

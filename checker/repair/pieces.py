@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from checker.repair.edits import extent
 from checker.repair.rows import MARKS, OPERANDS, all_summands, has_index_above, letters_of, operands_of
@@ -18,11 +19,11 @@ class Piece:
     text: str
     nodes: Sequence[Node]
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         return outline(self.nodes)
 
-    @property
+    @cached_property
     def letters(self) -> set[str]:
         return letters_of(self.nodes)
 

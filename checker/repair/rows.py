@@ -11,9 +11,10 @@ from checker.syntax.tree import Node, descend, outline, rows_of
 MARKS = ("T", "\\top", "\\intercal", "\\partial", "\\nabla", "d", "\\infty")
 PROBABILITIES = ("p", "P", "q", "\\mathbb{P}", "Pr")
 OPERANDS = ("symbol", "group", "frac", "root", "binom", "matrix", "accent")
+_END = Node("separator", ",", 0, 0)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Summand:
     """One term of a row."""
 
@@ -56,9 +57,11 @@ class Summand:
 def summands_of(row: Sequence[Node]) -> Iterator[Summand]:
     nodes: list[Node] = []
     sign, position = None, 0
-    for node in [*row, Node("separator", ",", 0, 0)]:
-        is_sign = node.is_("operator", "+", "-") and not (
-            nodes and nodes[-1].is_("operator", "*", "times", "/")
+    for node in [*row, _END]:
+        is_sign = (
+            node.kind == "operator"
+            and node.text in ("+", "-")
+            and not (nodes and nodes[-1].is_("operator", "*", "times", "/"))
         )
         if is_sign or node.kind in ("separator", "relation"):
             if nodes:

@@ -8,7 +8,7 @@ from math import inf
 from checker.repair import macros
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, spaced, tightened
-from checker.repair.gauging import LineGauge
+from checker.repair.gauging import LineGauge, Probes
 from checker.repair.ranking import Repair, Vacuity, best, is_tidy, spelling
 from checker.repair.slips import SLIPS, WEAK_SLIPS, Slip
 from checker.repair.slips.matrices import identities
@@ -60,6 +60,8 @@ class _Search:
     seen: set[tuple[str, str]] = field(default_factory=set)
     # Edits that failed without being written out.
     ruled_out: int = 0
+    # By the text that they measure. The weak slips ask again what the others asked.
+    gauges: dict[str, list[LineGauge]] = field(default_factory=dict)
     line_above: tuple[str, str] = ("", "")
     # Some edit gave the line above, so an untidy repair would only be that line in disguise.
     met_copy: bool = False
@@ -68,7 +70,10 @@ class _Search:
         # A repair never just copies the line above.
         self.line_above = (spelling(draft.earlier), draft.sign.text)
         self.seen |= {(spelling(draft.sides), draft.sign.text), self.line_above}
-        gauges = [LineGauge(draft, way, self.allowance) for way in self.verifiers if way.can_measure]
+        if draft.source not in self.gauges:
+            ways, probes = [way for way in self.verifiers if way.can_measure], Probes()
+            self.gauges[draft.source] = [LineGauge(draft, way, self.allowance, probes) for way in ways]
+        gauges = self.gauges[draft.source]
         parts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
         vacuity, untidy = Vacuity(draft), list[Repair]()
         for part in parts:
