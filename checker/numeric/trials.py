@@ -36,6 +36,8 @@ from checker.terms.claim import Claim
 from checker.terms.term import ONE, Term, find, integer, walk
 
 OPERATIONS = 50_000
+# Each operation leaves a value behind. After so many, they are all dropped.
+VALUES_KEPT = 250_000
 NO_INSTANCE = "no instance gives both sides a value"
 _MODES = (TAME, WIDE, SIGNED, LARGE, SMALL, MIDDLE, TAME, SIGNED, LARGE, MIDDLE, TAME, WIDE, SMALL, LARGE)
 # Quadrature can miss a narrow peak far from the origin.
@@ -76,6 +78,12 @@ class Bench:
         # Operations so far, for the callers that budget several claims together.
         self.spent = 0
 
+    def charge(self, operations: int) -> None:
+        if (self.spent + operations) // VALUES_KEPT > self.spent // VALUES_KEPT:
+            for instance in (*self.instances.values(), *filter(None, self.solved.values())):
+                instance.cache.clear()
+        self.spent += operations
+
     def instance(self, number: int, mode: Mode) -> Instance:
         if (number, mode) not in self.instances:
             self.instances[number, mode] = Instance(number, mode)
@@ -113,7 +121,7 @@ class Bench:
             except Uncomputable as error:
                 return Trial(Status.UNDECIDED, reason=("notation", str(error)))
             finally:
-                self.spent += operations - budget.left
+                self.charge(operations - budget.left)
         return self.trials[claim]
 
     def run(

@@ -18,7 +18,7 @@ from checker.meaning.unfolding import TooLarge
 from checker.numeric.evaluator import Budget
 from checker.numeric.instance import TAME, Instance
 from checker.numeric.relations import TESTS, Probe, Seen
-from checker.numeric.trials import Status
+from checker.numeric.trials import VALUES_KEPT, Status
 from checker.operators.arithmetic import MISSING_IDENTITY
 from checker.operators.values import OverLimit, Uncomputable, Unusable
 from checker.repair.draft import HOLE, Values
@@ -66,6 +66,7 @@ class Screen:
         self._last: tuple[tuple[object, ...], tuple[Claim | None, Seen | None]] = (), (None, None)
         # Copies, so that the values of the rejected versions go when the search ends.
         self._scratch: dict[Instance, Instance] = {}
+        self._kept = 0
 
     @cached_property
     def strangers(self) -> int:
@@ -182,6 +183,9 @@ class Screen:
         with suppress(Unusable, OverLimit, Uncomputable):
             yield budget
         self.spent += _OPERATIONS_A_TRIAL - budget.left
+        self._kept += _OPERATIONS_A_TRIAL - budget.left
+        if self._kept > VALUES_KEPT:
+            self._scratch, self._kept = {}, 0
 
     def _instance(self, claim: Claim, budget: Budget, later: int = 0) -> Instance:
         """The counterexample, or the one after it. Raises `Unusable`."""
@@ -189,7 +193,9 @@ class Screen:
         # A signed instance may refute a step that only needs positive values.
         first, mode = (example.number, example.mode) if example and not example.mode.signed else (0, TAME)
         instance = self.bench.prepared(claim, self.bench.instance(first + later, mode), budget)
-        return self._scratch.setdefault(instance, instance.but())
+        if instance not in self._scratch:
+            self._scratch[instance] = instance.but()
+        return self._scratch[instance]
 
     def _claim(self, task: Task, exact: bool = False) -> Claim | None:
         if not self._retyper.is_primed:
