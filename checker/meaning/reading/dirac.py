@@ -3,10 +3,12 @@
 from typing import TYPE_CHECKING
 
 from checker.meaning import states
+from checker.meaning.complex_names import ComplexNames
 from checker.meaning.reading import symbols
 from checker.meaning.reading.cursor import Cursor, Unreadable
 from checker.syntax.commands import BRA
 from checker.syntax.tree import Node
+from checker.terms.names import letter
 from checker.terms.term import Term, number
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 # The kets of a position or a momentum have no length.
 _CONTINUOUS = ("x", "y", "p", "q", "r", "\\mathbf{x}", "\\mathbf{p}", "\\mathbf{r}", "\\mathbf{k}")
+_QUANTUM = frozenset({"\\psi", "\\Psi", "\\hbar", "\\dagger"})
 _BASIS_INDICES = tuple("ijklmn")
 
 
@@ -35,4 +38,11 @@ def _state(reader: "Reader", label: Node) -> Term:
     name, rest = symbols.named(reader, label)
     if label.kind != "symbol" or rest.sup or label.text in (*_CONTINUOUS, *_BASIS_INDICES):
         raise Unreadable("a bra or a ket whose label is no name of a state")
+    if not letter(label.text).startswith("\\") and not _is_quantum(reader):
+        raise Unreadable("an inner product with a bar, of vectors that may be real or complex")
     return states.ket(name.name, *name.args)
+
+
+def _is_quantum(reader: "Reader") -> bool:
+    usage = reader.document
+    return bool(usage.algebra.imaginary or usage.unraised & _QUANTUM) or ComplexNames(reader.facts).are_stated

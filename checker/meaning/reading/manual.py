@@ -46,7 +46,7 @@ FORMS = {
     "Limits and series": r"\lim_{n \to \infty} (1 + x/n)^n = \sum_{k=0}^\infty x^k / k!",
     "Laplace and z transforms": r"\mathcal{L}\{e^{a t}\} = \frac{1}{s - a}",
     "Fourier transforms": r"\mathcal{F}\{e^{-|t|}\} = \frac{2}{1 + \omega^2}",
-    "Bras and kets": r"\langle u | A | v \rangle^* = \langle v | A^\dagger | u \rangle",
+    "Bras and kets": r"\langle \phi | A | \psi \rangle^* = \langle \psi | A^\dagger | \phi \rangle",
     "Remainders": r"\log(1 + h) = h + O(h^2)",
     "Rounded figures": r"\sqrt{2} \approx 1.41",
     "Proportion": r"p(\theta \mid x) \propto p(x \mid \theta) p(\theta)",
