@@ -110,7 +110,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "derives": r"\b(?:hence|thus|therefore|so that|then|gives?|yields?|get|obtain\w*|becomes?|simplif\w+"
         r"|substitut\w+|plugging|expand\w+|rearrang\w+|follows|leads? to|arrive|rewrit\w+|equivalently"
         r"|differentiat\w+|multiply\w*|divid\w+|solving|finally|recall|putting|inserting|combining"
-        r"|solve (?:this|it|that|these|them|the above))\b",
+        r"|solve (?:this|it|that|these|them|the above))\b|\bso,?\s*$",
         # A reason that no formula states.
         "argues": r"\b(?:since|because|by (?:assumption|hypothesis|symmetry|construction|induction)|even|odd"
         r"|periodic|commut\w+|project\w+|stationar\w+|invarian\w+|neglect\w*|ignor\w+|drop\w*|absorb\w*"

@@ -51,6 +51,7 @@ CLUES = {
     "unknown-objects": Clue(-0.4, "it holds functions or probabilities that the text does not define"),
     # How well the notation and the facts are known.
     "all-numbers": Clue(3.4, "it is all numbers"),
+    "worked-out": Clue(4.2, "it works out a figure from values that the text has given"),
     "nearly-equal": Clue(-3.0, "the two sides are close, so a figure may have been rounded"),
     "domains-stated": Clue(3.6, "the text gives every symbol its domain"),
     "moment-differs": Clue(4.5, "the quantity has another mean or variance than the law that it is given"),

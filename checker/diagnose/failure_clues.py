@@ -8,6 +8,7 @@ from checker.diagnose.prospects import MANY, lost_names
 from checker.diagnose.setting_clues import COMPUTED
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
+from checker.meaning.matching import definitions_for
 from checker.numeric.evaluator import Budget
 from checker.numeric.relations import Probe
 from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude, plus
@@ -77,6 +78,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "loses-names": lost >= MANY,
             "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),
             "all-numbers": is_written_in_numbers and is_numeric,
+            "worked-out": is_numeric and not is_written_in_numbers and _is_worked_out(case, tried),
             "nearly-equal": is_numeric and _gap(tried) < closeness,
             "domains-stated": not (is_numeric or comes or is_posed) and _has_stated_domains(tried, case),
             "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
@@ -108,6 +110,15 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "doubtful-fact": "doubtful source" in case.cues or any(origin.is_doubtful for origin in used),
         }
     )
+
+
+def _is_worked_out(case: Case, tried: Attempt) -> bool:
+    """A figure for something that has no freedom left. A new value for a name, or a zero, is posed."""
+    question, facts = tried.asked.question, case.derivation.facts
+    is_figure = not question.right.free and question.right is not ZERO and not question.source
+    known = [one for one, _ in definitions_for(question.left, facts)]
+    is_reset = "opening" in case.cues and bool(known) and not known[0].versions[0].written.free
+    return is_figure and not is_reset and case.task.relation in ("=", "approx")
 
 
 def _lost_in_a_bound(tried: Attempt) -> int:

@@ -8,6 +8,7 @@ from checker.diagnose.judgement import Judgement
 from checker.diagnose.setting_clues import COMPUTED, is_another_case, is_evaluation
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import NAMES, head_of, is_defined, is_slope, undefined_subject
+from checker.meaning.matching import definitions_for
 from checker.operators.arithmetic import is_zero
 from checker.repair.case import Case
 from checker.terms.term import Term
@@ -15,7 +16,11 @@ from checker.terms.term import Term
 
 def is_new_name(term: Term, facts: Facts) -> bool:
     found = head_of(term)
-    return found is not None and found[0].op != "probability" and not is_defined(found[0], facts)
+    if found is None or found[0].op == "probability" or is_defined(found[0], facts):
+        return False
+    # After `x = 3`, `x^2 = 9` is worked out. After `s^2 = 1`, `s^2 = 4` is another value.
+    values = [known.versions[-1].written for known, _ in definitions_for(found[0], facts)]
+    return found[0] is term or not values or values[0].op == found[1](term).op
 
 
 def opening_premise(case: Case, left: Term, right: Term, tried: Attempt | None) -> Judgement | None:

@@ -11,12 +11,14 @@ from checker.diagnose.setting_clues import setting_clues
 from checker.elaborate.attempts import Attempt, Outcome, Task, attempt, holds, settle
 from checker.findings import SUSPECT_FROM
 from checker.meaning.learning import head_of, is_slope
-from checker.repair.case import Case, mend
+from checker.repair.case import SURE, Case, mend
 from checker.repair.search import Repair
 
 # Many slips are hidden by one of these too.
 _EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
 _NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
+# These weigh the form of an equation whose symbols are free.
+_OF_FREE_SYMBOLS = ("condition-like", "identity-like", "restates", "sibling")
 # These say that a repair can be trusted. By itself, a failure is no likelier to be a slip for them.
 _FOR_A_REPAIR = ("computes", "verified-nearby")
 # The log-odds of a slip, before any search, that each further level of effort needs.
@@ -62,6 +64,8 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
     if "domains-stated" in clues and "opening" not in case.cues:
         # Within a chain it is no condition, and no range is unstated.
         clues.pop("inequality", None)
+    if "worked-out" in clues:
+        clues = {name: clues[name] for name in clues if name not in _OF_FREE_SYMBOLS}
     condition = positivity(task, outcome.partial, facts) if outcome.partial else None
     if not condition and clues.keys().isdisjoint(("brings-a-name", "brings-names")):
         condition = rescue(task, failures[:2], facts)
@@ -115,12 +119,14 @@ def with_repair(slip: Slip, failures: list[Attempt]) -> Slip:
         codes &= _BOUND_SLIPS
     if "nearly-equal" in clues:
         codes &= {"number"}
-    if case.task.relation == "approx":
+    is_figure = "worked-out" in clues and slip.attempt.asked.question.right.op == "number"
+    if case.task.relation == "approx" or is_figure:
         # To drop a term is what an approximation is for.
         codes -= {"term"}
-    repairs = mend(case, failures, codes, _effort(clues)) if codes else []
-    if not repairs:
-        return slip
+    repairs = mend(case, failures, codes, SURE if is_figure else _effort(clues)) if codes else []
+    if not repairs or is_figure:
+        # Some other figure always fits, so that one does is no clue.
+        return replace(slip, repairs=repairs)
     return replace(slip, clues=_with_edit(clues, repairs[0], case, slip.attempt), repairs=repairs)
 
 

@@ -167,6 +167,8 @@ class Opening:
         premise = opening_premise(
             case, left, right, own.attempt if own else excuse.attempt if excuse else None
         )
+        if own and "worked-out" in own.clues and "said-to-be-assumed" not in own.clues:
+            premise = None
         derived = [
             (slip, attempts, source)
             for other, attempts, source in failed[:2]

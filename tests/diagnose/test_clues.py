@@ -43,6 +43,7 @@ NOTES = {
     "loses-names": "u = a + b c = a",
     "unknown-objects": "u = E[X^2] = E[X]^2",
     "all-numbers": "2 + 3 = 6",
+    "worked-out": "Let $x = 3$. Then¶$$x^3 = 28$$",
     "nearly-equal": "52340 / 17 = 3077",
     "domains-stated": r"For any real $x$,¶$$\sin 2x = \sin x$$",
     "moment-differs": r"Let $U \sim N(m, s^2)$ and $V = 3U$. Then¶$$V \sim N(m, 9s^2)$$",
