@@ -29,7 +29,7 @@ Slot = tuple[str, Hashable]
 
 _BY_SYMBOL = ("shapes", "kinds", "bounds")
 _FEW_NAMES = 2
-_BY_NAME = ("laws", "unread", "lapsed", "unsettled", "confirmed", "by_columns")
+_BY_NAME = ("laws", "unread", "lapsed", "unsettled", "confirmed", "by_columns", "results")
 _MAPPINGS = (*_BY_SYMBOL, *_BY_NAME, "conventions", "labelled", "replays")
 _PAIRS = ("restrictions", "independences")
 _DOMAINS = ("signs", "listed", "above low", "below high")
@@ -114,14 +114,14 @@ class Fact:
     @cached_property
     def reaches(self) -> frozenset[str]:
         """The families that using it brings in."""
-        if self.table in ("earlier", "replays"):
+        if self.table in ("earlier", "replays", "results"):
             return frozenset()
         parts = walk(*_terms(self.value))
         return frozenset(family(part.name) for part in parts if part.op in ("symbol", "call", "cell"))
 
     @cached_property
     def life(self) -> Life:
-        if self.table in ("shapes", "kinds", "by_columns", "labelled", "lapsed", "confirmed"):
+        if self.table in ("shapes", "kinds", "by_columns", "labelled", "lapsed", "confirmed", "results"):
             return Life.DOCUMENT
         if self.table == "traits":
             trait = self.key[1]  # type: ignore[index]

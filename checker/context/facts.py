@@ -192,6 +192,8 @@ class Facts:
     unsettled: dict[str, Origin] = field(default_factory=dict)
     # By name, a recent step that was verified with its definition.
     confirmed: dict[str, Origin] = field(default_factory=dict)
+    # By name, the last few solutions that were verified. They outlast their sections, for a summary.
+    results: dict[str, tuple[Definition, ...]] = field(default_factory=dict)
     earlier: list[Earlier] = field(default_factory=list)
     # By label, the equations that this formula cites or names.
     labelled: dict[str, tuple[Earlier, ...]] = field(default_factory=dict)

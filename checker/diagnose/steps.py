@@ -182,7 +182,7 @@ class Opening:
             if is_move or judgement.verdict in (Verdict.WRONG, Verdict.CONDITIONAL):
                 self.source = source
                 return judgement
-            if slip.odds >= odds_of(SUSPECT_FROM):
+            if slip.odds >= odds_of(SUSPECT_FROM) or "solves" in slip.clues:
                 self.source = source
                 return replace(judgement, task=slip.case.task)
         if own is None and excuse:

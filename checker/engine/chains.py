@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from checker.binder import statements
+from checker.binder.leads import RECALLS
 from checker.binder.remarks import remarks_of, supposing
 from checker.binder.sentences import EQUALS
 from checker.context.facts import Origin
@@ -118,6 +119,10 @@ class Examiner:
         previous = head
         if self.thread.last_chain and resumes(statement):
             head, previous = self.thread.last_chain
+        if RECALLS in self.request.lead.cues:
+            name, value = map(self.derivation.reading().attempt, (head, lines[0]))
+            if name and value:
+                self.thread.recall(name, value)
         relations = [link.relation for link in statement.links]
         stated_at = statements.origin_of(statement, self.facts)
         chain = Chain(head, relations, lines, [], stated_at, tuple(statement.labels), self.optimises)

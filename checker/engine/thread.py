@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.binder.sentences import EQUALS
-from checker.context.facts import Earlier, Facts, Origin, Standing
+from checker.context.facts import Definition, Earlier, Facts, Origin, Standing
 from checker.diagnose.inequalities import Inequality
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.steps import Source
@@ -17,6 +17,7 @@ from checker.terms.names import estimated, is_internal
 from checker.terms.term import ZERO, Term, mul, symbol, walk
 
 _SOURCES_TRIED = 3
+_RESULTS_KEPT = 6
 # From the firmest to the least firm.
 _STANDINGS = (Standing.VERIFIED, Standing.STATED, Standing.UNVERIFIED, Standing.REFUTED)
 
@@ -116,6 +117,9 @@ class Thread:
         holds = first.verdict in (*VERIFIED, Verdict.CONDITIONAL, Verdict.WRONG)
         solves = first.is_derived or first.code == "equation"
         learn_equality(left, rights, self.facts, origin, follows=holds and not solves, solves=solves)
+        if first.is_derived and first.verdict in VERIFIED and left.written.op == "symbol":
+            name, result = left.written.name, Definition(left.written, (), tuple(rights), origin)
+            self.facts.results[name] = (*self.facts.results.get(name, ())[1 - _RESULTS_KEPT :], result)
         if (
             count
             and not found
@@ -154,6 +158,13 @@ class Thread:
         self.stated.append(cited)
         for label in chain.labels:
             self.facts.labelled[label] = self.labelled[label] = (*self.labelled.get(label, ()), *cited)
+
+    def recall(self, name: Term, value: Term) -> None:
+        """A summary repeats the one result that has its symbols. Of several, it may mean any."""
+        results = [one for one in self.facts.results.get(name.name, ()) if one.head is name]
+        alike = [one for one in results if one.versions[-1].written.free >= value.free]
+        if len(alike) == 1 and value.free:
+            self.facts.define(alike[0])
 
     def hand_on(self, reading: Reading) -> None:
         self.facts.earlier += [self._frozen(source, reading) for source in self.sources]
