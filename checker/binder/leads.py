@@ -18,6 +18,7 @@ _CUES = (
     "citation",
     "density",
     "system",
+    "introduces",
 )
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"

@@ -27,6 +27,7 @@ CLUES = {
     "derived": Clue(-1.0, "it is compared with an earlier equation that it may not come from"),
     "arrow": Clue(1.2, "an arrow or a citation says which equation it comes from"),
     "solves": Clue(1.0, "it solves that equation for one of its names"),
+    "only-solves": Clue(1.6, "that equation is the one just before, and has the very same names"),
     "said-to-follow": Clue(0.4, "the text says that it follows"),
     "said-to-be-assumed": Clue(-4.5, "the text assumes it, defines it or asks to solve it"),
     "another-case": Clue(-1.5, "the text speaks of another case"),
@@ -51,7 +52,7 @@ CLUES = {
     "unknown-objects": Clue(-0.4, "it holds functions or probabilities that the text does not define"),
     # How well the notation and the facts are known.
     "all-numbers": Clue(3.4, "it is all numbers"),
-    "worked-out": Clue(4.2, "it works out a figure from values that the text has given"),
+    "worked-out": Clue(4.6, "it works out a figure from values that the text has given"),
     "nearly-equal": Clue(-3.0, "the two sides are close, so a figure may have been rounded"),
     "domains-stated": Clue(3.6, "the text gives every symbol its domain"),
     "moment-differs": Clue(4.5, "the quantity has another mean or variance than the law that it is given"),
@@ -73,6 +74,9 @@ CLUES = {
     "unapplied-equation": Clue(-0.8, "an earlier equation on its symbols was not applied"),
     "outside-fact": Clue(-0.6, "it is checked against a definition from outside its display"),
     "distant-fact": Clue(-0.9, "that definition is several displays back, and words may have replaced it"),
+    "newer-twin": Clue(
+        -2.5, "a name like the one in that definition has been defined since, and may be meant"
+    ),
     "self-contained": Clue(0.5, "it is plain algebra or calculus, and needs no fact to be read"),
     "far-fact": Clue(-0.3, "it is checked against a fact from another section"),
     "confirmed-fact": Clue(0.3, "other steps were verified with the definitions that it is checked against"),

@@ -116,7 +116,10 @@ def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
     moved = (old - new) + (new - old)
     variables = find("variable", *tried.posed.claim.terms) if tried.posed else ()
     positive = {("symbol", part.name) for part in variables if "positive" in part.tags}
-    return case.task.relation == "=" and all(
+    # Some number closes any gap between figures, or between chances that are not known.
+    right = tried.asked.question.right
+    is_formula = bool(right.free) and "probability" not in right.ops and case.task.relation == "="
+    return is_formula and all(
         part in positive or part in _PLAIN_PARTS or part[0] in ("number", "frac") for part in moved
     )
 

@@ -1,8 +1,9 @@
 """The clues in how a step fails: its names, its values, and the facts that it was checked with."""
 
 from contextlib import suppress
+from itertools import islice
 
-from checker.context.facts import Facts, Kind, key_of
+from checker.context.facts import Definition, Facts, Kind, key_of
 from checker.diagnose.clues import Clues, present
 from checker.diagnose.prospects import MANY, lost_names
 from checker.diagnose.setting_clues import COMPUTED
@@ -14,7 +15,7 @@ from checker.numeric.relations import Probe
 from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude, plus
 from checker.repair.case import Case
 from checker.syntax.tree import descend
-from checker.terms.names import is_bold, is_capital, is_internal
+from checker.terms.names import is_bold, is_capital, is_internal, letter
 from checker.terms.term import ONE, PI, ZERO, Term, find, sub, summands, walk
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
@@ -95,6 +96,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "unapplied-equation": _has_unapplied_equation(tried, names, facts),
             "outside-fact": outside and "concludes" not in case.cues,
             "distant-fact": is_distant and "concludes" not in case.cues,
+            "newer-twin": any(_has_newer_twin(one, facts) for one in definitions if one.origin in outside),
             "self-contained": claim
             and not definitions
             and not tried.assumed
@@ -113,12 +115,27 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
 
 
 def _is_worked_out(case: Case, tried: Attempt) -> bool:
-    """A figure for something that has no freedom left. A new value for a name, or a zero, is posed."""
+    """A figure for something that values nearby leave no freedom. A new value, or a zero, is posed."""
     question, facts = tried.asked.question, case.derivation.facts
-    is_figure = not question.right.free and question.right is not ZERO and not question.source
-    known = [one for one, _ in definitions_for(question.left, facts)]
-    is_reset = "opening" in case.cues and bool(known) and not known[0].versions[0].written.free
-    return is_figure and not is_reset and case.task.relation in ("=", "approx")
+    if question.right.free or question.right is ZERO or question.source or case.task.relation[0] in "<>":
+        return False
+    names = question.left.args if question.left.op == "tuple" else (question.left,)
+    known = [one for name in names for one, _ in islice(definitions_for(name, facts), 1)]
+    is_reset = "opening" in case.cues and any(not one.versions[0].written.free for one in known)
+    is_near = all(one.section == facts.section and facts.distance(one) < _DISTANT for one in tried.used)
+    is_known = tried.posed is not None and _UNKNOWNS.isdisjoint(tried.posed.claim.left.ops)
+    return is_near and is_known and not (is_reset or tried.assumed)
+
+
+def _has_newer_twin(definition: Definition, facts: Facts) -> bool:
+    """An author who has just defined `\\hat R(w)` may write `R(w)` for it."""
+    head, age = definition.head, facts.distance(definition.origin)
+    return any(
+        (letter(one.head.name), one.head.op) == (letter(head.name), head.op) and one.head.name != head.name
+        for known in facts.definitions.values()
+        for one in known
+        if head.op == "call" and facts.distance(one.origin) < age
+    )
 
 
 def _lost_in_a_bound(tried: Attempt) -> int:

@@ -29,6 +29,7 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
     found = head_of(left)
     known = [one for one, _ in definitions_for(found[0] if found else left, facts)] if opens else []
     shared = _shared(case)
+    solves = question.source and (is_led or "derives" in cues) and _solves(question.source, left, right)
     is_unresolved = any(label not in facts.labelled for label in case.link.cites)
     return present(
         {
@@ -37,9 +38,8 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "restates": known and "concludes" not in cues and "cites source" not in cues,
             "derived": task.source,
             "arrow": is_first and is_led,
-            "solves": question.source
-            and (is_led or "derives" in cues)
-            and _solves(question.source, left, right),
+            "solves": solves,
+            "only-solves": solves and "next to source" in cues and _keeps_names(question.source, left, right),
             "said-to-follow": is_postulated and "derives" in cues and "assumes" not in cues,
             "said-to-be-assumed": is_postulated and not cues.isdisjoint({"assumes", "solve"}),
             "another-case": is_postulated and "cases" in cues and (known or task.source),
@@ -85,6 +85,15 @@ def _solves(source: tuple[Term, Term], left: Term, right: Term) -> bool:
     is_isolated = left.op == "symbol" and left not in walk(right) and is_there
     was_isolated = any(side is left and left not in walk(other) for side, other in (source, source[::-1]))
     return is_isolated and not was_isolated and bool(right.free) and right.free <= names
+
+
+def _keeps_names(source: tuple[Term, Term] | None, left: Term, right: Term) -> bool:
+    """Two definitions in a row share their names too, so the source must be none."""
+    return (
+        source is not None
+        and not head_of(source[0])
+        and source[0].free | source[1].free == left.free | right.free
+    )
 
 
 def _is_condition(left: Term, right: Term, opens: bool, leads_on: bool) -> bool:

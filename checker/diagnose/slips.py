@@ -119,13 +119,13 @@ def with_repair(slip: Slip, failures: list[Attempt]) -> Slip:
         codes &= _BOUND_SLIPS
     if "nearly-equal" in clues:
         codes &= {"number"}
-    is_figure = "worked-out" in clues and slip.attempt.asked.question.right.op == "number"
+    is_figure = "worked-out" in clues and "row" not in slip.attempt.asked.question.right.ops
     if case.task.relation == "approx" or is_figure:
         # To drop a term is what an approximation is for.
         codes -= {"term"}
     repairs = mend(case, failures, codes, SURE if is_figure else _effort(clues)) if codes else []
     if not repairs or is_figure:
-        # Some other figure always fits, so that one does is no clue.
+        # Some other figure always fits, so that is a clue only in one entry of a matrix.
         return replace(slip, repairs=repairs)
     return replace(slip, clues=_with_edit(clues, repairs[0], case, slip.attempt), repairs=repairs)
 

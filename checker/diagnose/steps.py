@@ -146,6 +146,7 @@ class Opening:
         case = self.case
         cues = {"cites source"} if source.cited else set()
         cues |= {"doubtful source"} if source.origin.is_doubtful else set()
+        cues |= {"next to source"} if self.facts.distance(source.origin) <= 1 else set()
         task = replace(case.task, source=(source.left, source.right))
         return replace(case, task=task, bypass=None, cues=case.cues - {"cites source"} | cues)
 
@@ -182,7 +183,7 @@ class Opening:
             if is_move or judgement.verdict in (Verdict.WRONG, Verdict.CONDITIONAL):
                 self.source = source
                 return judgement
-            if slip.odds >= odds_of(SUSPECT_FROM) or "solves" in slip.clues:
+            if slip.odds >= odds_of(SUSPECT_FROM):
                 self.source = source
                 return replace(judgement, task=slip.case.task)
         if own is None and excuse:

@@ -250,7 +250,7 @@ class Examiner:
 
     def learn(self, statement: Statement, chain: Chain) -> None:
         reading, first = self.derivation.reading(), chain.judgements[0]
-        is_introduced = first.code == "definition" and "assumes" in self.request.lead.cues
+        is_introduced = first.code == "definition" and {"assumes", "introduces"} <= self.request.lead.cues
         if (is_introduced or first.code == "update") and (name := reading.attempt(chain.head)):
             self.facts.forget(name, only_values=not is_introduced)
         is_remark = not self.request.excerpt.formula.display and len(statement.links) == 1

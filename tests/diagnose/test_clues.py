@@ -24,6 +24,8 @@ NOTES = {
     "two-edits": r"u = (a + b)(c + d) = ac - ad - bc + bd",
     "term-cannot-vanish": r"u = (a + 1)^2 = a^2 + 2a",
     "solves": r"3x + 2 = y \implies x = (y + 2)/3",
+    "only-solves": r"3x + 2 = y \implies x = (y + 2)/3",
+    "newer-twin": r"$$R(w) = w^2$$¶$$\hat R(w) = w^3$$¶$$\frac{d}{dw} R(w) = 3w^2$$",
     "recalls": "$$J = (t - m)^2$$¶# Summary¶$$J = (t + m)^2$$",
     "defect-mended": r"u = \sum_{i=1}^n a_i b_i = a_1 b_1 + a_1 b_2 + \dots + a_n b_n",
     "edit-restores": r"a x = b \implies x = b",
