@@ -64,8 +64,16 @@ def learn_relations(
                 for one in subjects_of(reader, left) or [reader.expression(left)]:
                     for other in subjects_of(reader, right) or [reader.expression(right)]:
                         learning.learn_comparison(one, link.relation, other, reader.facts, origin)
+                        _note_constraint(one, other, reader.facts, origin)
                         learnt = True
     return learnt
+
+
+def _note_constraint(one: Term, other: Term, facts: Facts, origin: Origin) -> None:
+    """Values are not drawn to meet `2x + 4y \\ge 10`, so its symbols are less free than they seem."""
+    for total, limit in ((one, other), (other, one)):
+        if total.op == "add" and not limit.free:
+            facts.unread |= dict.fromkeys(sorted(total.free), origin)
 
 
 def learn_statement(statement: Statement, reader: Reader, origin: Origin) -> bool:

@@ -121,10 +121,12 @@ def _is_worked_out(case: Case, tried: Attempt) -> bool:
         return False
     names = question.left.args if question.left.op == "tuple" else (question.left,)
     known = [one for name in names for one, _ in islice(definitions_for(name, facts), 1)]
-    is_reset = "opening" in case.cues and any(not one.versions[0].written.free for one in known)
+    # `a_0 = 1` beside a formula for `a_n` may be its exception.
+    is_exception = "derives" not in case.cues and any(one.parameters for one in known)
+    is_reset = is_exception or any(not one.versions[0].written.free for one in known)
     is_near = all(one.section == facts.section and facts.distance(one) < _DISTANT for one in tried.used)
     is_known = tried.posed is not None and _UNKNOWNS.isdisjoint(tried.posed.claim.left.ops)
-    return is_near and is_known and not (is_reset or tried.assumed)
+    return is_near and is_known and not (is_reset and "opening" in case.cues or tried.assumed)
 
 
 def _has_newer_twin(definition: Definition, facts: Facts) -> bool:
@@ -304,6 +306,8 @@ def _has_stated_domains(tried: Attempt, case: Case) -> bool:
     ):
         return False
     names = {name for name in claim.left.free | claim.right.free if not is_internal(name)}
+    if case.task.relation[0] in "<>" and not names.isdisjoint(facts.unread):
+        return False
     varying = {left.args[0].name} if left.op == "derivative" and not left.args[0].args else set()
     variables = (part for part in find("variable", claim.left, claim.right) if part.name in names - varying)
     return all(_has_domain(part, facts) for part in variables) and not any(
