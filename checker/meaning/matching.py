@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from checker.context.facts import Definition, Facts, Role, index_of
+from checker.context.facts import Definition, Facts, Role, index_of, key_of
+from checker.meaning.reading.numerals import constant
 from checker.terms.names import is_capital, letter
 from checker.terms.term import Term, find, integer, offset_form, shifted, walk
 
@@ -44,7 +45,7 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
             )
         else:
             fits = _match(definition.head, term, definition.parameters, bindings)
-        if fits:
+        if fits and not _is_out_of_range(definition, bindings, facts):
             yield definition, bindings
     if term.op == "symbol":
         yield from _recurrences(term, facts)
@@ -61,6 +62,17 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
         for definition in reversed(facts.definitions.get(("symbol", term.name), ())):
             if not definition.head.args and definition.role is Role.DEFINITION:
                 yield definition, {}
+
+
+def _is_out_of_range(definition: Definition, bindings: Bindings, facts: Facts) -> bool:
+    """`f(x) = x` for `x > 0` does not say what `f(-3)` is."""
+    for parameter, argument in bindings.items():
+        bounds, value = facts.bounds.get(key_of(parameter)), constant(argument)
+        if bounds and value is not None and facts.distance(bounds[2]) == facts.distance(definition.origin):
+            low, high, _ = bounds
+            if low is not None and value < low or high is not None and value > high:
+                return True
+    return False
 
 
 def _is_for_all(definition: Definition, bindings: Bindings) -> bool:

@@ -134,6 +134,10 @@ def _with_a_term_dropped(side: Term, other: Term) -> list[Term]:
     ][:12]
 
 
+def _is_lost_in_rounding(value: Value) -> bool:
+    return all(entry.contains(0) for entry in entries(value)) and any(entry.rad() for entry in entries(value))
+
+
 class _Ladder:
     def __init__(self, probe: Probe, approach: Approach, faster: str | None) -> None:
         self.probe, self.approach, self.faster = probe, approach, faster
@@ -217,7 +221,7 @@ class _Ladder:
         for place, remainder in enumerate(self.remainders):
             alone = _filled(self.bounded, lambda at, _, place=place: int(at == place))  # type: ignore[misc]
             effect = plus(evaluate(alone), -shown)
-            if not is_finite(effect):
+            if not is_finite(effect) or _is_lost_in_rounding(effect):
                 raise Unusable
             # Beside an `o`, whose test is stricter, an `O` is given room.
             yield magnitude(effect) * (rung if "o" in self.kinds and remainder.name != "o" else 1)

@@ -118,6 +118,9 @@ class _Builder:
             return current
         if current and piece.starts_row and not connective and _continues(current, piece):
             return current
+        if "denied" in piece.breaks:
+            # What does not follow is neither a claim nor a reason.
+            return None
         if not piece.starts_row and not piece.relations:
             if first.text == "(" and piece.lexemes[-1].text == ")":
                 self.add_asides([piece.lexemes[1:-1]])

@@ -229,7 +229,7 @@ def _joins(piece: Piece, rest: list[Lexeme], pending: set[str], marks: int) -> b
         return True
     if side[-1].text == ":" or first.text in ("\\pmod", "\\mod"):
         return True
-    if pending != {"mark"}:
+    if pending != {"mark"} or side[-1].text.isdecimal() and (first.text.isdecimal() or first.text == "."):
         return False
     # A row's first mark leaves no space on the page.
     has_relation = any(lexeme.kind == "relation" for lexeme in rest)

@@ -236,7 +236,7 @@ class _Scanner(Arguments):
             self.word(commands.CUSTOMARY.get(text, text[1:]), token)
         elif text in commands.CONNECTIVES:
             is_denied = bool(self.out) and self.out[-1].text == "\\not" and bool(self.out.pop())
-            self.emit("remark" if is_denied else commands.CONNECTIVES[text], token, "connective")
+            self.emit("denied" if is_denied else commands.CONNECTIVES[text], token, "connective")
         elif text in ("\\begin", "\\end"):
             self.environment(token, text[1:])
         elif text in ("\\label", "\\tag"):

@@ -175,7 +175,8 @@ def event(reader: "Reader", nodes: Sequence[Node], beside: Term = TRUE) -> Term:
     if not nodes:
         return TRUE
     pieces = [piece for part in brackets.comma_parts(nodes) for piece in split(part, "operator", "cap")]
-    items = series.list_of([_outcome(reader, piece) for piece in pieces])
+    listed = series.list_of([_outcome(reader, piece) for piece in pieces])
+    items = [part for item in listed for part in (item.args if item.op == "and" else (item,))]
     taken = [item.args[0] for item in (*items, *beside.args) if item.op == "takes"]
 
     def unprimed(term: Term) -> Term | None:
