@@ -47,9 +47,13 @@ class Excerpt:
         return survey(side.nodes for statement in self.statements for side in statement.sides)
 
     @cached_property
-    def names(self) -> frozenset[str]:
+    def uses(self) -> Counter[str]:
         nodes = (node for statement in self.statements for side in statement.sides for node in side.nodes)
-        return frozenset(node.text for node in descend(nodes) if node.kind in ("symbol", "word"))
+        return Counter(node.text for node in descend(nodes) if node.kind in ("symbol", "word"))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(self.uses)
 
     @cached_property
     def families(self) -> frozenset[str]:

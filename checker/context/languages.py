@@ -63,7 +63,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "lasting": r"\b(?:let|assum\w+|suppos\w+|defin\w+|throughout|from (?:now|here) on)\b",
         "constraints": r"\bsubject to\b|\bs\. ?t\.",
         "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)"
-        r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b",
+        r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b"
+        r"|\bequating\b|\bset(?:ting)? (?:\w+ ){1,3}equal\b(?! to)",
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
         rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}"

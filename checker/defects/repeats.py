@@ -74,11 +74,16 @@ def _equal_halves(entry: Entry, side: Side) -> Iterator[Found]:
             yield _twice(entry, whole, "divides a thing by itself", "strong" if is_call else "likely")
 
 
+def _may_be_a_kernel(bracket: Node) -> bool:
+    """`P(s, t)` may lead from one state or time to another, which can be the same."""
+    return [node.text for node in bracket.children if node.kind == "separator"] == [","]
+
+
 def _equal_members(entry: Entry, side: Side) -> Iterator[Found]:
     lists = [
         (arguments_of(use.bracket), "probability")
         for use in entry.scopes[side].uses
-        if use.bracket and use.node.text in _PROBABILITIES
+        if use.bracket and use.node.text in _PROBABILITIES and not _may_be_a_kernel(use.bracket)
     ]
     for node in descend(side.nodes):
         if node.is_("group", "\\{") and not any(one.kind == "dots" for one in node.children):

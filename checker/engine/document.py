@@ -167,9 +167,8 @@ class Examination(Walk):
     def _checked(self, formula: Formula, lead: Lead) -> Checked:
         excerpt = self.excerpt(formula)
         resumed = self._ending if any(map(resumes, excerpt.statements[:1])) else Ending()
-        rare = frozenset(
-            name for name in excerpt.names if self.census.mentions[name] == 1 and self.census.is_large
-        )
+        lone = (name for name, count in excerpt.uses.items() if count == self.census.mentions[name] == 1)
+        rare = frozenset(lone if self.census.is_large else ())
         request = Request(
             excerpt, lead, tuple(self._defects.get(excerpt.formula, ())), rare, resumed, self.quick
         )

@@ -278,7 +278,7 @@ def _equation(
     typer: Typer, left: Term, right: Term, loose: bool, typed_left: Typed | None = None
 ) -> Equation:
     (one, shape), (other, other_shape) = typed_left or typer.visit(left), typer.visit(right)
-    while left.op == "each":
+    while left.op == right.op == "each":
         left, right = left.args[2], right.args[2]
     if is_zero(left) and shape == SCALAR or is_zero(right) and other_shape == SCALAR:
         return one, other

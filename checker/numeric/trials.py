@@ -218,6 +218,8 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
         wanted, modes = 10, _MODES * 2
     elif claim.restrictions:
         modes *= 2
+        # Of the few small whole numbers with `a < b`, half are neighbours.
+        wanted = 8 if any(map(_is_whole, find("variable", *claim.restrictions))) else wanted
     tied = "pick" in ops and not ops.isdisjoint({"indicator", "derivative", "cases", "expect"})
     extras = [(1, TIED), (2, TIED)] if tied else []
     if "integral" not in ops and _hides_signs(claim):
@@ -228,6 +230,10 @@ def _schedule(claim: Claim) -> tuple[int, Iterator[tuple[int, Mode]]]:
         # Each start finds one root.
         extras += [(_EXTRA, FAR), (_EXTRA, LARGE), (_EXTRA, SMALL), (0, NEGATIVE)]
     return wanted, iter([*enumerate(modes), *extras])
+
+
+def _is_whole(variable: Term) -> bool:
+    return "size" in variable.tags or range_of(variable.tags).whole
 
 
 def _hides_signs(claim: Claim) -> bool:

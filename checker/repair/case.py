@@ -36,7 +36,7 @@ class Case:
     # What its place and the words round it say, such as "arrow" or "assumes".
     cues: frozenset[str] = frozenset()
     defects: tuple[Defect, ...] = ()
-    # Its names that no other formula has.
+    # Its names that the document has only once.
     rare: frozenset[str] = frozenset()
     replays: Sequence[tuple[str, str]] = field(default_factory=tuple)
 
