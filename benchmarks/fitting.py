@@ -2,7 +2,8 @@
 
 A folder with `cases.tsv` (name, ext, line) holds pairs NAME.wrong.EXT and NAME.right.EXT. One with
 `documents.txt` holds notes as they were published. Those, and the mended notes, are taken to be right, but
-for the steps whose fingerprints are listed in `benchmarks/mistakes.tsv`.
+for the steps whose fingerprints are listed in `benchmarks/mistakes.tsv`. Slips are planted in the short
+published notes, as further examples.
 """
 
 import argparse
@@ -14,17 +15,21 @@ from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks.planting import planted
 from benchmarks.regression import Example, fitted, held_out
 from checker import Options, Step
 from checker.diagnose import clues
-from checker.documents import read_file
+from checker.documents import format_of, read_text
+from checker.documents.decoding import decode
 from checker.engine import Memo
 from checker.engine.document import Examination, Found
 
 MISTAKES = Path(__file__).with_name("mistakes.tsv")
 WEIGHTS = Path(clues.__file__).with_name("weights.toml")
-# What a slip that was collected or planted counts for, beside one met in published notes.
+# What a slip that was collected or written counts for, beside one met in published notes.
 SELECTED = 0.5
+# The same for one that is planted here; how many a note gets; and the most steps that it may have.
+PLANTED, SLIPS_A_NOTE, SHORT_NOTE = 0.25, 3, 60
 # The priors are bolder than the fitted weights, by about this much.
 CAUTION = 1.0
 BANDS = (0, 0.05, 0.25, clues.WRONG_FROM, 0.8, 1.01)
@@ -36,6 +41,7 @@ class Note:
     right: Path
     wrong: Path | None = None
     line: int = 0
+    is_published: bool = False
 
 
 def fingerprint(before: str, after: str) -> str:
@@ -50,7 +56,7 @@ def table(path: Path) -> list[dict[str, str]]:
 def notes_in(folder: Path) -> Iterator[Note]:
     if (folder / "documents.txt").exists():
         names = (folder / "documents.txt").read_text(encoding="utf-8").splitlines()
-        yield from (Note(name.partition("/")[0], folder / name) for name in names if name)
+        yield from (Note(name.partition("/")[0], folder / name, is_published=True) for name in names if name)
         return
     for row in table(folder / "cases.tsv"):
         right, wrong = (folder / f"{row['name']}.{side}.{row['ext']}" for side in ("right", "wrong"))
@@ -58,19 +64,34 @@ def notes_in(folder: Path) -> Iterator[Note]:
         yield Note(source, right, wrong, int(row["line"])) if "line" in row else Note(source, right)
 
 
-def weighed(path: Path, memo: Memo) -> list[Found]:
-    examination = Examination(read_file(path, Options()), True, memo)
+def text_of(path: Path) -> str:
+    return decode(path.read_bytes(), Options().encoding)
+
+
+def examined(text: str, path: Path, memo: Memo) -> list[Found]:
+    examination = Examination(read_text(text, format_of(path), Options(), path), True, memo)
     examination.run()
+    return examination.found
+
+
+def weighed(steps: Sequence[Found]) -> list[Found]:
     # A type error by itself keeps its prior: its rules were written against the notes that are fitted on.
-    return [found for found in examination.found if "fails" in found.clues and found.step.code != "expected"]
+    return [found for found in steps if "fails" in found.clues and found.step.code != "expected"]
 
 
 def observed(note: Note) -> list[tuple[str, Example]]:
     # Which lines count as mended depends on the weights, so the last fit must have no say.
     clues.WEIGHTS.update(clues.PRIORS, fails=clues.PRIORS["fails"] - CAUTION)
-    memo = Memo()
-    found = {_key(one.step): Example(one.clues, False, 1, note.source) for one in weighed(note.right, memo)}
-    wrong = weighed(note.wrong, memo) if note.wrong else []
+    memo, text = Memo(), text_of(note.right)
+    steps = examined(text, note.right, memo)
+    found = {_key(one.step): Example(one.clues, False, 1, note.source) for one in weighed(steps)}
+    is_short = note.is_published and len(steps) <= SHORT_NOTE
+    for step, edit in planted(text, steps, SLIPS_A_NOTE) if is_short else ():
+        spoiled = examined(text[: edit.start] + edit.text + text[edit.end :], note.right, memo)
+        for one in weighed(spoiled):
+            if abs(one.step.offset - step.offset) <= 1 and _key(one.step) not in found:
+                found[_key(one.step)] = Example(one.clues, True, PLANTED, note.source)
+    wrong = weighed(examined(text_of(note.wrong), note.wrong, memo)) if note.wrong else []
     slips = [
         one
         for one in wrong

@@ -19,6 +19,8 @@ _CUES = (
     "density",
     "system",
     "introduces",
+    "optimum",
+    "to show",
 )
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"
@@ -38,7 +40,7 @@ class Lead:
 def _cues(text: str) -> set[str]:
     cues = {cue for cue in _CUES if words(cue).search(text)}
     # In "let ..., then ...", what follows is no longer assumed.
-    turns = [found.end() for cue in ("then", "derives") for found in words(cue).finditer(text)]
+    turns = [found.end() for cue in ("then", "derives", "main clause") for found in words(cue).finditer(text)]
     return cues | {"assumes"} if words("assumes").search(text, max(turns, default=0)) else cues
 
 

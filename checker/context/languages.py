@@ -68,7 +68,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
         rf"|\b(?:example|for instance|as a check|recovers?|reduces to)\b|^\W*(?:for|with|at|case) {MARK}"
-        rf"|\b(?:initiali[sz]e|initially|typically|usually|in the limit),? {MARK}",
+        rf"|\b(?:initiali[sz]e(?: \w+){{0,3}}|initially|typically|usually|in the limit),? {MARK}",
         # The opening of a sentence that speaks of one place, time or trial, and the ones that only seem to.
         "scene": r"(?:at|on|in|for|under|near|before|after|with(?:out)?|away|(?:in|out)side|along|during"
         r"|later|elsewhere|initially|ideally|setting|putting|plugging|substituting|evaluating|some)\b",
@@ -99,6 +99,10 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "refuted": r"contradict\w+|\babsurd|\bimpossible|\b(?:is|are) (?:clearly )?(?:false|wrong|not true)"
         r"|does not hold|no solutions?",
         "then": r"\bthen\b|\b(?:show|prove|verify) that\b",
+        "main clause": rf"\bif\b[^.]*{MARK}, (?=(?:the|we|it|its|this)\b)",
+        "optimum": r"(?:min|max)imi[sz](?:ed (?:by|at|when|for)|er is)"
+        r"|\b(?:minimum|maximum) (?:is )?(?:\w+ed )?at\b"
+        r"|\bsett?(?:ing)?\b[^.]*\b(?:derivative|gradient)[^.]*\b(?:zero|0)\b",
         "to show": r"\b(?:show|prove|verify) that\b",
         "also": r"\b(?:also|in addition|additionally|moreover|further\w*)\b",
         "introduces": r"\b(?:let|consider|take|given|fix|suppose)\b",

@@ -51,6 +51,7 @@ _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w
 def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     code, restores = repair.candidate.code, _restores(repair, case)
     is_firm = code == "term" and not repair.candidate.is_double and _cannot_vanish(repair, case, tried)
+    is_weak, is_symbol = repair.candidate.weak and not is_firm, code == "factor" and _is_plain(repair, case)
     clues = present(
         {
             CLASS_OF[code]: True,
@@ -64,11 +65,16 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
                 len(TOKEN.findall(edit.text.replace(" ", ""))) for edit in repair.candidate.edits
             )
             > _SHORT,
+            "miscopied": repair.candidate.is_copy,
             "two-edits": repair.candidate.is_double,
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
-            "could-be-a-fact": repair.candidate.weak and not is_firm or _fits_by_chance(repair, case, tried),
+            "factor-may-be-one": is_weak and is_symbol,
+            "could-be-a-fact": is_weak and not is_symbol or _fits_by_chance(repair, case, tried),
+            "plain-term": code == "term" and not is_firm and _is_plain(repair, case),
+            "inner-term": code == "term" and _is_inside(repair, case),
+            "edit-has-free-names": _moves_free_names(repair, case),
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
         }
@@ -122,6 +128,31 @@ def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
     return is_formula and all(
         part in positive or part in _PLAIN_PARTS or part[0] in ("number", "frac") for part in moved
     )
+
+
+def _is_plain(repair: Repair, case: Case) -> bool:
+    """What comes or goes has no sum, mean or function, which a fact in words might make 0 or 1."""
+    old, new = (
+        Counter(node.kind for side in sides for node in descend(side.nodes) if node.text != "{")
+        for sides in (_written(case), repair.sides)
+    )
+    return set((old - new) + (new - old)) <= {"symbol", "number", "operator", "frac"}
+
+
+def _is_inside(repair: Repair, case: Case) -> bool:
+    """The edit leaves the line with as many terms, so it is no constant that was dropped on purpose."""
+    old, new = (
+        [len(list(summands_of(side.nodes))) for side in sides] for sides in (_written(case), repair.sides)
+    )
+    return old == new
+
+
+def _moves_free_names(repair: Repair, case: Case) -> bool:
+    """The text gives a range to every letter that the edit adds or removes, so it has not fixed them."""
+    old, new = _letters(repair, case)
+    moved, facts = (old - new) + (new - old), case.derivation.facts
+    ranged = {key[0] for key in facts.bounds} | {key[0] for key in facts.traits if facts.has(key, "positive")}
+    return bool(moved) and moved.keys() <= ranged
 
 
 def changes_letters(repair: Repair, case: Case) -> bool:

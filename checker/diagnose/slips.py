@@ -11,7 +11,7 @@ from checker.diagnose.setting_clues import setting_clues
 from checker.elaborate.attempts import Attempt, Outcome, Task, attempt, holds, settle
 from checker.findings import SUSPECT_FROM
 from checker.meaning.learning import head_of, is_slope
-from checker.repair.case import SURE, Case, mend
+from checker.repair.case import SURE, Case, mend, mend_copy
 from checker.repair.search import Repair
 
 # Many slips are hidden by one of these too.
@@ -29,6 +29,8 @@ _PLAIN_CLASSES = [name for name in SLIP_CLASSES if name not in ("term-slip", "le
 _BOUND_SLIPS = frozenset({"direction", "exponent"})
 # About the least that the edits which are tried will count against a repair.
 _SEARCHING = 0.6
+# The log-odds of a repair that needs no second opinion.
+_CLEAR = 2.5
 _OTHER_ATTEMPTS = 6
 _CLOSEST = 4
 _PATIENCE = 8
@@ -76,6 +78,7 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
     if case.bypass and "mixed-reading" not in clues and _could_show(clues, "neighbours-agree", "sign-slip"):
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
     slip = with_repair(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
+    slip = _or_miscopied(slip, clues, failures)
     slip = (
         slip
         if slip.repairs
@@ -141,7 +144,28 @@ def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clue
     explained = (*_NAME_CLUES, *["property-may-rescue"] * is_coefficient)
     kept = {name: strength for name, strength in clues.items() if name not in explained}
     edit = edit_clues(repair, case, tried)
-    return kept | edit | present({"edit-moves-names": moves and "term-cannot-vanish" not in edit})
+    moves &= "term-cannot-vanish" not in edit
+    brings = not clues.keys().isdisjoint(_NAME_CLUES[:3])
+    return (
+        kept
+        | edit
+        | present({"edit-moves-names": moves and brings, "edit-returns-names": moves and not brings})
+    )
+
+
+def _or_miscopied(slip: Slip, clues: Clues, failures: list[Attempt]) -> Slip:
+    """`clues`: those that it had before any repair."""
+    case, unnamed = slip.case, {name: clues[name] for name in clues if name not in _NAME_CLUES}
+    is_open = case.task.relation == "=" and clues.keys().isdisjoint(("worked-out", "nearly-equal"))
+    is_settled = slip.repairs and log_odds(slip.clues, PRIORS) >= _CLEAR
+    if not is_open or is_settled or not _could_show(unnamed, "letter-slip"):
+        return slip
+    repairs = mend_copy(case, failures)
+    if not repairs:
+        return slip
+    copied = _with_edit(clues, repairs[0], case, slip.attempt)
+    is_better = not slip.repairs or log_odds(copied, PRIORS) > log_odds(slip.clues, PRIORS)
+    return replace(slip, clues=copied, repairs=repairs) if is_better else slip
 
 
 def _by_a_sign(slip: Slip, outcome: Outcome, searched: list[Attempt]) -> Slip | None:

@@ -39,7 +39,14 @@ class Source:
     cited: bool = False
 
     @property
+    def is_implied(self) -> bool:
+        """The text gives only a function, and speaks of its optimum."""
+        return self.stationary and not self.left.side
+
+    @property
     def text(self) -> str:
+        if self.is_implied:
+            return self.origin.text
         return " = ".join(line.side.text if line.side else "0" for line in (self.left, self.right))
 
 
@@ -112,6 +119,9 @@ class Opening:
                 continue
             derived = self._from(source)
             judgement, attempts = verify(derived, thorough=self._is_near(source) and not failed)
+            if judgement and source.is_implied and "zero" not in case.cues:
+                # A zero slope does not show which kind of optimum it is.
+                return given("definition", "the slope is zero there")
             if judgement:
                 self.source, judgement = source, resting_on(judgement, [source.origin])
                 return "equivalence" in case.cues and added_root(derived, judgement) or judgement
@@ -148,7 +158,9 @@ class Opening:
         cues |= {"doubtful source"} if source.origin.is_doubtful else set()
         cues |= {"next to source"} if self.facts.distance(source.origin) <= 1 else set()
         task = replace(case.task, source=(source.left, source.right))
-        return replace(case, task=task, bypass=None, cues=case.cues - {"cites source"} | cues)
+        return replace(
+            case, task=task, bypass=None, basis=source.origin, cues=case.cues - {"cites source"} | cues
+        )
 
     def _repeats(self, source: Source) -> bool:
         task, read = self.case.task, self.case.derivation.reading().attempt

@@ -232,7 +232,7 @@ class _Search:
         if key in self.seen:
             return False
         self.seen.add(key)
-        if tried.status is Status.HOLDS and (_only_at_zero(tried) or _anything_solves(tried)):
+        if tried.status is Status.HOLDS and any(test(tried) for test in _VACUITIES):
             return False
         if tried.status is Status.HOLDS and not tried.asked.excuse:
             outcome.success = tried
@@ -283,6 +283,16 @@ def _anything_solves(tried: Attempt) -> bool:
         return False
     plain = _put(replace(tried, asked=Asked(tried.asked.unsolved), posed=None, trial=None))
     return plain.status is Status.HOLDS
+
+
+def _emptied_by_a_value(tried: Attempt) -> bool:
+    """Under a stale `t = 0`, any two sums up to `t` agree."""
+    if tried.trial is None or tried.trial.passed or not all(side.free for side in tried.asked.question.sides):
+        return False
+    return any(one.is_value for one in tried.reading.derivation.facts.definitions_from(tried.used))
+
+
+_VACUITIES = (_only_at_zero, _anything_solves, _emptied_by_a_value)
 
 
 def _has_context(term: Term, facts: Facts) -> bool:

@@ -6,6 +6,7 @@ from checker.context.facts import Facts
 from checker.elaborate.asked import Asked
 from checker.elaborate.asymptotics import ask_approximation, ask_order
 from checker.elaborate.constants import ask_up_to_constant
+from checker.elaborate.recurrences import ask_closed_form
 from checker.elaborate.rounding import Rounding, is_round, leading_figure
 from checker.elaborate.solutions import ask_solution
 from checker.findings import Remark
@@ -85,7 +86,7 @@ def _ask_rounded(before: Term, relation: str, after: Term) -> Iterator[Asked]:
 def ask_derived(source: tuple[Term, Term], left: Term, roots: Sequence[Term]) -> Iterator[Asked]:
     """`left` is one of the `roots`. An estimate such as `\\hat w` stands for the unknown itself."""
     right = roots[0]
-    if solutions := list(ask_solution(source, left, right)):
+    if solutions := list(ask_solution(source, left, right)) or list(ask_closed_form(source, left, right)):
         yield from solutions
         return
     if EITHER_SIGN.name in (left.free | right.free) - source[0].free - source[1].free:

@@ -17,16 +17,17 @@ from checker.diagnose.inequalities import judge_solved
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.moments import judge_law
 from checker.diagnose.premises import is_new_name
-from checker.diagnose.steps import Opening, judge_link
+from checker.diagnose.steps import Opening, Source, judge_link
 from checker.elaborate.attempts import Task
 from checker.elaborate.lines import Derivation, Line
 from checker.engine.finding import Finding
 from checker.engine.request import Request
-from checker.engine.thread import Chain, Thread, unknowns
+from checker.engine.thread import Chain, Thread, optimised, unknowns
 from checker.findings import VERIFIED, Verdict
 from checker.meaning.learning import NAMES, head_of, learn_equality
 from checker.repair.case import Case
 from checker.steps.model import Link, Statement
+from checker.terms.term import Term, walk
 
 _CLAIMS = (*EQUALS, "approx", "propto", "<", "<=", ">", ">=")
 # The words before a display introduce its first rows, and no others.
@@ -212,9 +213,13 @@ class Examiner:
             return judgement, ""
         arrow = bool(statement.connective)
         is_led = arrow or "solution" in case.cues
-        opening = Opening(
-            case, lambda left, right: self.thread.sources_for(left, right, reading, case.task.cites, is_led)
-        )
+
+        def sources_for(left: Term, right: Term) -> list[Source]:
+            written = self.thread.sources_for(left, right, reading, case.task.cites, is_led)
+            is_implied = "optimum" in case.cues and not any(source.stationary for source in written)
+            return optimised(left, self.facts) * is_implied + written
+
+        opening = Opening(case, sources_for)
         judgement, bound = opening.judge(), self.thread.last_inequality
         is_solved = arrow and judgement.is_open and link.relation[0] in "<>" and len(statement.links) == 1
         if bound and is_solved and (solved := judge_solved(case, bound, judgement)):
@@ -263,11 +268,12 @@ class Examiner:
             origin = (
                 chain.origin if first.is_refuted and "derives" in self.request.lead.cues else chain.stated_at
             )
-            left = reading.attempt(chain.head)
-            # What is still to be solved must not verify its own answer.
-            if "solve" not in self.request.lead.cues or left and head_of(left):
+            left, right = reading.attempt(chain.head), reading.attempt(chain.lines[0])
+            names_it = left and head_of(left) and not (right and left in walk(right))
+            # What is still to be solved, or shown, must not verify its own answer.
+            if names_it or self.request.lead.cues.isdisjoint({"solve", "to show"}):
                 statements.learn_statement(statement, reading.reader(), origin)
-            if left and not head_of(left):
+            if left and (not head_of(left) or unknowns(right)):
                 self.thread.remember(chain, origin, reading)
             return
         claims = [at for at, judged in enumerate(chain.judgements) if judged.verdict is not Verdict.GIVEN]

@@ -14,7 +14,7 @@ from checker.findings import VERIFIED, Verdict
 from checker.meaning.learning import head_of, is_defined, is_slope, learn_equality, learn_equation
 from checker.operators.arithmetic import is_zero
 from checker.terms.names import estimated, is_internal
-from checker.terms.term import ZERO, Term, mul, symbol, walk
+from checker.terms.term import ZERO, Term, make, mul, symbol, walk
 
 _SOURCES_TRIED = 3
 _RESULTS_KEPT = 6
@@ -75,6 +75,18 @@ def _recalled(earlier: Earlier, cited: bool = False) -> Source:
     return Source(
         Line.recalled(earlier.left), Line.recalled(earlier.right), earlier.origin, earlier.stationary, cited
     )
+
+
+def optimised(name: Term, facts: Facts) -> list[Source]:
+    """The equation that the text leaves out: the function of `name` that was just defined is level."""
+    variable = symbol(estimated(name.name) or name.name, *name.args)
+    for one in facts.earlier[-1:] if name.op == "symbol" else ():
+        head, body = one.left.version, one.right.version
+        is_function = head and head.written.op == "call" and variable in head.written.args
+        if is_function and body and not body.mistake and facts.distance(one.origin) <= 1:
+            slope = Line.of(make("derivative", variable, body.written, name="partial"))
+            return [Source(slope, Line.of(ZERO), one.origin, stationary=True)]
+    return []
 
 
 @dataclass
@@ -194,7 +206,12 @@ class Thread:
             value = reading.attempt(source.right)
             theirs = unknowns(earlier, value)
             # `v = r + P v` is still to be solved for `v`.
-            is_solved = earlier is left and not (arrow and value and left in walk(value))
+            is_next = arrow or facts.distance(source.origin) <= 1 and left not in walk(right)
+            is_solved = earlier is left and not (is_next and value and left.name in value.free)
+            if source.origin.inline and earlier and head_of(earlier) and not source.cited:
+                # A name that a sentence defines is a source only for what is solved from it at once.
+                is_solved |= not found or facts.distance(source.origin) > 0
+                theirs = set() if is_solved else theirs
             is_unrelated = found and (is_solved or (estimated(found[0].name) or found[0].name) not in theirs)
             if not theirs or is_unrelated or source.stationary and is_slope(left) and not is_zero(right):
                 continue

@@ -150,6 +150,9 @@ class Randomness:
             if term.op == "probability":
                 variables, body = find("cell", body), make("indicator", body)
             variables = self.variables(body, given, variables, is_named)
+            if not (variables or self.random) and "call" in body.ops:
+                # The function itself may be random, as an estimate is.
+                raise Unreadable("a mean in which nothing is known to be random")
             if given is TRUE and len(variables) == 1 and (weight := self.weight(body, variables[0], weights)):
                 return weighted(weight, body)
             if self.plan.models and given is TRUE and len(variables) == 1:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from flint import arb
@@ -19,7 +19,7 @@ from checker.operators.values import OverLimit, Unusable, Value, is_finite, magn
 from checker.properties.tags import is_stated, range_of, structures_of
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal
-from checker.terms.term import BINDERS, Term, find, integer, sub, walk
+from checker.terms.term import BINDERS, TRUE, Term, find, integer, make, rewrite, sub, walk
 
 _OPERATIONS = 15_000
 _MAX_AXES = 6
@@ -82,6 +82,7 @@ class _Search:
         )
 
     def failures(self) -> Iterator[Breach]:
+        yield from self.coincidences()
         names = {part.name for part in self.parts if part.op == "variable" and self.is_telling(part)}
         if not names and not self.is_bound:
             return
@@ -99,6 +100,23 @@ class _Search:
         for sweep in (self.special, self.regular, self.lowest):
             for axis in axes:
                 yield from sweep(axis)
+
+    def coincidences(self) -> Iterator[Breach]:
+        """Two numbers drawn at random are never equal, so a test of that is also tried as if they were."""
+        bound = {part.args[0].name for part in self.parts if part.op in BINDERS}
+        outcomes = {
+            part: TRUE if part.name == "=" else make("not", TRUE)
+            for part in self.parts
+            if part.op == "compare" and part.name in ("=", "!=") and part.args[0] is not part.args[1]
+            if any(_is_continuous(side) and side.name not in bound for side in part.args)
+        }
+        left, right = (rewrite(side, outcomes.get) for side in (self.claim.left, self.claim.right))
+        probe = Probe(replace(self.claim, left=left, right=right), self.base, self.budget)
+        with suppress(Unusable):
+            if outcomes and TESTS[self.claim.relation](probe) is Seen.FAILS:
+                yield Breach(
+                    self.base, exception="it may fail where the two things that it compares are equal"
+                )
 
     def tried(
         self,
@@ -263,6 +281,11 @@ class _Search:
             weak = "\\le" if self.claim.relation == "<" else "\\ge"
             exception = f"the two sides are equal where `{axis.name} = {text(point)}`, so only `{weak}` holds"
             yield Breach(axis.moved(self.base, point), exception=exception)
+
+
+def _is_continuous(term: Term) -> bool:
+    values = range_of(term.tags)
+    return term.op in ("variable", "function") and not (values.whole or values.members or "size" in term.tags)
 
 
 def _is_partial(part: Term) -> bool:

@@ -251,7 +251,7 @@ def _compare(evaluator: Evaluator, term: Term, frame: Frame) -> Value:
     left, right = (evaluator.value(side, frame) for side in term.args)
     if is_matrix(left) or is_matrix(right):
         return (is_matrix(left) and is_matrix(right) and left.overlaps(right)) == (term.name == "=")
-    if left.is_nan() or right.is_nan():
+    if isinstance(left, list) or isinstance(right, list) or left.is_nan() or right.is_nan():
         raise Unusable
     return bool(left > right) - bool(left < right) in _COMPARISONS[term.name]
 

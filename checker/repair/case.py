@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
-from checker.context.facts import Kind
+from checker.context.facts import Kind, Origin
 from checker.defects import Defect
 from checker.documents.macros import ExpansionError
 from checker.elaborate.attempts import Attempt, Task
@@ -13,8 +13,8 @@ from checker.elaborate.lines import Derivation, Line
 from checker.meaning.matching import definitions_for
 from checker.repair.draft import Draft
 from checker.repair.edits import applied, extent
-from checker.repair.screen import kinds_of, screens_for
-from checker.repair.search import Repair, search
+from checker.repair.screen import Screen, kinds_of, screens_for
+from checker.repair.search import Repair, search, search_copies
 from checker.steps.model import Link, Side
 from checker.syntax.lexemes import TooDeep
 from checker.syntax.tree import descend
@@ -38,17 +38,30 @@ class Case:
     defects: tuple[Defect, ...] = ()
     # Its names that the document has only once.
     rare: frozenset[str] = frozenset()
+    # Where the equation that it is derived from was stated.
+    basis: Origin | None = None
     replays: Sequence[tuple[str, str]] = field(default_factory=tuple)
 
 
 def mend(case: Case, failures: Sequence[Attempt], codes: frozenset[str] | None, effort: int) -> list[Repair]:
     """`codes`: the slips to try, or None for all. `effort` runs from 0 to `SURE`."""
+    draft, screens = _prepared(case, failures, effort == SURE)
+    return search(draft, screens, codes, effort) if draft and screens else []
+
+
+def mend_copy(case: Case, failures: Sequence[Attempt]) -> list[Repair]:
+    """Only by what the lines nearby have in the same place."""
+    draft, screens = _prepared(case, failures, False)
+    return search_copies(draft, screens) if draft and screens else []
+
+
+def _prepared(case: Case, failures: Sequence[Attempt], is_wrong: bool) -> tuple[Draft | None, list[Screen]]:
     task = case.task
     own = [task.left, task.right] if task.source else [task.right]
     earlier = task.source or (task.left,)
     sides = [line.side for line in own if line.side]
     if len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
-        return []
+        return None, []
     kinds = kinds_of(failures[0])
     claims = [tried.posed.claim for tried in failures if tried.posed]
     sizes = {
@@ -66,11 +79,10 @@ def mend(case: Case, failures: Sequence[Attempt], codes: frozenset[str] | None, 
         arrays=frozenset(key[0].rstrip("^") for key, kind in kinds.items() if kind is not Kind.SCALAR),
         sizes=frozenset(name for name in sizes if not is_internal(name)),
         replays=case.replays,
-        is_wrong=effort == SURE,
+        is_wrong=is_wrong,
     )
     ways = [one for one in failures if not _integrates_in_vain(one)] or failures
-    screens = screens_for(task, ways, effort == SURE)
-    return search(draft, screens, codes, effort) if screens else []
+    return draft, screens_for(task, ways, is_wrong)
 
 
 def _integrates_in_vain(tried: Attempt) -> bool:
@@ -83,6 +95,7 @@ def _context(case: Case, failures: Sequence[Attempt], own: Side) -> Iterator[Sid
     """Earlier repairs, the facts that the step rests on, and then the lines above it, nearest first."""
     origins = [origin for tried in failures if tried.posed for origin in tried.posed.used]
     origins += [equation.origin for tried in failures for equation in tried.assumed]
+    origins += [case.basis] if case.basis else []
     facts = case.derivation.facts
     unposed = [side for tried in failures if not tried.posed for side in tried.asked.question.sides]
     origins += [

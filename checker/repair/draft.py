@@ -36,8 +36,8 @@ Values = tuple[float, float]
 class Gauge(Protocol):
     """Measures a failing step in two instances."""
 
-    def hole(self, *edits: Edit) -> Values | None:
-        """The value for the `HOLE` in these edits that makes the step hold."""
+    def hole(self, *edits: Edit, renames: bool = False) -> Values | None:
+        """The value for the `HOLE` in these edits that makes the step hold. `renames`: it may hold names."""
 
     def wrongly_signed(self, count: int) -> set[int] | None:
         """Which of the last side's `count` terms may have the wrong sign. None if it cannot tell."""

@@ -10,6 +10,7 @@ from checker.findings import Edit
 from checker.syntax.tree import Node, descend
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|.", re.S)
+_SPACES = ("\\,", "\\;", "\\:", "\\!", "\\ ")
 _BETWEEN_FACTORS = re.compile(r"(\\[A-Za-z]+ ?)|([A-Za-z0-9}]) (?=[A-Za-z(]|$)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
@@ -27,10 +28,20 @@ class Candidate:
     renames: bool = False
     # It is two slips of one kind.
     is_double: bool = False
+    # It makes a stretch of the line agree again with the one that it was copied from.
+    is_copy: bool = False
 
     @property
     def span(self) -> tuple[int, int]:
         return self.fault or (min(edit.start for edit in self.edits), max(edit.end for edit in self.edits))
+
+
+def tokens_in(source: str, start: int, end: int) -> list[re.Match[str]]:
+    return [
+        token
+        for token in TOKEN.finditer(source, start, end)
+        if not (token[0].isspace() or token[0] in _SPACES)
+    ]
 
 
 def applied(source: str, start: int, end: int, edits: Sequence[Edit]) -> str:

@@ -21,9 +21,9 @@ class LineGauge:
     holes: dict[tuple[Edit, ...], Values | None] = field(default_factory=dict)
     measured: dict[str, Values | None] = field(default_factory=dict)
 
-    def hole(self, *edits: Edit) -> Values | None:
+    def hole(self, *edits: Edit, renames: bool = False) -> Values | None:
         # While a stranger is in the line, no coefficient is a plain number.
-        if self.verifier.strangers and not self.draft.is_wrong:
+        if self.verifier.strangers > renames and not self.draft.is_wrong:
             return None
         if edits not in self.holes:
             with self.allowance.metered(self.draft):

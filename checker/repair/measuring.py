@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from fractions import Fraction
+from functools import cache, partial
 from math import hypot, isfinite
 
 from flint import arb
@@ -14,10 +15,11 @@ from checker.numeric.relations import TESTS, Probe, Seen
 from checker.operators.values import Unusable, Value, entries, is_matrix, shape_of
 from checker.terms.claim import Claim
 from checker.terms.names import is_internal
-from checker.terms.term import ONE, Term, add, make, rewrite, sub
+from checker.terms.term import ONE, Term, add, make, mul, number, rewrite, sub
 
 _HOLE = make("variable", ONE, ONE, name="#hole")
 _ITERATIONS = 14
+_FOLDED = 10_000
 # For each relation, what is zero when it holds, from both sides at one value of the focus or at two.
 GAPS: dict[str, Callable[..., float]] = {
     "=": lambda left, right: left - right,
@@ -76,9 +78,7 @@ def scalar(term: Term, instance: Instance, budget: Budget) -> float:
 
 def fill(claim: Claim, hole: Term, instance: Instance, budget: Budget) -> float:
     """The value for the number `hole` that makes the claim hold, by secants. Raises `Unusable`."""
-    sides = [
-        rewrite(side, lambda term: _HOLE if term is hole else None) for side in (claim.left, claim.right)
-    ]
+    sides = [rewrite(side, partial(_opened, Fraction(hole.name))) for side in (claim.left, claim.right)]
     points = [instance] + [instance.but(redrawn=dict.fromkeys(claim.focus, 1))] * (claim.relation != "=")
 
     def gaps(value: float) -> list[float]:
@@ -110,15 +110,27 @@ def fill(claim: Claim, hole: Term, instance: Instance, budget: Budget) -> float:
         if abs(step) > 1e9:
             break
         before, old = value, new
-        value, new = _advanced(gaps, value, step)
+        value, new = _advanced(gaps, value, step, 3 * hypot(*new))
     raise Unusable
 
 
-def _advanced(gaps: Callable[[float], list[float]], value: float, step: float) -> tuple[float, list[float]]:
-    """A full step may leave the domain of a root or a logarithm."""
+def _opened(hole: Fraction, term: Term) -> Term | None:
+    """The reader folds the hole together with the numbers beside it, as in `-H` or `H - 1`."""
+    value = Fraction(term.name) if term.op == "number" else 0
+    times = (value / hole).limit_denominator(_FOLDED)
+    rest = value - times * hole
+    return add(mul(number(str(times)), _HOLE), number(str(rest))) if times and abs(rest) < _FOLDED else None
+
+
+def _advanced(
+    gaps: Callable[[float], list[float]], value: float, step: float, most: float
+) -> tuple[float, list[float]]:
+    """A full step may leave the domain of a root or a logarithm, or run far up an exponential."""
     for share in (1, 0.6, 0.2):
         with suppress(Unusable):
-            return value - share * step, gaps(value - share * step)
+            found = gaps(value - share * step)
+            if share == 0.2 or hypot(*found) <= most:
+                return value - share * step, found
     raise Unusable
 
 

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from checker.repair.edits import extent
-from checker.repair.rows import MARKS, OPERANDS, all_summands, has_index_above, letters_of, operands_of
+from checker.repair.rows import (
+    MARKS,
+    OPERANDS,
+    all_summands,
+    has_index_above,
+    letters_of,
+    operands_of,
+    summands_of,
+)
 from checker.steps.model import Side
 from checker.syntax.tree import Node, outline
 
@@ -66,6 +74,13 @@ def operands_in(side: Side) -> Iterator[Piece]:
             is_mark = first.is_("symbol", *MARKS) and (first.bare or first.text in ("\\partial", "\\nabla"))
             if (first.kind in OPERANDS or nodes[1:]) and not is_mark:
                 yield from filter(None, (base_of(side, nodes), piece_of(side, nodes)))
+            if (
+                first.kind == "word"
+                and nodes[1:]
+                and any(one.position for one in summands_of(nodes[1].children))
+            ):
+                # The `(1 - p)` of `\log(1 - p)`.
+                yield from filter(None, [base_of(side, nodes[1:])])
 
 
 def terms_in(side: Side) -> Iterator[Piece]:

@@ -250,7 +250,8 @@ class Screen:
             return False
         # An edit that makes everything zero, or an equation's sides the same, mends nothing.
         is_idle = not tried.trial.passed and bool(claim.right.free and claim.left.free)
-        if task.source is None or is_idle:
+        source = tried.asked.question.source
+        if source is None or is_idle or source[0] is source[1]:
             return not is_idle
         # Nor is it a sign of a slip that the line could be turned into some other known equation.
         premises = () if self.is_wrong else claim.premises[:-1]

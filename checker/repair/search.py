@@ -10,11 +10,11 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, spaced, tightened
 from checker.repair.gauging import LineGauge, Probes
 from checker.repair.ranking import Repair, Vacuity, best, is_tidy, spelling
-from checker.repair.slips import SLIPS, WEAK_SLIPS, Slip
+from checker.repair.slips import COPY_SLIPS, SLIPS, WEAK_SLIPS, Slip
 from checker.repair.slips.matrices import identities
 from checker.repair.verifying import Allowance, Exhausted, Verifier, edited
 
-__all__ = ["Repair", "search"]
+__all__ = ["Repair", "search", "search_copies"]
 
 # Work is counted in operations of the evaluator. Most steps that fail lack a fact and have no repair, so
 # the allowance grows with the evidence of a slip: it could be a suspect, could be wrong, may well be, or is.
@@ -44,6 +44,11 @@ def search(
     return [searcher.with_identity(draft, repair) for repair in found]
 
 
+def search_copies(draft: Draft, verifiers: Sequence[Verifier]) -> list[Repair]:
+    allowance = Allowance(_ALLOWANCES[1], verifiers)
+    return _Search(verifiers, None, allowance, allowance).run(draft, COPY_SLIPS, in_parts=False)
+
+
 def _renames_subject(draft: Draft, candidate: Candidate) -> bool:
     """`b = f(x)` after `a = f(x)` says something new, and does not misspell `a`."""
     first = draft.sides[0]
@@ -66,7 +71,7 @@ class _Search:
     # Some edit gave the line above, so an untidy repair would only be that line in disguise.
     met_copy: bool = False
 
-    def run(self, draft: Draft, slips: dict[Slip, set[str]]) -> list[Repair]:
+    def run(self, draft: Draft, slips: dict[Slip, set[str]], in_parts: bool = True) -> list[Repair]:
         # A repair never just copies the line above.
         self.line_above = (spelling(draft.earlier), draft.sign.text)
         self.seen |= {(spelling(draft.sides), draft.sign.text), self.line_above}
@@ -74,7 +79,9 @@ class _Search:
             ways, probes = [way for way in self.verifiers if way.can_measure], Probes()
             self.gauges[draft.source] = [LineGauge(draft, way, self.allowance, probes) for way in ways]
         gauges = self.gauges[draft.source]
-        parts = [replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)]
+        parts = [
+            replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)[: 1 + in_parts]
+        ]
         vacuity, untidy = Vacuity(draft), list[Repair]()
         for part in parts:
             for slip, codes in slips.items():

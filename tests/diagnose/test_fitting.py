@@ -19,3 +19,11 @@ def test_a_folder_of_labelled_notes_gives_the_same_weights_each_time(tmp_path):
     first, second = (fitting.examples_in([tmp_path], set()) for _ in range(2))
     assert sorted(example.is_slip for example in first) == [False, True]
     assert fitted(first, PRIORS) == fitted(second, PRIORS) != PRIORS
+
+
+def test_slips_are_planted_in_a_published_note(tmp_path):
+    (tmp_path / "documents.txt").write_text("square.md\n")
+    (tmp_path / "square.md").write_text("$$u = (a - b)^2 = a^2 - 2ab + b^2$$")
+    examples = fitting.examples_in([tmp_path], set())
+    assert [example.is_slip for example in examples] == [True] * fitting.SLIPS_A_NOTE
+    assert examples == fitting.examples_in([tmp_path], set())

@@ -6,6 +6,7 @@ from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
 from checker.repair.slips import (
     brackets,
+    copies,
     exchanges,
     factors,
     matrices,
@@ -27,6 +28,7 @@ SLIPS: dict[Slip, set[str]] = {
     operators.operators: {"operator", "bracket", "conditioning"},
     matrices.transposes: {"transpose", "inverse", "order"},
     scripts.exponents: {"exponent"},
+    scripts.squares: {"exponent"},
     scripts.primes: {"exponent"},
     exchanges.sums: {"symbol"},
     factors.figures: {"factor", "number"},
@@ -50,4 +52,8 @@ WEAK_SLIPS: dict[Slip, set[str]] = {
     terms.lost_terms: {"term"},
     terms.two_terms: {"term"},
     repeats.twice: {"sign", "order", "transpose", "inverse", "exponent"},
+}
+# These are few, so they are tried however little speaks for a slip.
+COPY_SLIPS: dict[Slip, set[str]] = {
+    copies.miscopies: {"term", "factor", "number", "exponent", "symbol", "index"}
 }

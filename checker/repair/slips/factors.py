@@ -209,13 +209,16 @@ def lost_factors(draft: Draft) -> Iterator[Candidate]:
 
 
 def dropped_factors(draft: Draft) -> Iterator[Candidate]:
-    """A factor of the line before that this one lacks altogether. A plain number may rightly be 1."""
-    pieces = {piece.spelling: piece for side in draft.earlier for piece in operands_in(side)}
+    """A factor of the lines round it that this one lacks altogether. A lone symbol may rightly be 1."""
+    sides = [*draft.earlier, *draft.later, *draft.context()]
+    pieces = {piece.spelling: piece for side in sides for piece in operands_in(side)}
     absent = [piece for spelling, piece in pieces.items() if spelling not in draft.here]
+    absent = [piece for piece in absent if len(list(descend(piece.nodes))) <= 3 * _LIGHT]
     for lost in absent[:_LOST_FACTORS] if not draft.is_wrong else ():
-        may_be_one = lost.nodes[0].text not in PROBABILITIES and not (
-            draft.has_array(lost.nodes) and not is_capital(lost.nodes[0].text)
-        )
+        first = lost.nodes[0]
+        is_vector = draft.has_array(lost.nodes) and not is_capital(first.text)
+        is_sum = first.is_("group", "(") and any(term.position for term in summands_of(first.children))
+        may_be_one = first.text not in PROBABILITIES and not is_sum and not is_vector
         yield from (replace_fields(found, weak=may_be_one) for found in restored(draft, lost))
 
 

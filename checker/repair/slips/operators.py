@@ -55,7 +55,7 @@ def _reaching_back(draft: Draft, term: Summand, at: int, word: str) -> Iterator[
 def logarithms(draft: Draft) -> Iterator[Candidate]:
     nearby = [(side, node) for side in draft.neighbours for node in descend(side.nodes)]
     used = [side.source_text(n.start, n.end) for side, n in nearby if n.is_("word", "log", "ln") and n.bare]
-    if not used and not any(node.text in ("exp", "e") for _, node in nearby):
+    if not used and not any(node.text in ("exp", "e", "\\nabla") for _, node in nearby):
         return
     log = used[0] if used else "\\ln"
     for term, at, node in draft.factors():

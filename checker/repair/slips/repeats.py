@@ -6,14 +6,13 @@ from itertools import combinations, islice
 
 from checker.findings import Edit
 from checker.repair.draft import Draft
-from checker.repair.edits import TOKEN, Candidate, are_apart, extent, insert
+from checker.repair.edits import Candidate, are_apart, extent, insert, tokens_in
 from checker.repair.rows import summands_of
 from checker.repair.slips.matrices import transposes
 from checker.repair.slips.scripts import exponents
 from checker.repair.slips.signs import signs
 
 _MESSAGE = "it repeats the mistake"
-_SPACES = ("\\,", "\\;", "\\:", "\\!", "\\ ")
 # Up to this many places are tried in every combination.
 _FEW = 5
 _PAIRS = 60
@@ -21,15 +20,11 @@ _PAIRS = 60
 
 def replays(draft: Draft) -> Iterator[Candidate]:
     """The edits that mended the mistake where it was made, at every place or at some."""
-    tokens = [
-        token
-        for token in TOKEN.finditer(draft.source, draft.sides[0].start, draft.sides[-1].end)
-        if not _is_space(token[0])
-    ]
+    tokens = tokens_in(draft.source, draft.sides[0].start, draft.sides[-1].end)
     texts = [token[0] for token in tokens]
     starts = [*(token.start() for token in tokens), draft.sides[-1].end]
     for old, new in dict.fromkeys(draft.replays):
-        wanted = [token for token in TOKEN.findall(old) if not _is_space(token)]
+        wanted = [token[0] for token in tokens_in(old, 0, len(old))]
         # A deleted factor takes the space after it along.
         ends = starts[1:] if not new and old[-1:].isspace() else [token.end() for token in tokens]
         hits = [
@@ -42,10 +37,6 @@ def replays(draft: Draft) -> Iterator[Candidate]:
             yield Candidate("term", edits, _MESSAGE, renames=True)
         if not wanted and new.strip()[:1] not in "+-^)":
             yield from _before_sums(draft, new.strip())
-
-
-def _is_space(token: str) -> bool:
-    return token.isspace() or token in _SPACES
 
 
 def _before_sums(draft: Draft, factor: str) -> Iterator[Candidate]:

@@ -6,7 +6,7 @@ from checker.context.usage import is_transpose
 from checker.findings import Edit
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, extent, insert, replace
-from checker.repair.rows import MARKS, OPERANDS, has_index_above, is_call
+from checker.repair.rows import MARKS, OPERANDS, has_index_above, is_call, operands_of
 from checker.syntax.tree import Node, outline, split
 
 
@@ -32,6 +32,16 @@ def exponents(draft: Draft) -> Iterator[Candidate]:
                 yield Candidate(
                     "exponent", (edit,), f"the power in {draft.shown(node)} should be {other}", span
                 )
+
+
+def squares(draft: Draft) -> Iterator[Candidate]:
+    """A product that has lost its square, and with it its brackets."""
+    for term in draft.multiplicands:
+        nodes = term.nodes[term.nodes[0].kind in ("number", "frac") :]
+        if len(operands_of(nodes)) == 2 and all(node.kind == "symbol" for node in nodes):
+            start, end = extent(*nodes)
+            message = f"{draft.shown(*nodes)} should be squared"
+            yield Candidate("exponent", (insert(start, "("), insert(end, ")^2")), message, (start, end))
 
 
 def primes(draft: Draft) -> Iterator[Candidate]:

@@ -17,6 +17,8 @@ from checker.repair.slips.factors import probe, rescaled
 from checker.syntax.tree import Node
 
 _LOST_TERMS = 16
+_ARRAYS = 4
+_INNER_ROWS = 10
 _GUESSES = 2
 
 
@@ -70,19 +72,20 @@ def _new(end: int, text: str, ratio: Fraction) -> Sequence[Edit]:
 
 def lost_terms(draft: Draft) -> Iterator[Candidate]:
     """A term from nearby, or a monomial, with whatever coefficient it needs."""
-    texts = list(dict.fromkeys(_likely_terms(draft)))[:_LOST_TERMS]
-    for row in _rows(draft):
+    arrays = [piece.text for piece in draft.pieces if piece.is_symbol and draft.has_array(piece.nodes)]
+    texts = list(dict.fromkeys(_likely_terms(draft)))[:_LOST_TERMS] + arrays[:_ARRAYS]
+    places = [(row, "") for row in _rows(draft) + _inner_rows(draft)]
+    for row, text in places + [(row, text) for row in _rows(draft) for text in dict.fromkeys(texts)]:
         end = extent(*row)[1]
-        for text in ["", *texts]:
-            holes = [(gauge, gauge.hole(insert(end, f" + {HOLE} {text}"))) for gauge in draft.gauges]
-            for gauge, wanted in holes:
-                known = quantities(draft, gauge) if wanted else ()
-                for negative, monomial in islice(
-                    recognise(wanted or (0, 0), known, 1 if text else 3), _GUESSES
-                ):
-                    yield _added(end, negative, monomial, text)
-            for negative in (False, True) if text and not any(wanted for _, wanted in holes) else ():
-                yield _added(end, negative, Monomial(), text)
+        holes = [
+            (gauge, gauge.hole(insert(end, f" + {HOLE} {text}"), renames=True)) for gauge in draft.gauges
+        ]
+        for gauge, wanted in holes:
+            known = quantities(draft, gauge) if wanted else ()
+            for negative, monomial in islice(recognise(wanted or (0, 0), known, 1 if text else 3), _GUESSES):
+                yield _added(end, negative, monomial, text)
+        for negative in (False, True) if text and not any(wanted for _, wanted in holes) else ():
+            yield _added(end, negative, Monomial(), text)
 
 
 def _added(end: int, negative: bool, factor: Monomial, text: str) -> Candidate:
@@ -98,6 +101,13 @@ def _rows(draft: Draft) -> list[Sequence[Node]]:
     # A term after `(x+6)(x-1)` would make the line true, but it was meant as a factorisation.
     is_factorised = sum(node.is_("group", "(") for node in last) == len(last) > 1
     return list({id(row): row for row in [*[last] * (not is_factorised), *sums]}.values())[:3]
+
+
+def _inner_rows(draft: Draft) -> list[Sequence[Node]]:
+    """Brackets, powers and halves of fractions, which may have held one term more."""
+    outer = {id(row) for row in (*_rows(draft), *(side.nodes for side in draft.sides))}
+    rows = {id(term.row): term.row for term in draft.values if id(term.nodes[0]) not in draft.unbraced}
+    return [row for identity, row in rows.items() if identity not in outer][:_INNER_ROWS]
 
 
 def _likely_terms(draft: Draft) -> Iterator[str]:
