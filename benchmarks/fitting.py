@@ -29,7 +29,7 @@ WEIGHTS = Path(clues.__file__).with_name("weights.toml")
 # What a slip that was collected or written counts for, beside one met in published notes.
 SELECTED = 0.5
 # The same for one that is planted here; how many a note gets; and the most steps that it may have.
-PLANTED, SLIPS_A_NOTE, SHORT_NOTE = 0.25, 3, 60
+PLANTED, SLIPS_A_NOTE, SHORT_NOTE = 0.1, 3, 60
 # The priors are bolder than the fitted weights, by about this much.
 CAUTION = 1.0
 BANDS = (0, 0.05, 0.25, clues.WRONG_FROM, 0.8, 1.01)

@@ -120,7 +120,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "argues": r"\b(?:since|because|by (?:assumption|hypothesis|symmetry|construction|induction)|even|odd"
         r"|periodic|commut\w+|project\w+|stationar\w+|invarian\w+|neglect\w*|ignor\w+|drop\w*|absorb\w*"
         r"|approximat\w+|renam\w+|relabel\w*|loss of generality|up to|markov|symmetr\w+|vanish\w*"
-        r"|rescal\w+|units)\b",
+        r"|rescal\w+|units|(?:is|are) (?:a )?constants?)\b",
         "cases": r"(?m:^)\W*(?:for|when|while)\b[^.]*:"
         r"|\b(?:otherwise|whereas|alternativ\w+|another|similarly|likewise|analogous\w*|second)\b",
         "the above": r"\babove\b|\b[LR]HS\b|\b(?:expression|this|equation)\b",

@@ -24,13 +24,7 @@ _GIVEN = {
 }
 # Below this, a suspicion is not worth a figure.
 _FAINTEST = 0.005
-_DOUBTFUL_EDITS = (
-    "untidy-edit",
-    "could-be-a-fact",
-    "long-edit",
-    "earlier-line",
-    "factor-may-be-one",
-)
+_DOUBTFUL_EDITS = ("untidy-edit", "could-be-a-fact", "long-edit", "earlier-line")
 # The sets of clues that each show an equation to be a claim.
 _WITNESSES = (
     *({clue} for clue in ("concludes", "recalls", "cites-definition", "neighbours-agree", "computes")),

@@ -43,6 +43,7 @@ CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
 # The most tokens that a slip of the pen leaves out.
 _SHORT = 16
+_LONG_LINE = 32
 _PLAIN_PARTS = frozenset({("operator", "+"), ("operator", "-"), ("group", "{")})
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
@@ -51,7 +52,6 @@ _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w
 def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     code, restores = repair.candidate.code, _restores(repair, case)
     is_firm = code == "term" and not repair.candidate.is_double and _cannot_vanish(repair, case, tried)
-    is_weak, is_symbol = repair.candidate.weak and not is_firm, code == "factor" and _is_plain(repair, case)
     clues = present(
         {
             CLASS_OF[code]: True,
@@ -70,11 +70,9 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
-            "factor-may-be-one": is_weak and is_symbol,
-            "could-be-a-fact": is_weak and not is_symbol or _fits_by_chance(repair, case, tried),
-            "plain-term": code == "term" and not is_firm and _is_plain(repair, case),
+            "could-be-a-fact": repair.candidate.weak and not is_firm or _fits_by_chance(repair, case, tried),
             "inner-term": code == "term" and _is_inside(repair, case),
-            "edit-has-free-names": _moves_free_names(repair, case),
+            "long-line": sum(len(side.lexemes) for side in repair.sides) >= _LONG_LINE,
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
         }
@@ -130,29 +128,12 @@ def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
     )
 
 
-def _is_plain(repair: Repair, case: Case) -> bool:
-    """What comes or goes has no sum, mean or function, which a fact in words might make 0 or 1."""
-    old, new = (
-        Counter(node.kind for side in sides for node in descend(side.nodes) if node.text != "{")
-        for sides in (_written(case), repair.sides)
-    )
-    return set((old - new) + (new - old)) <= {"symbol", "number", "operator", "frac"}
-
-
 def _is_inside(repair: Repair, case: Case) -> bool:
     """The edit leaves the line with as many terms, so it is no constant that was dropped on purpose."""
     old, new = (
         [len(list(summands_of(side.nodes))) for side in sides] for sides in (_written(case), repair.sides)
     )
     return old == new
-
-
-def _moves_free_names(repair: Repair, case: Case) -> bool:
-    """The text gives a range to every letter that the edit adds or removes, so it has not fixed them."""
-    old, new = _letters(repair, case)
-    moved, facts = (old - new) + (new - old), case.derivation.facts
-    ranged = {key[0] for key in facts.bounds} | {key[0] for key in facts.traits if facts.has(key, "positive")}
-    return bool(moved) and moved.keys() <= ranged
 
 
 def changes_letters(repair: Repair, case: Case) -> bool:

@@ -143,7 +143,11 @@ def are_siblings(one: Term, other: Term) -> bool:
 
 def _skeleton(term: Term) -> Counter[tuple[str, str]]:
     own = Counter([(term.op, term.name)] if term.op not in _ARITHMETIC else [])
-    return sum(map(_skeleton, term.args), own) if term.op != "range" else own
+    inner = sum(map(_skeleton, term.args), Counter[tuple[str, str]]()) if term.op != "range" else Counter()
+    if term.op == "sum":
+        # To take a symbol out of a sum is a step.
+        inner = Counter({(f"sum {op}", name): count for (op, name), count in inner.items()})
+    return own + inner
 
 
 def _shared(case: Case) -> float:

@@ -144,13 +144,7 @@ def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clue
     explained = (*_NAME_CLUES, *["property-may-rescue"] * is_coefficient)
     kept = {name: strength for name, strength in clues.items() if name not in explained}
     edit = edit_clues(repair, case, tried)
-    moves &= "term-cannot-vanish" not in edit
-    brings = not clues.keys().isdisjoint(_NAME_CLUES[:3])
-    return (
-        kept
-        | edit
-        | present({"edit-moves-names": moves and brings, "edit-returns-names": moves and not brings})
-    )
+    return kept | edit | present({"edit-moves-names": moves and "term-cannot-vanish" not in edit})
 
 
 def _or_miscopied(slip: Slip, clues: Clues, failures: list[Attempt]) -> Slip:

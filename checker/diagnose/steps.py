@@ -182,9 +182,11 @@ class Opening:
         )
         if own and "worked-out" in own.clues and "said-to-be-assumed" not in own.clues:
             premise = None
+        # An arrow from the row above leaves no doubt about the source.
+        is_led = self.arrow and any(not self.facts.distance(source.origin) for *_, source in failed[:1])
         derived = [
             (slip, attempts, source)
-            for other, attempts, source in failed[:2]
+            for other, attempts, source in failed[: 1 if is_led else 2]
             if self._is_near(source) and (slip := best_slip(other, attempts))
         ]
         best = max(derived, key=lambda found: found[0].odds, default=None)

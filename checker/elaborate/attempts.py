@@ -232,7 +232,7 @@ class _Search:
         if key in self.seen:
             return False
         self.seen.add(key)
-        if tried.status is Status.HOLDS and any(test(tried) for test in _VACUITIES):
+        if tried.status is Status.HOLDS and is_vacuous(tried):
             return False
         if tried.status is Status.HOLDS and not tried.asked.excuse:
             outcome.success = tried
@@ -260,7 +260,7 @@ def _only_at_zero(tried: Attempt) -> bool:
         name
         for one, other in sides
         for zero, rest in ((one, other), (other, one))
-        if is_zero(zero) and len(rest.free) == 1
+        if is_zero(zero) and len(rest.free) == 1 and "function" not in rest.ops
         for name in rest.free
     }
     bench = tried.reading.derivation.bench
@@ -292,7 +292,9 @@ def _emptied_by_a_value(tried: Attempt) -> bool:
     return any(one.is_value for one in tried.reading.derivation.facts.definitions_from(tried.used))
 
 
-_VACUITIES = (_only_at_zero, _anything_solves, _emptied_by_a_value)
+def is_vacuous(tried: Attempt) -> bool:
+    """It holds, but could not have failed."""
+    return _only_at_zero(tried) or _anything_solves(tried) or _emptied_by_a_value(tried)
 
 
 def _has_context(term: Term, facts: Facts) -> bool:

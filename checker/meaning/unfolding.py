@@ -50,11 +50,11 @@ class Memory:
         self._matches: object = None
         self._steps: dict[tuple[object, ...], _Steps] = {}
 
-    def steps(self, facts: Facts, plan: Plan, held: frozenset[str]) -> _Steps:
+    def steps(self, facts: Facts, plan: Plan, held: frozenset[str], varies: bool) -> _Steps:
         # The facts start new matches with each definition.
         if self._matches is not facts.matches:
             self._matches, self._steps = facts.matches, {}
-        return self._steps.setdefault((plan.first, plan.models, plan.mended, held), {})
+        return self._steps.setdefault((plan.first, plan.models, plan.mended, held, varies), {})
 
 
 def unfold(
@@ -78,10 +78,10 @@ def unfold(
         varying |= {stem(part.args[0].name) for part in moved}
     if not plan.depth and not varying or not any(may_unfold(term, facts) for term in terms):
         return Unfolded(list(terms))
-    earlier = (memory or Memory()).steps(facts, plan, held)
+    earlier = (memory or Memory()).steps(facts, plan, held, bool(varying))
 
     def run(allowed: _Allowed, among: "Sequence[Term]" = terms) -> Unfolded:
-        return _Unfolder(facts, plan, held, allowed, earlier).run(among)
+        return _Unfolder(facts, plan, held, allowed, earlier, plan.models or bool(varying)).run(among)
 
     def lopsided(chosen: set[Definition]) -> set[Definition]:
         """The definitions that one side would use next and the other would not."""
@@ -132,7 +132,9 @@ class _Unfolder:
         held: frozenset[str],
         allowed: _Allowed,
         earlier: _Steps,
+        ties_entries: bool,
     ) -> None:
+        self.ties_entries = ties_entries
         self.facts, self.plan, self.held, self.allowed, self.earlier = facts, plan, held, allowed, earlier
         self.open: list[Definition] = []
         self.done: _Steps = {}
@@ -261,7 +263,7 @@ class _Unfolder:
 
     def part_or_whole(self, term: Term, bound: frozenset[Term]) -> Term | None:
         """`r_i` where `r` is defined, and `p` where `p_i` is."""
-        if not self.plan.models or term in bound:
+        if not self.ties_entries or term in bound:
             return None
         if term.args and all(integer(index) is None for index in term.args):
             whole = self.defined(symbol(term.name), bound)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from checker.context.facts import Key, Kind
-from checker.elaborate.attempts import Attempt, Task, attempt
+from checker.elaborate.attempts import Attempt, Task, attempt, is_vacuous
 from checker.elaborate.lines import Line
 from checker.elaborate.rounding import rounded
 from checker.meaning.dimensions import ShapeError
@@ -246,7 +246,7 @@ class Screen:
         }:
             return False
         claim = tried.posed.claim
-        if self._merges_sizes(claim):
+        if self._merges_sizes(claim) or is_vacuous(tried):
             return False
         # An edit that makes everything zero, or an equation's sides the same, mends nothing.
         is_idle = not tried.trial.passed and bool(claim.right.free and claim.left.free)

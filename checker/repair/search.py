@@ -46,7 +46,9 @@ def search(
 
 def search_copies(draft: Draft, verifiers: Sequence[Verifier]) -> list[Repair]:
     allowance = Allowance(_ALLOWANCES[1], verifiers)
-    return _Search(verifiers, None, allowance, allowance).run(draft, COPY_SLIPS, in_parts=False)
+    # Nobody writes the same line twice.
+    seen = {(spelling([side]), draft.sign.text) for side in (*draft.later, *draft.context())}
+    return _Search(verifiers, None, allowance, allowance, seen).run(draft, COPY_SLIPS, in_parts=False)
 
 
 def _renames_subject(draft: Draft, candidate: Candidate) -> bool:

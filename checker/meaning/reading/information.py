@@ -37,6 +37,9 @@ def read(reader: "Reader", node: Node, inner: Sequence[Node]) -> Term | None:
     divergence = "KL" in label or label == "D" and any(part.is_("separator", "\\|") for part in inner)
     if not divergence and (letter(node.text) not in ("H", "h", "I") or not node.bare):
         return None
+    if node.text in reader.document.primed:
+        # It has a derivative, so it is a function of a number.
+        return None
     parts = split(inner, "separator", "\\|", ",")
     if divergence and len(parts) == 2 and all(part and distributions.is_named(part[0]) for part in parts):
         return _named_divergence(reader, parts)

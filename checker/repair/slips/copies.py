@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ _ANCHOR, _ANCHORS = 2, 6
 _WRITTEN, _LOST = 4, 24
 _TRIED = 16
 _SCRIPTS = {"^": "exponent", "_": "index"}
-_BRACKETS = {"(": ")", "[": "]", "{": "}", "\\left": "\\right"}
+_OPENERS, _CLOSERS = ("(", "[", "{", "\\left"), (")", "]", "}", "\\right")
 # Stands beyond each end of a line, and agrees with the end of another.
 _END = [""] * _ANCHOR
 
@@ -86,10 +87,9 @@ def _gap(ours: list[str], here: int, others: list[str], there: int) -> tuple[int
 
 
 def _is_whole(tokens: Sequence[str]) -> bool:
-    """Its brackets match, and it holds no relation."""
-    return "=" not in tokens and all(
-        tokens.count(one) == tokens.count(other) for one, other in _BRACKETS.items()
-    )
+    """It closes the brackets that it opens, and no others, and is more than an operator."""
+    depths = [0, *accumulate((token in _OPENERS) - (token in _CLOSERS) for token in tokens)]
+    return min(depths) == depths[-1] == 0 and "=" not in tokens and list(tokens) not in (["+"], ["-"])
 
 
 def _spanned(text: str, tokens: Sequence[re.Match[str]]) -> str:

@@ -22,7 +22,7 @@ from checker.repair.rows import (
     summands_of,
 )
 from checker.repair.slips.signs import flip
-from checker.syntax.tree import Node, descend, split
+from checker.syntax.tree import Node, descend, outline, split
 from checker.terms.names import is_capital
 
 # A ratio of larger numbers than this may be a change of units.
@@ -218,7 +218,10 @@ def dropped_factors(draft: Draft) -> Iterator[Candidate]:
         first = lost.nodes[0]
         is_vector = draft.has_array(lost.nodes) and not is_capital(first.text)
         is_sum = first.is_("group", "(") and any(term.position for term in summands_of(first.children))
-        may_be_one = first.text not in PROBABILITIES and not is_sum and not is_vector
+        is_chance = first.text in PROBABILITIES and any(
+            lost.spelling in outline(one.nodes) for one in draft.earlier
+        )
+        may_be_one = not (is_chance or is_sum or is_vector)
         yield from (replace_fields(found, weak=may_be_one) for found in restored(draft, lost))
 
 
