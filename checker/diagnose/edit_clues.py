@@ -43,7 +43,7 @@ CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
 # The most tokens that a slip of the pen leaves out.
 _SHORT = 16
-_LONG_LINE = 32
+_LONG_LINE = 28
 _PLAIN_PARTS = frozenset({("operator", "+"), ("operator", "-"), ("group", "{")})
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")

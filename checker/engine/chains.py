@@ -27,7 +27,7 @@ from checker.findings import VERIFIED, Verdict
 from checker.meaning.learning import NAMES, head_of, learn_equality
 from checker.repair.case import Case
 from checker.steps.model import Link, Statement
-from checker.terms.term import Term, walk
+from checker.terms.term import ZERO, Term, walk
 
 _CLAIMS = (*EQUALS, "approx", "propto", "<", "<=", ">", ">=")
 # The words before a display introduce its first rows, and no others.
@@ -147,7 +147,10 @@ class Examiner:
             cites, alternatives = (*link.cites, *request.lead.cites), tuple(map(Line, statement.alternatives))
             task = Task(previous, relation, line, None, head, "propto" in relations[:at], cites, alternatives)
             # In `a = b = 0`, that `a` is 0 may be the very reason why `b` is.
-            goes_on = relations[at : at + 2] == ["=", "="] and statement.sides[at + 2].text.strip() != "0"
+            goes_on = (
+                relations[at : at + 2] == ["=", "="]
+                and derivation.reading().attempt(lines[at + 1]) is not ZERO
+            )
             bypass = replace(task, right=lines[at + 1]) if goes_on else None
             cues = self.cues(statement, link, judgements)
             case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)

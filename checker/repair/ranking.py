@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
-from checker.repair.rows import has_index_above, operands_of, summands_of
+from checker.repair.rows import has_index_above, operands_of, plain_operands, summands_of
 from checker.steps.model import Side
 from checker.syntax.tree import Node, descend, outline, rows_of, split
 
@@ -150,7 +150,7 @@ def _clutter(sides: Sequence[Side]) -> int:
                 if nodes[0].kind in ("symbol", "number")
             )
             factors = [
-                [outline(operand) for operand in operands_of(nodes) if operand[0].kind != "operator"]
+                [outline(operand) for operand in plain_operands(nodes) if operand[0].kind != "operator"]
                 for nodes in terms
             ]
             count += sum(len(texts) - len(set(texts)) for texts in factors)

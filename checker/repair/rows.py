@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from checker.context.usage import is_simple_argument
 from checker.repair.edits import extent
@@ -86,6 +87,11 @@ def operands_of(nodes: Sequence[Node]) -> list[Sequence[Node]]:
         else:
             operands.append([node])
     return operands
+
+
+def plain_operands(nodes: Sequence[Node]) -> list[Sequence[Node]]:
+    """Those before any function's name, since the rest may be its argument."""
+    return list(takewhile(lambda operand: operand[1:] or operand[0].kind != "word", operands_of(nodes)))
 
 
 def is_call(name: Node, group: Node) -> bool:

@@ -96,8 +96,7 @@ NOTES = {
     "negated-whole": "$$J = t - m^2$$¶$$J = -(t - m m)$$",
     "could-be-a-fact": r"u = c (x_t + y) = c x_{t+1} + c y",
     "respelling": r"u = 2 (x + y) = 2 \mathbb{X} + 2 y = 2 y + 2 x",
-    "untidy-edit": r"For any real $x$,¶$$u = x \sin x + x \sin x = x \sin x + \sin x \cdot y$$¶"
-    r"$$\log x = y \implies x = e^{2y} + 0$$",
+    "untidy-edit": "u = 2 x y = x y + x z",
     "edits-tried": SLIP,
     "certain-defect": r"S = \sum_{i=1}^n x_j",
     "strong-defect": "r_i = y_j - m",

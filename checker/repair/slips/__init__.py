@@ -46,6 +46,7 @@ SLIPS: dict[Slip, set[str]] = {
 # Some edit of these kinds mends too many steps that only lack a fact, so they wait for other evidence.
 WEAK_SLIPS: dict[Slip, set[str]] = {
     factors.dropped_factors: {"factor"},
+    matrices.lost_matrices: {"factor"},
     exchanges.symbols: {"symbol"},
     terms.extra_terms: {"term"},
     factors.monomials: {"factor"},

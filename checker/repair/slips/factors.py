@@ -19,6 +19,7 @@ from checker.repair.rows import (
     all_summands,
     letters_of,
     operands_of,
+    plain_operands,
     summands_of,
 )
 from checker.repair.slips.signs import flip
@@ -46,11 +47,12 @@ def constants(draft: Draft) -> Iterator[Candidate]:
             for negative, monomial in islice(recognise(wanted, known, 1), _GUESSES):
                 if not negative and _is_plain(draft, monomial):
                     yield from _scaled(draft, term, monomial)
-    for _, _, node in draft.factors():
+    for term, _, node in draft.factors():
         if node.kind == "number" and node.text.isdecimal() and node.bare and not node.expanded:
             value = int(node.text[:30])
             others = {value * 2, value * 3, value // 2 * (value % 2 == 0), value**2, value + 1, value - 1}
-            for other in sorted(others - {0, 1, value}) if value else ():
+            # Nobody writes a factor of 1.
+            for other in sorted(others - {0, value} - ({1} if term.nodes[1:] else set())) if value else ():
                 yield _renumbered(draft.rewrite([node], str(other)), value, other)
 
 
@@ -243,7 +245,7 @@ def restored(draft: Draft, lost: Piece) -> Iterator[Candidate]:
             continue
         is_there = any(
             (base := base_of(draft.side_of(nodes[0]), nodes)) and base.spelling == lost.spelling
-            for nodes in operands_of(term.nodes)
+            for nodes in plain_operands(term.nodes)
         )
         is_array = draft.has_array(lost.nodes)
         edits = [

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from checker.context.usage import is_transpose
 from checker.findings import Edit
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate, extent, insert
+from checker.repair.pieces import Piece
 from checker.repair.rows import operands_of, summands_of
+from checker.repair.slips.factors import restored
 from checker.syntax.tree import descend, outline
 from checker.terms.names import is_bold, is_capital
+
+_MATRICES = 3
 
 
 def transposes(draft: Draft) -> Iterator[Candidate]:
@@ -41,6 +46,16 @@ def transposes(draft: Draft) -> Iterator[Candidate]:
                 yield Candidate(
                     "order", edits, f"{draft.shown(*one)} and {draft.shown(*other)} are in the wrong order"
                 )
+
+
+def lost_matrices(draft: Draft) -> Iterator[Candidate]:
+    """A transpose or an inverse that no line shows, as the chain rule brings one in."""
+    matrices = [piece for piece in draft.pieces if piece.is_symbol and draft.has_array(piece.nodes)]
+    for piece in [piece for piece in matrices if is_capital(piece.nodes[0].text)][:_MATRICES]:
+        base = f"{{{piece.text}}}" if piece.nodes[0].sup else piece.text
+        for mark in (_transpose_mark(draft), "^{-1}"):
+            for found in restored(draft, Piece(base + mark, piece.nodes)):
+                yield replace(found, weak=found.weak or piece.spelling not in draft.here)
 
 
 def _transpose_mark(draft: Draft) -> str:

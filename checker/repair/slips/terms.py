@@ -75,6 +75,8 @@ def lost_terms(draft: Draft) -> Iterator[Candidate]:
     arrays = [piece.text for piece in draft.pieces if piece.is_symbol and draft.has_array(piece.nodes)]
     texts = list(dict.fromkeys(_likely_terms(draft)))[:_LOST_TERMS] + arrays[:_ARRAYS]
     places = [(row, "") for row in _rows(draft) + _inner_rows(draft)]
+    gone = [piece.text for piece in draft.pieces if piece.is_symbol and piece.spelling not in draft.here]
+    places += [(row, text) for row in _inner_rows(draft) for text in gone if text in arrays[:_ARRAYS]]
     for row, text in places + [(row, text) for row in _rows(draft) for text in dict.fromkeys(texts)]:
         end = extent(*row)[1]
         holes = [
