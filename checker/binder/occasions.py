@@ -25,6 +25,7 @@ def _pins(excerpt: Excerpt) -> bool:
     """`x = 0`, `a = b` and `x^2 + y^2 = 1` pin their symbols down. `y = Wx` only names something."""
     return any(
         [link.relation for link in one.links] == ["="]
+        and not one.aside
         and _has_letters(one.sides[0])
         and (not _has_letters(one.sides[1]) or all(map(is_name, one.sides)))
         for one in excerpt.statements

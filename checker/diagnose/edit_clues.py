@@ -18,7 +18,7 @@ from checker.steps.model import Side
 from checker.syntax.lexemes import spelled
 from checker.syntax.tree import descend
 from checker.terms.names import letter
-from checker.terms.term import find, walk
+from checker.terms.term import ZERO, find, walk
 
 # The clue of each class of slip, with the finding codes in that class.
 SLIP_CLASSES = {
@@ -120,6 +120,13 @@ def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
     moved = (old - new) + (new - old)
     variables = find("variable", *tried.posed.claim.terms) if tried.posed else ()
     positive = {("symbol", part.name) for part in variables if "positive" in part.tags}
+    # So is each factor of a product that is said to be positive.
+    products = [
+        test.args[0]
+        for test, _ in case.derivation.facts.restrictions
+        if test.name == ">" and test.args[1] is ZERO
+    ]
+    positive |= {("symbol", part.name) for one in products if one.op == "mul" for part in one.args}
     # Some number closes any gap between figures, or between chances that are not known.
     right = tried.asked.question.right
     is_formula = bool(right.free) and "probability" not in right.ops and case.task.relation == "="

@@ -29,7 +29,8 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
     found = head_of(left)
     known = [one for one, _ in definitions_for(found[0] if found else left, facts)] if opens else []
     shared = _shared(case)
-    solves = question.source and (is_led or "derives" in cues) and _solves(question.source, left, right)
+    follows = is_led or not cues.isdisjoint({"derives", "stationary source"})
+    solves = question.source and follows and _solves(question.source, left, right)
     is_unresolved = any(label not in facts.labelled for label in case.link.cites)
     return present(
         {

@@ -144,7 +144,9 @@ def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clue
     explained = (*_NAME_CLUES, *["property-may-rescue"] * is_coefficient)
     kept = {name: strength for name, strength in clues.items() if name not in explained}
     edit = edit_clues(repair, case, tried)
-    return kept | edit | present({"edit-moves-names": moves and "term-cannot-vanish" not in edit})
+    moves &= "term-cannot-vanish" not in edit
+    is_mix_up = "letter-slip" in edit and not moves and "miscopied" not in edit
+    return kept | edit | present({"edit-moves-names": moves, "mixed-up": is_mix_up})
 
 
 def _or_miscopied(slip: Slip, clues: Clues, failures: list[Attempt]) -> Slip:
@@ -229,7 +231,9 @@ def _mends_earlier(case: Case, failures: list[Attempt]) -> bool:
 
 
 def _effort(clues: Clues) -> int:
-    return sum(log_odds(clues, PRIORS) >= needed for needed in _EFFORTS)
+    # A wrong coefficient would explain that property away.
+    hope = log_odds({name: clues[name] for name in clues if name != "property-may-rescue"}, PRIORS)
+    return sum(round(hope, 2) >= needed for needed in _EFFORTS)
 
 
 def closest(case: Case, outcome: Outcome) -> list[Attempt]:

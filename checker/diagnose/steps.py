@@ -157,6 +157,7 @@ class Opening:
         cues = {"cites source"} if source.cited else set()
         cues |= {"doubtful source"} if source.origin.is_doubtful else set()
         cues |= {"next to source"} if self.facts.distance(source.origin) <= 1 else set()
+        cues |= {"stationary source"} if source.stationary else set()
         task = replace(case.task, source=(source.left, source.right))
         return replace(
             case, task=task, bypass=None, basis=source.origin, cues=case.cues - {"cites source"} | cues

@@ -24,6 +24,7 @@ NOTES = {
     "inner-term": r"u = e^{a} e^{b} e^{a b} = e^{a + b}",
     "miscopied": r"u = (z - a y)^2 + 2 v + v = (z - \sin a)^2 + 3 v",
     "long-line": r"u = (a + b + c)^2 = a^2 + b^2 + c^2 + 2 a b + 2 a c - 2 b c + d^2 - d \cdot d",
+    "mixed-up": "u = (a + b)(c + d) = ac + ad + bc + ad",
     "two-edits": r"u = (a + b)(c + d) = ac - ad - bc + bd",
     "term-cannot-vanish": r"u = (a + 1)^2 = a^2 + 2a",
     "solves": r"3x + 2 = y \implies x = (y + 2)/3",

@@ -176,7 +176,7 @@ def event(reader: "Reader", nodes: Sequence[Node], beside: Term = TRUE) -> Term:
         return TRUE
     pieces = [piece for part in brackets.comma_parts(nodes) for piece in split(part, "operator", "cap")]
     listed = series.list_of([_outcome(reader, piece) for piece in pieces])
-    items = [part for item in listed for part in (item.args if item.op == "and" else (item,))]
+    items = [part for item in listed for part in (item.args if _is_bracketed_list(item) else (item,))]
     taken = [item.args[0] for item in (*items, *beside.args) if item.op == "takes"]
 
     def unprimed(term: Term) -> Term | None:
@@ -184,6 +184,10 @@ def event(reader: "Reader", nodes: Sequence[Node], beside: Term = TRUE) -> Term:
         return plain if plain and plain not in taken else None
 
     return make("and", *(rewrite(item, unprimed) for item in items))
+
+
+def _is_bracketed_list(item: Term) -> bool:
+    return item.op == "and" and any(part.op == "takes" for part in item.args)
 
 
 def _outcome(reader: "Reader", nodes: Sequence[Node]) -> Term:
