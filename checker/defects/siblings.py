@@ -102,7 +102,7 @@ def _repeated_name(rows: Sequence[_Row], census: Census) -> Iterator[Found]:
     moved = [(x, y) for x, y in zip(a.slots, b.slots, strict=True) if x.value != y.value]
     one, two = moved[0][0].number, moved[0][1].number
     is_together = rows[2].entry.number - rows[0].entry.number <= _REACH and not rows[2].statement.connective
-    if one is None or two != one + 1 or not is_together:
+    if one is None or two != one + 1 or not is_together or rows[2].statement.links[0].relation != "=":
         return
     slot = c.slots[b.slots.index(moved[0][1])]
     expected = outline([slot.host]).replace(str(two), str(two + 1))

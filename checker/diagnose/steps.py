@@ -157,6 +157,9 @@ class Opening:
         cues = {"cites source"} if source.cited else set()
         cues |= {"doubtful source"} if source.origin.is_doubtful else set()
         cues |= {"next to source"} if self.facts.distance(source.origin) <= 1 else set()
+        one, other = map(case.derivation.reading().attempt, (source.left, source.right))
+        # `v = r + P v` was taken for an update, so nothing has checked it.
+        cues |= {"doubtful line"} if one and other and one in walk(other) else set()
         cues |= {"stationary source"} if source.stationary else set()
         task = replace(case.task, source=(source.left, source.right))
         return replace(

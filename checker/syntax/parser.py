@@ -87,6 +87,9 @@ class _Parser:
             if text in _LAYOUT:
                 if in_table and text in ("&", "\\\\"):
                     break
+                if text == "\\\\" and depth and _is_whole_condition(nodes):
+                    # The rows of a `\substack`.
+                    nodes.append(Node("separator", ",", lexeme.start, lexeme.end))
                 self.at += 1
             elif text == "." and self.ends_cell():
                 self.at += 1
@@ -313,3 +316,7 @@ def _unopened(closer: Lexeme) -> ParseError:
         return _misplaced(closer._replace(text="\\ket"))
     shown = f"\\end{{{closer.text}}}" if closer.kind == "end" else closer.text
     return ParseError(f"`{shown}` closes nothing", closer.start)
+
+
+def _is_whole_condition(nodes: list[Node]) -> bool:
+    return any(node.kind == "relation" for node in nodes) and nodes[-1].kind in ("symbol", "number")
