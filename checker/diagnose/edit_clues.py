@@ -50,7 +50,9 @@ _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w
 
 
 def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
-    code, restores = repair.candidate.code, _restores(repair, case)
+    # An equation that opens a chain may be there to say that the factor is 1.
+    is_posed = repair.candidate.weak and "opening" in case.cues and not case.task.source
+    code, restores = repair.candidate.code, _restores(repair, case) and not is_posed
     is_firm = code == "term" and not repair.candidate.is_double and _cannot_vanish(repair, case, tried)
     clues = present(
         {

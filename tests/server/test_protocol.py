@@ -110,7 +110,7 @@ async def test_a_chapter_knows_its_project_and_follows_its_saves(client, edit, t
 
 async def test_the_cells_of_a_notebook_are_one_document(client, tmp_path):
     Cell.notebook = uri = (tmp_path / "a.ipynb").as_uri()
-    texts = ["Define\n$$u = a - b$$", "price = '$$'", f"😀 $$u^2 + 1 = {SLIP} + 1$$"]
+    texts = ["Define\n$$u = a - b$$", "price = '$$'", f"😀 $$v = u^2 + 1 = {SLIP} + 1$$"]
     first, code, last = cells = [Cell(client, f"cell:/a.ipynb#{at}", text) for at, text in enumerate(texts)]
     kinds = types.NotebookCellKind
     listed = [types.NotebookCell(kinds.Code if cell is code else kinds.Markup, cell.uri) for cell in cells]
