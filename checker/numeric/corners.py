@@ -110,10 +110,12 @@ class _Search:
             if part.op == "compare" and part.name in ("=", "!=") and part.args[0] is not part.args[1]
             if any(_is_continuous(side) and side.name not in bound for side in part.args)
         }
+        if not outcomes:
+            return
         left, right = (rewrite(side, outcomes.get) for side in (self.claim.left, self.claim.right))
         probe = Probe(replace(self.claim, left=left, right=right), self.base, self.budget)
         with suppress(Unusable):
-            if outcomes and TESTS[self.claim.relation](probe) is Seen.FAILS:
+            if TESTS[self.claim.relation](probe) is Seen.FAILS:
                 yield Breach(
                     self.base, exception="it may fail where the two things that it compares are equal"
                 )

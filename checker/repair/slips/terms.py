@@ -74,10 +74,11 @@ def lost_terms(draft: Draft) -> Iterator[Candidate]:
     """A term from nearby, or a monomial, with whatever coefficient it needs."""
     arrays = [piece.text for piece in draft.pieces if piece.is_symbol and draft.has_array(piece.nodes)]
     texts = list(dict.fromkeys(_likely_terms(draft)))[:_LOST_TERMS] + arrays[:_ARRAYS]
-    places = [(row, "") for row in _rows(draft) + _inner_rows(draft)]
+    outer, inner = _rows(draft), _inner_rows(draft)
+    places = [(row, "") for row in outer + inner]
     gone = [piece.text for piece in draft.pieces if piece.is_symbol and piece.spelling not in draft.here]
-    places += [(row, text) for row in _inner_rows(draft) for text in gone if text in arrays[:_ARRAYS]]
-    for row, text in places + [(row, text) for row in _rows(draft) for text in dict.fromkeys(texts)]:
+    places += [(row, text) for row in inner for text in gone if text in arrays[:_ARRAYS]]
+    for row, text in places + [(row, text) for row in outer for text in dict.fromkeys(texts)]:
         end = extent(*row)[1]
         holes = [
             (gauge, gauge.hole(insert(end, f" + {HOLE} {text}"), renames=True)) for gauge in draft.gauges
