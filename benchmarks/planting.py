@@ -8,7 +8,7 @@ from random import Random
 from checker import Step
 from checker.engine.document import Found
 from checker.findings import VERIFIED, Edit
-from checker.repair.rows import MARKS, PROBABILITIES, all_summands, has_index_above, operands_of
+from checker.repair.rows import MARKS, PROBABILITIES, all_summands, operands_of, owners_of_indices
 from checker.repair.slips.factors import without
 from checker.steps.layout import statements_of
 from checker.steps.model import Side
@@ -36,7 +36,7 @@ def planted(text: str, found: Sequence[Found], count: int) -> list[tuple[Step, E
 
 
 def _slips(side: Side, chain: Sequence[Side], chance: Random) -> Iterator[tuple[str, Edit]]:
-    text, indices = side.formula.source.text, _in_indices(side)
+    text, indices = side.formula.source.text, owners_of_indices(descend(side.nodes))
     for term in all_summands(side.nodes):
         if id(term.nodes[0]) in indices or term.is_mark:
             continue
@@ -67,13 +67,3 @@ def _typed(side: Side) -> list[Node]:
     return [
         node for node in descend(side.nodes) if node.text and text[node.start : node.core_end] == node.text
     ]
-
-
-def _in_indices(side: Side) -> set[int]:
-    return {
-        id(inner)
-        for node in descend(side.nodes)
-        for script in (node.sub, node.sup if node.kind == "big" or has_index_above(node) else None)
-        if script
-        for inner in descend([script])
-    }

@@ -110,6 +110,8 @@ class Step:
     related: tuple[Related, ...] = ()
     # It stands in a sentence, not in a display.
     inline: bool = False
+    # The slip is in the body of a macro, so `fix` shows the line expanded, and is no text to paste.
+    in_macro: bool = False
 
     @property
     def is_suspect(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from checker.binder.entries import Fact, Life, Slot, assembled
 from checker.context.facts import FAR, Facts, Role, Standing
@@ -126,6 +126,19 @@ class Environment:
     def without_assumptions(self, ranks: range) -> "Environment":
         return self._without(lambda held: held.rank in ranks and held.fact.table in _ASSUMPTIONS)
 
+    def without_restrictions(self, ranks: range) -> "Environment":
+        """What was assumed there ends, and what was defined there stays."""
+        return self._without(
+            lambda held: (
+                held.rank in ranks
+                and held.fact.table in _ASSUMPTIONS
+                and (held.fact.table != "definitions" or held.fact.value.is_value)
+            )
+        )
+
+    def without_properties(self, names: Collection[str]) -> "Environment":
+        return self._without(lambda held: _property_of(held.fact) in names)
+
     def _without(self, ends: Callable[[Held], bool]) -> "Environment":
         ended = [held.fact for home in self.homes for held in self._in_force(home) if ends(held)]
         return self.learnt(Fact(fact.table, fact.key, None) for fact in ended if not _is_declared(fact))
@@ -186,3 +199,10 @@ def _pins(fact: Fact) -> bool:
         is_quantity = known.head.op == "symbol" or known.role is Role.SOLUTION
         return bool(is_quantity or known.role is Role.RESULT and fact.life is Life.SCOPE)
     return fact.table in ("equations", "earlier", "restrictions", "lapsed")
+
+
+def _property_of(fact: Fact) -> str | None:
+    key: Any = fact.key
+    if fact.table == "independences":
+        return key.name or "independent"
+    return key[1] if fact.table == "traits" else None

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from checker.binder import occasions, sentences
+from checker.binder import occasions, revocations, sentences
 from checker.binder.census import Census
 from checker.binder.entries import changes
 from checker.binder.environment import Environment, Extent
@@ -70,8 +70,9 @@ class Walk(ABC):
         # The sentences that were read ahead of their turn, each with its chains that are still to be checked.
         self._read: dict[Sentence, list[tuple[Formula, Lead]]] = {}
         self._clause_has_display = self._is_summary = False
-        # The ranks of the facts in the last sentence that assumed something.
-        self._supposed = range(0)
+        # The ranks of the facts in the last sentence that assumed something, and in the last that may also
+        # have only introduced it.
+        self._supposed = self._introduced = range(0)
 
     @abstractmethod
     def examine(self, formula: Formula, lead: Lead) -> None: ...
@@ -198,12 +199,18 @@ class Walk(ABC):
                 self.environment = self.environment.without_values()
             elif sentence.says("drops"):
                 self.environment = self.environment.without_assumptions(self._supposed)
+            elif revocations.changes_it(sentence):
+                self.environment = self.environment.without_restrictions(self._introduced)
+            if properties := revocations.revoked(sentence):
+                self.environment = self.environment.without_properties(properties)
             self._open_clause(sentence, display)
             self._read_sentence(sentence)
         for formula, lead in self._read.pop(sentence):
             self._examined(formula, lead)
         if sentence.formulas and sentence.says("supposes"):
             self._supposed = range(first_rank, self.environment.rank)
+        if sentence.formulas and sentence.says("assumes"):
+            self._introduced = range(first_rank, self.environment.rank)
 
     def _open_clause(self, sentence: Sentence, display: Excerpt | None) -> None:
         excerpts = list(map(self.excerpt, sentence.formulas))

@@ -84,12 +84,17 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "region": r"\b(?:for|region|half-\w+|(?:check|test)s? that) $",
         "drops": r"\b(?:(?:drop|relax|remov|lift)\w*|without) th(?:is|at|ese|e last)"
         r"(?: (?:assumption|condition|restriction|hypothes|constraint)|,)",
+        "changes it": r"\bnow\b.*\b(?:let|allow|suppose|assume|take)(?: that)? (?:it|they|them)\b"
+        r"|\b(?:it|they) (?:is|are|need) no longer\b|\bnow (?:it is|they are) not\b",
+        "gives up": r"\b(?:now|no longer|need not|without|drop\w*|relax\w*|too|even (?:if|when|for))\b",
+        "without": r"\b(?:without|drop\w*|relax\w*|give up|lose) (?:the )?(?:assum\w+ )?(?:of )?",
         "supposes": r"\b(?:assum|suppos)\w+",
         "by chance": r" (?:with|has) probability",
         "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently"
         r"|this is because|indeed|to see (?:this|why))\b",
         "contrast": r"\b(?:but|however|otherwise|whereas|in general|more generally|general case)\b",
-        "in general": r"(?:but )?(?:in general|more generally|(?:in|for) the general case)\b",
+        "in general": r"(?:but )?(?:in general|more generally|(?:in|for) the general case"
+        r"|(?:in|for|under) (?:the|an?|our) (?:new|different|extended|full) (?:model|setting|case))\b",
         "moves on": r"\b(?:now|next|general(?:ly)?|arbitrary|otherwise|however|instead|conversely|without)\b",
         "denial": r"(?:\bnot|n't|\bnever|no longer) (?:\w+ )?(?:assum|requir|suppos|claim|impl[yi]|mean\b"
         r"|follow|guarantee|conclude|say\b|write|have\b|true|the case|necessarily|always)"

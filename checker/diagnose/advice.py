@@ -6,8 +6,8 @@ from checker.defects import Defect
 from checker.diagnose.failure_clues import names_brought_in
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip
-from checker.elaborate.attempts import Outcome
 from checker.elaborate.examples import example
+from checker.elaborate.widening import Outcome
 from checker.findings import Verdict
 from checker.meaning.learning import undefined_subject
 from checker.repair.case import Case

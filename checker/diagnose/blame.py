@@ -7,8 +7,8 @@ from checker.diagnose.decision import unchecked, verified
 from checker.diagnose.judgement import MISTAKE_LINE, Judgement
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.slips import closest
-from checker.elaborate.attempts import Outcome, settle
 from checker.elaborate.lines import Line
+from checker.elaborate.widening import Outcome, settle
 from checker.findings import Place, Verdict
 from checker.repair.case import SURE, Case, mend, replacements
 

@@ -10,9 +10,10 @@ from checker.diagnose.clues import WRONG_FROM, log_odds, probability
 from checker.diagnose.conditions import Condition, condition
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip
-from checker.elaborate.attempts import Attempt, Outcome, Task
+from checker.elaborate.attempts import Attempt, Task
 from checker.elaborate.examples import example
 from checker.elaborate.questions import NEGATIVE_FACTOR
+from checker.elaborate.widening import Outcome
 from checker.findings import VERIFIED, Related, Verdict
 from checker.repair.case import Case
 

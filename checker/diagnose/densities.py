@@ -6,8 +6,9 @@ from dataclasses import replace
 from checker.diagnose.decision import decide
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip, with_repair
-from checker.elaborate.attempts import Outcome, Task, attempt, unput
+from checker.elaborate.attempts import Task, attempt, unput
 from checker.elaborate.lines import Line
+from checker.elaborate.widening import Outcome
 from checker.findings import Verdict
 from checker.meaning.chance.densities import LINE
 from checker.meaning.plan import Plan

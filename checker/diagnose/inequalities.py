@@ -7,8 +7,9 @@ from checker.diagnose.blame import verify
 from checker.diagnose.decision import decide
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip, best_slip
-from checker.elaborate.attempts import Outcome, Task, settle
+from checker.elaborate.attempts import Task
 from checker.elaborate.lines import Line
+from checker.elaborate.widening import Outcome, settle
 from checker.findings import Verdict
 from checker.numeric.trials import Status
 from checker.repair.case import Case

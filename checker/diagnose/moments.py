@@ -6,8 +6,9 @@ from dataclasses import replace
 from checker.diagnose.decision import decide, given
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import best_slip
-from checker.elaborate.attempts import Task, settle
+from checker.elaborate.attempts import Task
 from checker.elaborate.lines import Line
+from checker.elaborate.widening import settle
 from checker.findings import Verdict
 from checker.meaning.laws import law_claims
 from checker.meaning.learning import is_defined

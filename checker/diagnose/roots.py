@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from checker.diagnose.judgement import Judgement
-from checker.elaborate.attempts import Outcome, Task, settle
+from checker.elaborate.attempts import Task
+from checker.elaborate.widening import Outcome, settle
 from checker.findings import Verdict
 from checker.numeric.trials import Status
 from checker.repair.case import Case

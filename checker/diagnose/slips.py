@@ -8,7 +8,8 @@ from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clue
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
-from checker.elaborate.attempts import Attempt, Outcome, Task, attempt, holds, settle
+from checker.elaborate.attempts import Attempt, Task, attempt
+from checker.elaborate.widening import Outcome, holds, settle
 from checker.findings import SUSPECT_FROM
 from checker.meaning.learning import head_of, is_slope
 from checker.repair.case import SURE, Case, mend, mend_copy

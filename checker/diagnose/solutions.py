@@ -7,8 +7,9 @@ from checker.diagnose.decision import decide, given, verified
 from checker.diagnose.failure_clues import is_ambiguous
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip, closest
-from checker.elaborate.attempts import Task, settle
+from checker.elaborate.attempts import Task
 from checker.elaborate.lines import Derivation
+from checker.elaborate.widening import settle
 from checker.findings import Verdict
 from checker.meaning.learning import head_of
 from checker.repair.case import Case

@@ -17,8 +17,8 @@ from checker.diagnose.slips import Slip, best_slip
 from checker.diagnose.solutions import by_substitution
 from checker.diagnose.type_errors import with_defects
 from checker.elaborate.asymptotics import is_expansion
-from checker.elaborate.attempts import Outcome
 from checker.elaborate.lines import Line
+from checker.elaborate.widening import Outcome
 from checker.findings import SUSPECT_FROM, Verdict
 from checker.meaning.learning import head_of
 from checker.meaning.matching import definitions_for, is_unrolled

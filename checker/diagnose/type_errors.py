@@ -6,7 +6,8 @@ from checker.diagnose.decision import decide, with_type_errors
 from checker.diagnose.edit_clues import CLASS_OF
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip
-from checker.elaborate.attempts import Outcome, unput
+from checker.elaborate.attempts import unput
+from checker.elaborate.widening import Outcome
 from checker.findings import VERIFIED, Verdict
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.repair.case import Case, mend

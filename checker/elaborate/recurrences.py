@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from checker.elaborate.asked import Asked
+from checker.elaborate.solutions import with_starts
 from checker.meaning.posing import Question
 from checker.terms.substitution import substitute
-from checker.terms.term import Term, add, find, integer, mul, number, offset_form, rewrite, sub, symbol, walk
+from checker.terms.term import Term, add, find, integer, number, offset_form, rewrite, sub, walk
 
 _UNSTARTED = "it solves the recurrence, but so do other sequences"
 _COUNTING = ("power", "range")
@@ -38,9 +39,8 @@ def ask_closed_form(source: tuple[Term, Term], left: Term, right: Term) -> Itera
     trivial = add(one, other), add(one, other)
     for start in sorted(start or 0 for start in starts)[:1] or (0, 1):
         begun = [number(start + step) for step in range(max(shifts) - min(shifts))]
-        # With arbitrary weights, the sum vanishes only if each of its parts does.
-        gaps = [mul(symbol(f"#weight{n.name}"), sub(at(n), first.with_args([n]))) for n in begun]
-        yield Asked(Question(add(one, *gaps), "=", other, source=trivial))
+        started = with_starts(one, [(at(n), first.with_args([n])) for n in begun])
+        yield Asked(Question(started, "=", other, source=trivial))
     if not starts:
         yield Asked(Question(one, "=", other, source=trivial), excuse=_UNSTARTED)
 

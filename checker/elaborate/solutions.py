@@ -1,7 +1,7 @@
 """A differential equation's solution, checked by putting it into the equation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checker.elaborate.asked import Asked
 from checker.meaning.posing import Question
@@ -41,6 +41,11 @@ def is_differential_equation(slope: Term, value: Term) -> bool:
     return subject.op in ("symbol", "call") and subject.name in value.free and "derivative" not in value.ops
 
 
+def with_starts(side: Term, starts: Sequence[tuple[Term, Term]]) -> Term:
+    """The side, if each pair agrees. With arbitrary weights, no gap can make up for another."""
+    return add(side, *(mul(symbol(f"#weight{at}"), sub(*pair)) for at, pair in enumerate(starts)))
+
+
 def ask_solution(source: tuple[Term, Term], left: Term, right: Term) -> Iterator[Asked]:
     """Nothing, unless `left = right` names the unknown function of an ordinary differential equation."""
     if left.op not in ("symbol", "call") or left.op == "symbol" and left.args:
@@ -65,11 +70,10 @@ def ask_solution(source: tuple[Term, Term], left: Term, right: Term) -> Iterator
 
     one, other = (rewrite(side, put) for side in source)
     origin = next((start for start in starts if start.name == variable.name), ZERO)
-    for at, start in enumerate(starts):
-        times = 1 if start.name == "v" != left.name else _order(start.name, left.name)
-        if times is not None:
-            # With an arbitrary weight, the sum vanishes only if each of its parts does.
-            one = add(one, mul(symbol(f"#weight{at}"), sub(derived(times, origin), start)))
+    orders = {
+        start: 1 if start.name == "v" != left.name else _order(start.name, left.name) for start in starts
+    }
+    one = with_starts(one, [(derived(n, origin), start) for start, n in orders.items() if n is not None])
     fixed = {start: symbol(f"#start{at}") for at, start in enumerate(starts)}
     one, other, solution = (rewrite(term, fixed.get) for term in (one, other, right))
     given = source[0].free | source[1].free | {variable.name}

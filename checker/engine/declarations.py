@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from checker.binder.excerpts import Excerpt
 from checker.context.facts import Facts
 from checker.context.usage import Usage
-from checker.elaborate.attempts import Task, settle
+from checker.elaborate.attempts import Task
 from checker.elaborate.lines import Derivation
+from checker.elaborate.widening import settle
 from checker.numeric.trials import NO_INSTANCE, Bench
 from checker.numeric.values import high_precision
 

@@ -102,6 +102,7 @@ class Finding:
             suspicion=judgement.suspicion,
             doubt=judgement.doubt,
             related=judgement.related,
+            in_macro=any(not repair.candidate.edits for repair in judgement.repairs),
         )
 
     def repaired(self, start: int, end: int) -> tuple[list[str], Sequence[Edit], tuple[int, int] | None]:

@@ -205,13 +205,13 @@ class Thread:
             earlier = reading.attempt(source.left)
             value = reading.attempt(source.right)
             theirs = unknowns(earlier, value)
+            is_named_in_passing = source.origin.inline and earlier and head_of(earlier) and not source.cited
+            if is_named_in_passing and (not found or facts.distance(source.origin)):
+                # A name that a sentence defines is a source only for what is solved from it at once.
+                continue
             # `v = r + P v` is still to be solved for `v`.
             is_next = arrow or facts.distance(source.origin) <= 1 and left not in walk(right)
             is_solved = earlier is left and not (is_next and value and left.name in value.free)
-            if source.origin.inline and earlier and head_of(earlier) and not source.cited:
-                # A name that a sentence defines is a source only for what is solved from it at once.
-                is_solved |= not found or facts.distance(source.origin) > 0
-                theirs = set() if is_solved else theirs
             is_unrelated = found and (is_solved or (estimated(found[0].name) or found[0].name) not in theirs)
             if not theirs or is_unrelated or source.stationary and is_slope(left) and not is_zero(right):
                 continue

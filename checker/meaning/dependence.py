@@ -56,13 +56,8 @@ def hidden_dependence(
         variable, body = derivative.args[0], _inside(derivative)
         if subject := subject_of(derivative):
             parents.setdefault(node_of(subject), {})[node_of(variable)] = variable
-        elif (
-            body.op == "call"
-            and "of a name" in derivative.tags
-            and not variable.args
-            and variable.name not in body.free
-        ):
-            extra.setdefault(body.name, {})[variable] = None
+        elif body.op == "call" and "of a name" in derivative.tags and not _holds(body, variable):
+            extra.setdefault(body.name, {})[_whole(variable)] = None
     varied = {part.args[0] for part in (*derivatives, *find("integral", *terms)) if not part.args[0].args}
     waiting = [part for part in find("symbol", *terms) if varied]
     for part in waiting:
@@ -108,6 +103,11 @@ def hidden_dependence(
         return rewrite(root, rule)
 
     return [expand(term, ()) for term in terms]
+
+
+def _holds(body: Term, variable: Term) -> bool:
+    """An entry may stand in it as its vector does."""
+    return variable.name in body.free or bool(variable.args) and variable.name in map(unbolded, body.free)
 
 
 def _bound_by(term: Term) -> list[Node]:

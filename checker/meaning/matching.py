@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
 from checker.context.facts import Definition, Facts, Role, index_of, key_of
 from checker.meaning.reading.numerals import constant
@@ -67,12 +68,25 @@ def _matches(term: Term, facts: Facts) -> Iterator[tuple[Definition, Bindings]]:
 def _is_out_of_range(definition: Definition, bindings: Bindings, facts: Facts) -> bool:
     """`f(x) = x` for `x > 0` does not say what `f(-3)` is."""
     for parameter, argument in bindings.items():
-        bounds, value = facts.bounds.get(key_of(parameter)), constant(argument)
-        if bounds and value is not None and facts.distance(bounds[2]) == facts.distance(definition.origin):
-            low, high, _ = bounds
-            if low is not None and value < low or high is not None and value > high:
+        bounds = facts.bounds.get(key_of(parameter))
+        if bounds and facts.distance(bounds[2]) == facts.distance(definition.origin):
+            (low, high), (least, most) = _extremes(parameter, facts), _extremes(argument, facts)
+            if most < low or least > high or least < most and (most == low or least == high):
                 return True
     return False
+
+
+def _extremes(term: Term, facts: Facts) -> tuple[float, float]:
+    """The least and the most that it can be, as far as stated bounds show."""
+    if (value := constant(term)) is not None:
+        return float(value), float(value)
+    if term.op == "symbol" and (bounds := facts.bounds.get(key_of(term))):
+        low, high, _ = bounds
+        return -inf if low is None else float(low), inf if high is None else float(high)
+    if term.op not in ("add", "neg"):
+        return -inf, inf
+    least, most = map(sum, zip(*(_extremes(part, facts) for part in term.args), strict=True))
+    return (-most, -least) if term.op == "neg" else (least, most)
 
 
 def _is_for_all(definition: Definition, bindings: Bindings) -> bool:

@@ -110,15 +110,21 @@ class _Search:
             if part.op == "compare" and part.name in ("=", "!=") and part.args[0] is not part.args[1]
             if any(_is_continuous(side) and side.name not in bound for side in part.args)
         }
-        if not outcomes:
-            return
-        left, right = (rewrite(side, outcomes.get) for side in (self.claim.left, self.claim.right))
-        probe = Probe(replace(self.claim, left=left, right=right), self.base, self.budget)
-        with suppress(Unusable):
-            if TESTS[self.claim.relation](probe) is Seen.FAILS:
-                yield Breach(
-                    self.base, exception="it may fail where the two things that it compares are equal"
-                )
+        # A function that is compared with several numbers can be only one of them.
+        levels = [
+            {part: value for part in self.parts if (part.op, part.name) == (side.op, side.name)}
+            for test in outcomes
+            for side, value in (test.args, test.args[::-1])
+            if side.op == "function" and value.op == "number"
+        ]
+        for changes in (outcomes, *levels) if outcomes else ():
+            left, right = (rewrite(side, changes.get) for side in (self.claim.left, self.claim.right))
+            probe = Probe(replace(self.claim, left=left, right=right), self.base, self.budget)
+            with suppress(Unusable):
+                if TESTS[self.claim.relation](probe) is Seen.FAILS:
+                    yield Breach(
+                        self.base, exception="it may fail where the two things that it compares are equal"
+                    )
 
     def tried(
         self,

@@ -14,10 +14,10 @@ from checker.repair.rows import (
     Summand,
     all_summands,
     counter_of,
-    has_index_above,
     is_call,
     is_derivative,
     letters_of,
+    owners_of_indices,
     summands_of,
 )
 from checker.steps.model import Side
@@ -117,14 +117,7 @@ class Draft:
 
     @cached_property
     def owners(self) -> dict[int, Node]:
-        """By the identity of each node in an index or a limit, the innermost node that it belongs to."""
-        return {
-            id(inner): node
-            for node in self.nodes
-            for script in (node.sub, node.sup if node.kind == "big" or has_index_above(node) else None)
-            if script
-            for inner in descend([script])
-        }
+        return owners_of_indices(self.nodes)
 
     @cached_property
     def terms(self) -> list[Summand]:

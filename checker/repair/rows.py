@@ -119,3 +119,14 @@ def counter_of(node: Node) -> str | None:
 def has_index_above(node: Node) -> bool:
     inner = node.sup.children if node.sup else ()
     return node.kind == "symbol" and len(inner) == 1 and inner[0].is_("group", "(", "[") and inner[0].bare
+
+
+def owners_of_indices(nodes: Sequence[Node]) -> dict[int, Node]:
+    """By the identity of each node in an index or a limit of these, the innermost that it belongs to."""
+    return {
+        id(inner): node
+        for node in nodes
+        for script in (node.sub, node.sup if node.kind == "big" or has_index_above(node) else None)
+        if script
+        for inner in descend([script])
+    }

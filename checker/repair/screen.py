@@ -7,9 +7,10 @@ from functools import cached_property
 from itertools import islice
 
 from checker.context.facts import Key, Kind
-from checker.elaborate.attempts import Attempt, Task, attempt, is_vacuous
+from checker.elaborate.attempts import Attempt, Task, attempt
 from checker.elaborate.lines import Line
 from checker.elaborate.rounding import rounded
+from checker.elaborate.vacuity import is_vacuous
 from checker.meaning.dimensions import ShapeError
 from checker.meaning.posing import pose
 from checker.meaning.randomness import is_about_chance

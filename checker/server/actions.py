@@ -38,27 +38,31 @@ def fixes_of(mark: Mark, marking: Marking, formulas: Sequence[Span]) -> Iterator
 
 
 def _repairs(step: Step, marking: Marking) -> Iterator[Fix]:
+    """The author is there to judge, so a repair that `stepcheck fix` would only show is offered too."""
+    if step.in_macro:
+        return
+    carriers = marking.carriers(step)
     if step.edits and step.fix is not None:
-        carriers = [later for later in marking.carriers(step) if later.edits]
-        count = len(carriers)
-        others = (
-            ""
-            if not count
-            else ", and the step that carries it"
-            if count == 1
-            else f", and the {count} steps that carry it"
-        )
-        edits = [(one.cell, edit) for one in (step, *carriers) for edit in one.edits]
-        yield Fix(f"Change to {_quoted(step.fix)}{others}", edits, step.verdict is Verdict.WRONG)
-    elif step.fault and _is_free_of_macros(step):
-        for fix in [step.fix] if step.fix else step.alternatives:
-            edit = Edit(step.offset, step.offset + len(step.after), fix)
-            yield Fix(f"Perhaps change to {_quoted(fix)}", [(step.cell, edit)])
+        mended = [later for later in carriers if later.edits]
+        edits = [(one.cell, edit) for one in (step, *mended) for edit in one.edits]
+        yield Fix(f"Change to {_quoted(step.fix)}{_and(mended)}", edits, step.verdict is Verdict.WRONG)
+    elif step.fix:
+        mended = [later for later in carriers if later.fix and not later.in_macro]
+        edits = [_replaced(one, one.fix) for one in (step, *mended) if one.fix]
+        yield Fix(f"Perhaps change to {_quoted(step.fix)}{_and(mended)}", edits)
+    else:
+        for fix in step.alternatives:
+            yield Fix(f"Perhaps change to {_quoted(fix)}", [_replaced(step, fix)])
 
 
-def _is_free_of_macros(step: Step) -> bool:
-    """A slip in the body of a macro is shown with the macro expanded, which is no text to paste."""
-    return "".join(step.after.split()) == "".join(step.typeset[1].split())
+def _replaced(step: Step, fix: str) -> tuple[int | None, Edit]:
+    return step.cell, Edit(step.offset, step.offset + len(step.after), fix)
+
+
+def _and(carriers: Sequence[Step]) -> str:
+    if len(carriers) > 1:
+        return f", and the {len(carriers)} steps that carry it"
+    return ", and the step that carries it" * len(carriers)
 
 
 def _quoted(latex: str) -> str:

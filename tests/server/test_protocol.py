@@ -68,6 +68,20 @@ async def test_a_repair_takes_the_steps_that_carry_the_slip(edit):
     assert await buffer.marks() == []
 
 
+async def test_a_repair_that_the_command_would_only_show_is_offered_among_macros(edit):
+    text = rf"\newcommand{{\one}}{{1}} Define \[u = a - b\] \[u^2 + \one = {SLIP} + \one\]"
+    buffer = edit("a.tex", text)
+    [mark] = await buffer.marks()
+    assert not (await buffer.apply("Perhaps change to", mark)).is_preferred
+    assert buffer.text == text.replace(SLIP, MENDED)
+
+
+async def test_a_slip_in_the_body_of_a_macro_has_no_repair_to_paste(edit):
+    buffer = edit("a.tex", rf"\newcommand{{\expanded}}{{{SLIP}}} \[(a-b)^2 = \expanded\]")
+    [mark] = await buffer.marks()
+    assert [fix.title for fix in await buffer.fixes(mark.range)] == ["Silence [sign] here"]
+
+
 async def test_a_condition_is_a_warning_whose_declaration_can_be_pasted(edit):
     buffer = edit("a.md", CONDITIONAL)
     [mark] = await buffer.marks()
@@ -110,7 +124,7 @@ async def test_a_chapter_knows_its_project_and_follows_its_saves(client, edit, t
 
 async def test_the_cells_of_a_notebook_are_one_document(client, tmp_path):
     Cell.notebook = uri = (tmp_path / "a.ipynb").as_uri()
-    texts = ["Define\n$$u = a - b$$", "price = '$$'", f"😀 $$v = u^2 + 1 = {SLIP} + 1$$"]
+    texts = ["Define\n$$u = a - b$$", "price = '$$'", f"😀 $$u^2 + 1 = {SLIP} + 1$$"]
     first, code, last = cells = [Cell(client, f"cell:/a.ipynb#{at}", text) for at, text in enumerate(texts)]
     kinds = types.NotebookCellKind
     listed = [types.NotebookCell(kinds.Code if cell is code else kinds.Markup, cell.uri) for cell in cells]
@@ -121,7 +135,7 @@ async def test_the_cells_of_a_notebook_are_one_document(client, tmp_path):
     [mark] = await last.marks()
     assert SLIP in last.under(mark.range) and await code.marks() == []
     assert (await last.definition("u^2")).uri == first.uri
-    await last.apply("Change to", mark)
+    await last.apply("Perhaps change to", mark)
     assert await last.marks() == [] and MENDED in last.text
     removal = types.NotebookDocumentCellChangeStructure(
         types.NotebookCellArrayChange(0, 1), None, [first.name]
