@@ -33,6 +33,22 @@ _STATED = (
     ("geometric parameter", "failures", r"\bgeo(?:m|metric)?\b.{0,80}\bfailures\b"),
     ("matrix norm", "frobenius", r"frobenius norm"),
     ("matrix norm", "spectral", r"(?:spectral|operator|induced) (?:\S+ )?norm"),
+    (
+        "vector norm",
+        "other",
+        r"(?:\\cdot ?\\\S+ (?:be|is|denotes?)|we use) (?:any|an arbitrary|a general"
+        r"|the (?:\S+_\{?(?:1|\\infty)\}?|max\w*|sup\w*))[- ]norm",
+    ),
+    ("vector norm", "Euclidean", r"euclidean norm"),
+    ("inner product", "other", r"\b(?:any|arbitrary|general|weighted) inner product"),
+    ("inner product", "complex", r"\bcomplex (?:inner[- ]product|hilbert) space"),
+    ("inner product", "standard", r"\b(?:standard|euclidean|usual) inner product"),
+    (
+        "calculus",
+        "stochastic",
+        r"brownian motion|wiener process|\bit[oô]'?s? (?:calculus|integral|lemma|formula)",
+    ),
+    ("operations", "inexact", r"\b(?:in|with|using) (?:floating[- ]point arithmetic|integer division)"),
     ("dagger", "adjoint", r"\badjoint\b|conjugate[- ]transpose|hermitian conjugate"),
     ("dagger", "pseudoinverse", r"pseudo[- ]?inverse|penrose"),
     ("imaginary unit", "i", r"\bi ?(?:= ?\\sqrt ?\{? ?-|\^ ?\{?2\}? ?= ?-)1|\bi\b.{0,20}imaginary unit"),

@@ -144,7 +144,7 @@ class Fact:
 
 
 # Conventions that are about the matter at hand, and not about the notation.
-_PASSING = ("arithmetic", "limit")
+_PASSING = ("arithmetic", "limit", "vector norm", "inner product", "calculus", "operations")
 
 
 def _life_of(definition: Definition) -> Life:

@@ -21,6 +21,7 @@ _CUES = (
     "introduces",
     "optimum",
     "to show",
+    "omits",
 )
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from checker.binder.mentions import Mentions, Owners, Run, subjects_in
+from checker.binder.dependence import learn_dependence
+from checker.binder.descriptions import learn_descriptions
+from checker.binder.mentions import Mentions, Owners, subjects_in
 from checker.binder.passages import MARKS, without_marks
 from checker.context.facts import Facts, Kind, Shape, key_of, shape_of
 from checker.context.languages import words
@@ -29,6 +31,8 @@ _PLAIN_PREDICATES = re.compile(
 
 
 def learn_from_words(sentence: Mentions, facts: Facts) -> None:
+    if not sentence.marks:
+        return
     for word, kind in _KINDS.items():
         for found in words(word).finditer(sentence.text):
             _learn_shape(sentence, found, word, kind, facts)
@@ -36,7 +40,8 @@ def learn_from_words(sentence: Mentions, facts: Facts) -> None:
         found for entry, found in _properties(sentence.text) if _learn(sentence, entry, found, facts)
     ]
     _learn_unread(sentence, understood, facts)
-    _learn_dependence(sentence, facts)
+    learn_descriptions(sentence, facts)
+    learn_dependence(sentence, facts)
     _learn_moments(sentence, facts)
     for word in ("rows", "columns"):
         for run in sentence.runs if words(word).search(sentence.text) else ():
@@ -115,6 +120,9 @@ def _learn_partners(
 ) -> None:
     """Who is independent of whom, and whose eigenvalue it is."""
     later = sentence.run_after(found.end())
+    if later[1:] and words("copula").match(sentence.text, later[-1][0] + 2):
+        # The last one begins the next clause.
+        later = later[:-1]
     link = sentence.text[found.end() : later[0][0]] if later else ""
     others = [subject for subject, _ in subjects_in(later)] if words("of").fullmatch(link) else []
     ones, origin = [subject for subject, _ in owners if subject not in others], owners[0][1]
@@ -168,26 +176,6 @@ def _learn_unread(sentence: Mentions, understood: list[re.Match[str]], facts: Fa
                 facts.unread.setdefault(subject.name, replace(origin, text=said[0].strip()))
 
 
-def _learn_dependence(sentence: Mentions, facts: Facts) -> None:
-    for found in words("depends").finditer(sentence.text):
-        owners, variables = _dependents(sentence, found.start()), sentence.run_after(found.end())
-        if not owners or not variables:
-            continue
-        gaps = sentence.text[owners[-1][0] + 1 : found.start()], sentence.text[found.end() : variables[0][0]]
-        if all(len(gap.split()) <= 2 and not words("negation").search(gap) for gap in gaps):
-            for subject, origin in subjects_in(owners):
-                for variable, _ in subjects_in(variables):
-                    facts.give(key_of(subject), f"depends on {variable.name}", origin)
-
-
-def _dependents(sentence: Mentions, end: int) -> Run:
-    """If `\\sigma^2` depends on something, so does `\\sigma`."""
-    at, last = next(((at, one) for at, one in reversed(sentence.marks) if at < end), (0, None))
-    if last and last.value and last.value.op == "power" and last.value.args[0].op == "symbol":
-        return [(at, replace(last, subjects=last.value.args[:1]))]
-    return sentence.run_before(end)
-
-
 def _suits_kind(word: str, subject: Term) -> bool:
     if word == "matrix":
         return is_capital(subject.name)
@@ -227,7 +215,8 @@ def _learn_moments(sentence: Mentions, facts: Facts) -> None:
         ("correlation", None, ""),
     ):
         for found in words(moment).finditer(sentence.text):
-            if stated := sentence.value_after(found):
+            is_other = words("other moment").search(sentence.text, 0, found.start())
+            if not is_other and (stated := sentence.value_after(found)):
                 moments[moment], first = stated, min(first, found.start())
         if value and (said := words(implied).search(sentence.text)):
             moments[moment], first = value, min(first, said.start())
@@ -237,7 +226,9 @@ def _learn_moments(sentence: Mentions, facts: Facts) -> None:
     correlation = moments.pop("correlation", None)
     for subject, origin in subjects if moments else ():
         if all(subject.name not in moment.free for moment in moments.values()):
-            is_normal = words("normal").search(sentence.text) is not None
+            is_normal = bool(words("normal").search(sentence.text)) and not words("other law").search(
+                sentence.text
+            )
             mean, variance = moments.get("mean"), moments.get("variance")
             state_moments(subject, mean, variance, facts, origin, is_normal=is_normal)
             facts.give(key_of(subject), "random", origin)

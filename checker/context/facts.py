@@ -17,6 +17,8 @@ from checker.terms.term import ONE, ZERO, Term
 Key = tuple[str, int]
 # No check can tell this many displays back from any more.
 FAR = 9
+# The trait of a letter, such as `e`, that the text has taken from its customary meaning.
+NOT_STANDARD = "not standard"
 
 
 def key_of(term: Term) -> Key:

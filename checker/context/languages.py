@@ -60,7 +60,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "provided": r"(?:if|when(?:ever)?|for|provided|assuming|as long as|as)\b",
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
         r"|if|case|requir\w+|impos\w+|satisf\w+|such that|conditions?|hypothes[ie]s)\b",
-        "lasting": r"\b(?:let|assum\w+|suppos\w+|defin\w+|throughout|from (?:now|here) on)\b",
+        "lasting": r"\b(?:let(?! it\b| them\b)|assum\w+|suppos\w+|defin\w+|throughout"
+        r"|from (?:now|here) on)\b",
         "constraints": r"\bsubject to\b|\bs\. ?t\.",
         "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)"
         r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b"
@@ -114,7 +115,17 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "for any": r"\b(?:for|given|take|consider) (?:any|all|every|each|an arbitrary|arbitrary|a general)\b",
         "renames": r"\b(?:now|here on|henceforth|redefin\w+)\b.*\b(?:stands? for|denotes?|means?)\b"
         r"|\b(?:is|are) (?:now )?(?:an? )?(?:general|arbitrary)\b",
+        "described as": r" (?:be|is|denotes?|represents?|stands for) (?:the|an?|any|some|our) ",
+        # A moment of something else than the variable's own law.
+        "other moment": r"\b(?:sample|conditional|geometric|harmonic|asymptotic|inverse|empirical|estimated"
+        r"|approximate|trimmed|running) $",
+        "other law": r"\b(?:truncated|folded|censored|skew|half|inverse|mixtures?)\b",
+        "in time": r" ?(?:the )?time\b",
+        "in space": r" ?(?:the )?(?:position|space)\b",
+        "time-dependent": r"\btime[- ](?:dependent|varying)\b",
+        "space-dependent": r"\b(?:position|space)[- ]dependent\b|\bspatially varying\b",
         "depends": r"(?:depends?|depending|dependent) (?:\w+ly )?on\b"
+        r"|\b(?:var(?:y|ies)|changes?) (?:with|over)\b"
         r"|(?:is|be|are|as) (?:an? |both )?(?:\w+ )?functions? of\b",
         "varies": r"(?:\bover|with respect to|w\.r\.t\.|as a function of|terms? (?:in|involving)) $",
         "derives": r"\b(?:hence|thus|therefore|so that|then|gives?|yields?|get|obtain\w*|becomes?|simplif\w+"
@@ -125,7 +136,10 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "argues": r"\b(?:since|because|by (?:assumption|hypothesis|symmetry|construction|induction)|even|odd"
         r"|periodic|commut\w+|project\w+|stationar\w+|invarian\w+|neglect\w*|ignor\w+|drop\w*|absorb\w*"
         r"|approximat\w+|renam\w+|relabel\w*|loss of generality|up to|markov|symmetr\w+|vanish\w*"
-        r"|rescal\w+|units|(?:is|are) (?:a )?constants?)\b",
+        r"|rescal\w+|units)\b",
+        # A term is left out on purpose.
+        "omits": r"\b(?:drop|ignor|neglect|omit|discard)\w*|\bterms? (?:is|are) (?:an? )?constant"
+        r"|\bterms? (?:\w+ )?(?:do|does)(?: not|n't) depend",
         "cases": r"(?m:^)\W*(?:for|when|while)\b[^.]*:"
         r"|\b(?:otherwise|whereas|alternativ\w+|another|similarly|likewise|analogous\w*|second)\b",
         "the above": r"\babove\b|\b[LR]HS\b|\b(?:expression|this|equation)\b",
@@ -161,6 +175,9 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "for any": r"\bpara (?:tod[oa]s?|[cq]ualqu\w+)\b",
         "derives": r"\b(?:logo|luego|portanto|assim|obte(?:ne)?mos|te(?:ne)?mos|substitu\w+|sustitu\w+)\b",
         "zero": r"\ba [cz]ero\b",
+        "main clause": rf"\b(?:se|si)\b[^.]*{MARK}, (?=(?:o|a|el|la|temos|tenemos)\b)",
+        "optimum": r"(?:m[ií]nimo|m[aá]ximo) (?:ocorre|é atingido|se alcanza) (?:em|en|quando|cuando)\b"
+        r"|\bigualando\b[^.]*\b(?:derivada|gradiente)[^.]*\b[cz]ero\b",
     },
     "French": {
         "matrix": r"\bmatrices?\b",
@@ -183,6 +200,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "for any": r"\bpour tou\w+",
         "derives": r"\b(?:donc|ainsi|d'où|obtient|obtenons)\b",
         "zero": r"s'annule|à zéro",
+        "main clause": rf"\bsi\b[^.]*{MARK}, (?=(?:on|nous|le|la|il)\b)",
+        "optimum": r"(?:min|max)imum est atteint (?:en|pour)\b|\bannul\w+ (?:la dérivée|le gradient)",
     },
     "German": {
         "matrix": r"\b\w*matri(?:x|zen)\b",
@@ -206,6 +225,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "for any": r"\bfür (?:alle|jede\w?|beliebige\w?)\b",
         "derives": r"\b(?:folgt|ergibt|erhalten|somit|daher)\b",
         "zero": r"Nullstelle|gleich null",
+        "main clause": rf"\b(?:wenn|falls)\b[^.]*{MARK}(?: \w+)?, (?=(?:so|gilt|ist)\b)",
+        "optimum": r"(?:Min|Max)imum liegt bei|Nullsetzen de[rs] (?:Ableitung|Gradient)",
     },
     "Russian": {
         "matrix": r"матриц\w+",
@@ -228,6 +249,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "for any": r"\bдля (?:любо\w+|любых|всех|произвольн\w+)",
         "derives": r"\b(?:получ\w+|следовательно|отсюда|подстав\w+)\b",
         "zero": r"\bнулю\b",
+        "main clause": rf"\bесли\b[^.]*{MARK}, (?=то\b)",
+        "optimum": r"(?:мин|макс)имум достигается|приравн\w+[^.]*(?:производн|градиент)",
     },
     "Korean": {
         "matrix": "행렬",
@@ -273,6 +296,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "for any": "对于?任[意何一]",
         "derives": "可得|得到|所以|因此|于是|代入|化简|展开",
         "zero": "为 ?[0零]|等于 ?[0零]",
+        "optimum": "令.{0,12}(?:导数?|梯度).{0,4}[0零]",
         "citation": "引理|定理",
         "cases": "否则|同理|当.*时",
         "the above": "[上原]式",

@@ -1,5 +1,7 @@
 """One mistake, one alarm: check against what should stand before a step, and then against what does."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from checker.context.facts import Facts
@@ -11,6 +13,8 @@ from checker.elaborate.lines import Line
 from checker.elaborate.widening import Outcome, settle
 from checker.findings import Place, Verdict
 from checker.repair.case import SURE, Case, mend, replacements
+
+_NAMES_A_SYMBOL = re.compile("`[^`]*[A-Za-z]")
 
 
 def verify(case: Case, thorough: bool = True) -> tuple[Judgement | None, Outcome]:
@@ -56,8 +60,7 @@ def unless_repeated(judgement: Judgement, facts: Facts) -> Judgement:
         mistake, known = next(reversed(facts.replays.items()))
         pairs = replacements([task.left, task.right][not task.source :], judgement.repairs[0])
         if any(len(old.strip()) > 3 and (old, new) in known for old, new in pairs):
-            repeat = unchecked("missing-fact", f"it repeats the mistake on line {MISTAKE_LINE}", task)
-            return replace(repeat, attempt=judgement.attempt, carries=mistake, repairs=judgement.repairs)
+            return _repeating(judgement, mistake)
     return judgement
 
 
@@ -92,3 +95,19 @@ def _hides_a_sign(outcome: Outcome) -> bool:
         and not any(tried.strangers())
     ]
     return any(map(a_sign_would_mend, plainer[:2]))
+
+
+def unless_said(judgement: Judgement, earlier: Iterable[tuple[Judgement, Place]]) -> Judgement:
+    """The same correction of the same symbol, in a later row of one display, is the first mistake again."""
+    if judgement.verdict is not Verdict.WRONG or not judgement.repairs:
+        return judgement
+    said = judgement.repairs[0].candidate.message
+    for other, place in earlier if _NAMES_A_SYMBOL.match(said) else ():
+        if other.verdict is Verdict.WRONG and other.repairs and other.repairs[0].candidate.message == said:
+            return replace(_repeating(judgement, place), is_sure=other.is_sure and judgement.is_sure)
+    return judgement
+
+
+def _repeating(judgement: Judgement, mistake: Place) -> Judgement:
+    repeat = unchecked("missing-fact", f"it repeats the mistake on line {MISTAKE_LINE}", judgement.task)
+    return replace(repeat, attempt=judgement.attempt, carries=mistake, repairs=judgement.repairs)

@@ -61,7 +61,7 @@ CLUES = {
     "solved-in-numbers": Clue(1.0, "that solution is a number"),
     "property-denied": Clue(5.0, "it needs a property that the text denies"),
     "property-rescues": Clue(-5.0, "it holds under a property that the text leaves open"),
-    "property-may-rescue": Clue(-0.8, "it holds under an assumption that many slips would satisfy too"),
+    "property-may-rescue": Clue(-0.4, "it holds under an assumption that many slips would satisfy too"),
     "holds-sometimes": Clue(-2.2, "it holds for some ranges of values"),
     "piecewise": Clue(-1.8, "its cases may rest on an order that the text leaves unsaid"),
     "mixed-reading": Clue(-2.5, "one of its letters was read in two ways"),

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from math import log
 
+from checker.context.facts import Facts
 from checker.diagnose.clues import Clues, present
 from checker.diagnose.setting_clues import COMPUTED
 from checker.elaborate.attempts import Attempt
 from checker.meaning.learning import head_of
+from checker.properties.tags import range_of
 from checker.repair.case import Case
 from checker.repair.draft import WHOLE
 from checker.repair.edits import TOKEN, applied
@@ -43,7 +46,7 @@ CLASS_OF = {code: clue for clue, codes in SLIP_CLASSES.items() for code in codes
 _SHAPE_SLIPS = frozenset({"transpose", "order", "inverse", "index", "symbol", "operator", "bracket"})
 # The most tokens that a slip of the pen leaves out.
 _SHORT = 16
-_LONG_LINE = 28
+LONG_LINE = 28
 _PLAIN_PARTS = frozenset({("operator", "+"), ("operator", "-"), ("group", "{")})
 _SUBSCRIPTS = re.compile(r"_[{\s]*(\w+)")
 _DECORATION = re.compile(r"\\(?:math\w+|bm|boldsymbol|vec)\b|_\s*(?:\{.*\}|\\?\w)|[{}\s]")
@@ -53,13 +56,16 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     # An equation that opens a chain may be there to say that the factor is 1.
     is_posed = repair.candidate.weak and "opening" in case.cues and not case.task.source
     code, restores = repair.candidate.code, _restores(repair, case) and not is_posed
-    is_firm = code == "term" and not repair.candidate.is_double and _cannot_vanish(repair, case, tried)
+    is_omitted = code == "term" and "omits" in case.cues and _length(repair.sides) > _length(written(case))
+    is_firm = code == "term" and not (repair.candidate.is_double or is_omitted)
+    is_firm = is_firm and _cannot_vanish(repair, case, tried)
+    may_be_meant = repair.candidate.weak and not is_firm or is_omitted
     clues = present(
         {
             CLASS_OF[code]: True,
             "edit-has-letters": code in SLIP_CLASSES["number-slip"] and changes_letters(repair, case),
             "edit-divides": code in SLIP_CLASSES["number-slip"]
-            and _divisors(repair.sides) > _divisors(_written(case))
+            and _divisors(repair.sides) > _divisors(written(case))
             and not restores,
             "edit-restores": code in ("factor", "term") and restores,
             "term-cannot-vanish": is_firm,
@@ -72,9 +78,9 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
-            "could-be-a-fact": repair.candidate.weak and not is_firm or _fits_by_chance(repair, case, tried),
+            "could-be-a-fact": may_be_meant or _fits_by_chance(repair, case, tried),
             "inner-term": code == "term" and _is_inside(repair, case),
-            "long-line": sum(len(side.lexemes) for side in repair.sides) >= _LONG_LINE,
+            "long-line": _length(repair.sides) >= LONG_LINE,
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
         }
@@ -90,13 +96,17 @@ def _letters(repair: Repair, case: Case) -> tuple[Counter[str], Counter[str]]:
     """Those of the line as it is written, and as it is mended."""
     old, new = (
         Counter(node.text for side in sides for node in descend(side.nodes) if node.kind == "symbol")
-        for sides in (_written(case), repair.sides)
+        for sides in (written(case), repair.sides)
     )
     return old, new
 
 
-def _written(case: Case) -> list[Side]:
+def written(case: Case) -> list[Side]:
     return [line.side for line in (case.task.left, case.task.right)[not case.task.source :] if line.side]
+
+
+def _length(sides: Sequence[Side]) -> int:
+    return sum(len(side.lexemes) for side in sides)
 
 
 def _divisors(sides: Sequence[Side]) -> int:
@@ -114,33 +124,33 @@ def _restores(repair: Repair, case: Case) -> bool:
 
 
 def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
-    """The term that comes or goes is a number, or a product of positive symbols, so no fact makes it 0."""
+    """The term that comes or goes is a number, or a product of nonzero symbols, so no fact makes it 0."""
     old, new = (
         Counter((node.kind, node.text) for side in sides for node in descend(side.nodes))
-        for sides in (_written(case), repair.sides)
+        for sides in (written(case), repair.sides)
     )
     moved = (old - new) + (new - old)
-    variables = find("variable", *tried.posed.claim.terms) if tried.posed else ()
-    positive = {("symbol", part.name) for part in variables if "positive" in part.tags}
-    # So is each factor of a product that is said to be positive.
-    products = [
-        test.args[0]
-        for test, _ in case.derivation.facts.restrictions
-        if test.name == ">" and test.args[1] is ZERO
-    ]
-    positive |= {("symbol", part.name) for one in products if one.op == "mul" for part in one.args}
+    nonzero = {("symbol", name) for name in nonzero_names(tried, case.derivation.facts)}
     # Some number closes any gap between figures, or between chances that are not known.
     right = tried.asked.question.right
     is_formula = bool(right.free) and "probability" not in right.ops and case.task.relation == "="
     return is_formula and all(
-        part in positive or part in _PLAIN_PARTS or part[0] in ("number", "frac") for part in moved
+        part in nonzero or part in _PLAIN_PARTS or part[0] in ("number", "frac") for part in moved
     )
+
+
+def nonzero_names(tried: Attempt, facts: Facts) -> set[str]:
+    """The symbols that the facts keep from 0: by their range, or as factors of what has a sign."""
+    variables = find("variable", *tried.posed.claim.terms) if tried.posed else ()
+    signed = [test.args[0] for test, _ in facts.restrictions if test.name in "<>" and test.args[1] is ZERO]
+    factors = {part.name for one in signed for part in (one.args if one.op == "mul" else (one,))}
+    return factors | {part.name for part in variables if Fraction(0) not in range_of(part.tags - {"size"})}
 
 
 def _is_inside(repair: Repair, case: Case) -> bool:
     """The edit leaves the line with as many terms, so it is no constant that was dropped on purpose."""
     old, new = (
-        [len(list(summands_of(side.nodes))) for side in sides] for sides in (_written(case), repair.sides)
+        [len(list(summands_of(side.nodes))) for side in sides] for sides in (written(case), repair.sides)
     )
     return old == new
 

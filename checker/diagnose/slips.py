@@ -2,34 +2,29 @@
 
 from dataclasses import dataclass, field, replace
 
-from checker.diagnose.clues import PRIORS, Clues, log_odds, odds_of, present
+from checker.diagnose.clues import PRIORS, Clues, log_odds, present
 from checker.diagnose.conditions import Condition, positivity, rescue
 from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues
+from checker.diagnose.effort import NAME_CLUES, Hope, could_show, effort_for, unexplained
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
 from checker.elaborate.attempts import Attempt, Task, attempt
 from checker.elaborate.widening import Outcome, holds, settle
-from checker.findings import SUSPECT_FROM
 from checker.meaning.learning import head_of, is_slope
 from checker.repair.case import SURE, Case, mend, mend_copy
 from checker.repair.search import Repair
 
 # Many slips are hidden by one of these too.
 _EASY_RESCUES = ("binary", "signs", "irrelevant", "independent")
-_NAME_CLUES = ("brings-a-name", "brings-names", "new-member", "loses-a-name", "loses-names")
 # These weigh the form of an equation whose symbols are free.
 _OF_FREE_SYMBOLS = ("condition-like", "identity-like", "restates", "sibling")
 # These say that a repair can be trusted. By itself, a failure is no likelier to be a slip for them.
 _FOR_A_REPAIR = ("computes", "verified-nearby")
-# The log-odds of a slip, before any search, that each further level of effort needs.
-_EFFORTS = (-4.0, -3.1, 0.4)
 # Another letter or term in the earlier line is just what a substitution would look like.
 _PLAIN_CLASSES = [name for name in SLIP_CLASSES if name not in ("term-slip", "letter-slip")]
 # Some sign, factor or term makes any bound hold.
 _BOUND_SLIPS = frozenset({"direction", "exponent"})
-# About the least that the edits which are tried will count against a repair.
-_SEARCHING = 0.6
 # The log-odds of a repair that needs no second opinion.
 _CLEAR = 2.5
 _OTHER_ATTEMPTS = 6
@@ -76,7 +71,7 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         # The values at which it held had that property by chance.
         clues = {name: clues[name] for name in clues if name != "holds-sometimes" or outcome.partial}
         clues |= _condition_clues(condition)
-    if case.bypass and "mixed-reading" not in clues and _could_show(clues, "neighbours-agree", "sign-slip"):
+    if case.bypass and "mixed-reading" not in clues and could_show(clues, "neighbours-agree", "sign-slip"):
         clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
     slip = with_repair(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
     slip = _or_miscopied(slip, clues, failures)
@@ -92,7 +87,7 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         again = settle(task, case.derivation, patience=_PATIENCE)
         slip = replace(slip, unfinished=again.is_unfinished or again.success is not None)
     idle = set() if slip.repairs else set(_FOR_A_REPAIR)
-    if not slip.clues.keys().isdisjoint(_NAME_CLUES[:3]):
+    if not slip.clues.keys().isdisjoint(NAME_CLUES[:3]):
         # A line in the middle may only be calling things by other names.
         idle.add("neighbours-agree")
     return replace(slip, clues={name: slip.clues[name] for name in slip.clues if name not in idle})
@@ -107,15 +102,10 @@ def _condition_clues(condition: Condition) -> Clues:
     }
 
 
-def _could_show(clues: Clues, *hopes: str) -> bool:
-    """Whether these further clues would make it a suspect. The priors prune, so that a fit is repeatable."""
-    return log_odds(clues | dict.fromkeys(hopes, 1), PRIORS) - _SEARCHING >= odds_of(SUSPECT_FROM)
-
-
 def with_repair(slip: Slip, failures: list[Attempt]) -> Slip:
     case, clues = slip.case, slip.clues
     bonus = {"letter-slip": ["rare-letter"] * bool(case.rare)}
-    classes = [name for name in SLIP_CLASSES if _could_show(clues, name, *bonus.get(name, ()))]
+    classes = [name for name in SLIP_CLASSES if could_show(clues, name, *bonus.get(name, ()))]
     if not classes:
         return slip
     codes = frozenset(code for name in classes for code in SLIP_CLASSES[name])
@@ -127,37 +117,39 @@ def with_repair(slip: Slip, failures: list[Attempt]) -> Slip:
     if case.task.relation == "approx" or is_figure:
         # To drop a term is what an approximation is for.
         codes -= {"term"}
-    repairs = mend(case, failures, codes, SURE if is_figure else _effort(clues)) if codes else []
-    if not repairs or is_figure:
+    if is_figure:
         # Some other figure always fits, so that is a clue only in one entry of a matrix.
-        return replace(slip, repairs=repairs)
+        return replace(slip, repairs=mend(case, failures, codes, SURE) if codes else [])
+    hope = Hope(case, slip.attempt, clues)
+    repairs = mend(case, failures, codes, effort_for(clues), hope.is_worth) if codes else []
+    if not repairs:
+        return slip
     return replace(slip, clues=_with_edit(clues, repairs[0], case, slip.attempt), repairs=repairs)
 
 
 def _with_edit(clues: Clues, repair: Repair, case: Case, tried: Attempt) -> Clues:
-    """The mended step holds, so the names that only one side had were moved by the edit, or cancel."""
     if case.task.relation[0] in "<>":
         # A bound can hold whatever those names are.
         return clues | edit_clues(repair, case, tried)
-    moves = repair.candidate.renames and not clues.keys().isdisjoint(_NAME_CLUES)
-    # Whoever relies on a property drops the term that it removes, and does not give it a wrong coefficient.
-    is_coefficient = repair.candidate.code in ("sign", "number", "factor") and not repair.candidate.renames
-    explained = (*_NAME_CLUES, *["property-may-rescue"] * is_coefficient)
-    kept = {name: strength for name, strength in clues.items() if name not in explained}
+    moves = repair.candidate.renames and not clues.keys().isdisjoint(NAME_CLUES)
     edit = edit_clues(repair, case, tried)
     moves &= "term-cannot-vanish" not in edit
     is_mix_up = "letter-slip" in edit and not moves and "miscopied" not in edit
-    return kept | edit | present({"edit-moves-names": moves, "mixed-up": is_mix_up})
+    return (
+        unexplained(clues, repair.candidate)
+        | edit
+        | present({"edit-moves-names": moves, "mixed-up": is_mix_up})
+    )
 
 
 def _or_miscopied(slip: Slip, clues: Clues, failures: list[Attempt]) -> Slip:
     """`clues`: those that it had before any repair."""
-    case, unnamed = slip.case, {name: clues[name] for name in clues if name not in _NAME_CLUES}
+    case, unnamed = slip.case, {name: clues[name] for name in clues if name not in NAME_CLUES}
     is_open = case.task.relation == "=" and clues.keys().isdisjoint(("worked-out", "nearly-equal"))
     is_settled = slip.repairs and log_odds(slip.clues, PRIORS) >= _CLEAR
-    if not is_open or is_settled or not _could_show(unnamed, "letter-slip"):
+    if not is_open or is_settled or not could_show(unnamed, "letter-slip"):
         return slip
-    repairs = mend_copy(case, failures)
+    repairs = mend_copy(case, failures, Hope(case, slip.attempt, clues).is_worth)
     if not repairs:
         return slip
     copied = _with_edit(clues, repairs[0], case, slip.attempt)
@@ -174,7 +166,7 @@ def _by_a_sign(slip: Slip, outcome: Outcome, searched: list[Attempt]) -> Slip | 
     setting |= setting_clues(case, slip.attempt) | (
         _condition_clues(slip.condition) if slip.condition else {}
     )
-    if not _could_show(setting, "sign-slip"):
+    if not could_show(setting, "sign-slip"):
         return None
     others = [tried for tried in outcome.failures if tried.posed and not tried.asked.excuse]
     others = [tried for tried in others if tried not in searched or "brings-names" in slip.clues]
@@ -194,12 +186,16 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
         return None
     clues: Clues = slip.clues | {"earlier-line": 1}
     codes = frozenset(
-        code for name in _PLAIN_CLASSES if _could_show(clues, name) for code in SLIP_CLASSES[name]
+        code for name in _PLAIN_CLASSES if could_show(clues, name) for code in SLIP_CLASSES[name]
     )
     if not codes or not slip.attempt.posed or "nearly-equal" in clues:
         return None
     backwards, tried = _backwards(case, failures)
-    repairs = mend(backwards, tried, codes, min(_effort(clues), 1)) if tried else []
+    if not tried:
+        return None
+    repairs = mend(
+        backwards, tried, codes, min(effort_for(clues), 1), Hope(backwards, tried[0], clues).is_worth
+    )
     if not repairs:
         return None
     return replace(
@@ -229,12 +225,6 @@ def _mends_earlier(case: Case, failures: list[Attempt]) -> bool:
         repair.is_tidy and not (repair.candidate.code == "factor" and changes_letters(repair, backwards))
         for repair in mend(backwards, tried, None, effort=2)
     )
-
-
-def _effort(clues: Clues) -> int:
-    # A wrong coefficient would explain that property away.
-    hope = log_odds({name: clues[name] for name in clues if name != "property-may-rescue"}, PRIORS)
-    return sum(round(hope, 2) >= needed for needed in _EFFORTS)
 
 
 def closest(case: Case, outcome: Outcome) -> list[Attempt]:

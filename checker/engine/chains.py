@@ -11,7 +11,7 @@ from checker.binder.sentences import EQUALS
 from checker.context.facts import Origin
 from checker.context.languages import words
 from checker.defects import Defect
-from checker.diagnose.blame import record
+from checker.diagnose.blame import record, unless_said
 from checker.diagnose.decision import given, moved_back, with_type_errors
 from checker.diagnose.inequalities import judge_solved
 from checker.diagnose.judgement import Judgement
@@ -50,7 +50,7 @@ class Examiner:
     def __init__(self, request: Request, derivation: Derivation, thread: Thread) -> None:
         self.request, self.derivation, self.thread, self.facts = request, derivation, thread, thread.facts
         self.chains = [one for one in derivation.statements if one.links and not one.aside]
-        self.judged: list[Judgement] = []
+        self.found: list[Finding] = []
         self.remarks = remarks_of(request.excerpt)
 
     def run(self) -> Iterator[Finding]:
@@ -83,9 +83,10 @@ class Examiner:
             "inline": not self.request.excerpt.formula.display,
             "optimises": self.optimises,
             "citation": words("citation").search(link.reason),
-            "argues": words("argues").search(link.reason) or "argues" in lead and len(self.judged) < 3,
-            "verified nearby": any(judged.verdict in VERIFIED for judged in self.judged),
-            "failed nearby": any(judged.is_refuted for judged in self.judged),
+            "argues": words("argues").search(link.reason) or "argues" in lead and len(self.found) < 3,
+            "omits": words("omits").search(link.reason),
+            "verified nearby": any(one.judgement.verdict in VERIFIED for one in self.found),
+            "failed nearby": any(one.judgement.is_refuted for one in self.found),
             "all given": all(judged.code == "definition" for judged in before),
             "doubtful line": before and before[-1].verdict is Verdict.UNCHECKED,
         }
@@ -155,11 +156,11 @@ class Examiner:
             cues = self.cues(statement, link, judgements)
             case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)
             judgement, before = self.judge(case, statement)
+            judgement = unless_said(judgement, ((one.judgement, one.place) for one in self.found))
             if findings and "earlier-line" in judgement.clues and judgement.is_suspect:
                 findings[-1].judgement, judgement = moved_back(judgement, judgements[-1])
                 record(findings[-1].judgement, findings[-1].place, self.facts)
             judgements.append(judgement)
-            self.judged.append(judgement)
             before = before or (previous.side or statement.sides[at]).text
             finding = Finding(
                 judgement,
@@ -184,6 +185,7 @@ class Examiner:
                 self.confirm(judgement.attempt.used, head if at else None)
             previous = line
             findings.append(finding)
+            self.found.append(finding)
             yield finding
 
     def confirm(self, used: Sequence[Origin], head: Line | None) -> None:

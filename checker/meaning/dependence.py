@@ -11,6 +11,7 @@ Node = Term | Key
 
 _LOSSES = ("L", "J", "\\ell", "\\mathcal{L}")
 _STOPS = frozenset({"sg", "stopgrad", "stopgradient", "stop-grad", "stop-gradient", "detach", "nograd"})
+_OVER = ("integral", "sum", "product")
 _DEPENDS = "depends on "
 
 
@@ -47,7 +48,7 @@ def hidden_dependence(
 
     `wholes` spells out the variables that have definitions.
     """
-    if not has_any(terms, "derivative", "integral"):
+    if not has_any(terms, "derivative", *_OVER):
         return list(terms)
     parents: dict[Node, dict[Node, Term]] = {}
     extra: dict[str, dict[Term, None]] = {}
@@ -58,8 +59,13 @@ def hidden_dependence(
             parents.setdefault(node_of(subject), {})[node_of(variable)] = variable
         elif body.op == "call" and "of a name" in derivative.tags and not _holds(body, variable):
             extra.setdefault(body.name, {})[_whole(variable)] = None
-    varied = {part.args[0] for part in (*derivatives, *find("integral", *terms)) if not part.args[0].args}
-    waiting = [part for part in find("symbol", *terms) if varied]
+    varied = [part.args[0] for part in (*derivatives, *find("integral", *terms)) if not part.args[0].args]
+    counters = {part.args[0].name for part in (*find("sum", *terms), *find("product", *terms))}
+    waiting = [
+        part
+        for part in find("symbol", *terms)
+        if varied or not part.args and not counters.isdisjoint(stated_variables(key_of(part), facts))
+    ]
     for part in waiting:
         for variable in map(symbol, stated_variables(key_of(part), facts)):
             if variable is not part and variable not in parents.get(node_of(part), ()):

@@ -233,6 +233,8 @@ def _learn_trait(left: Term, right: Term, facts: Facts, origin: Origin) -> bool:
         facts.shapes.setdefault(key_of(left), Shape(Kind.MATRIX, None, None, origin))
     if left.op == right.op == "probability" and left.args[0] is right.args[0] and right.args[1] is TRUE:
         _learn_independence(left.args[0], left.args[1], TRUE, facts, origin)
+    if left.op == "inner" and right.op == "mul" and right.free > left.free and "transpose" in right.ops:
+        facts.conventions["inner product"] = "other"
     if left.op == "expect":
         learn_moment(left, right, facts, origin)
     return left.op == "symbol" and _learn_stack(left, right, facts, origin)

@@ -6,6 +6,7 @@ the derivatives is spelled out, and then each layer's quantities get names, and 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from checker.context.facts import Definition, Facts, Role, key_of
 from checker.findings import Place
@@ -129,7 +130,7 @@ class _Graph:
         version = known.versions[0]
         if keep:
             self.used[known], self.mistake = None, self.mistake or version.mistake
-        return substitute(version.term(self.plan.mended), values)
+        return _applied(version.term(self.plan.mended), tuple(values.items()))
 
     def delta(self, term: Term) -> Term | None:
         """`\\delta`, as the derivative that it names."""
@@ -158,10 +159,10 @@ class _Graph:
                     return whole
         return None
 
-    def parts(self, term: Term) -> list[Term]:
+    def parts(self, term: Term) -> Sequence[Term]:
         source = term if self.definition(term) else self.owner(term)
         body = self.body(source) if source else None
-        return [part for part in find("symbol", body) if not _is_index(part, body)] if body else []
+        return _quantities(body) if body else ()
 
     def settle_circles(self, terms: Sequence[Term]) -> None:
         """In `a_j = \\sum_i w_{ji} z_i` with `z_j = h(a_j)`, only the letter of the index names the layer."""
@@ -298,10 +299,18 @@ def _has_arrays(body: Term) -> bool:
     )
 
 
-def _is_index(part: Term, body: Term) -> bool:
-    return not part.args and any(
-        part.name in index.free for other in find("symbol", body) for index in other.args
-    )
+# A search for a repair walks the same network for each edit.
+@lru_cache(maxsize=1024)
+def _applied(body: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
+    return substitute(body, dict(values))
+
+
+@lru_cache(maxsize=1024)
+def _quantities(body: Term) -> tuple[Term, ...]:
+    """Its symbols, but for those that are only indices."""
+    symbols = find("symbol", body)
+    indices = {name for part in symbols for index in part.args for name in index.free}
+    return tuple(part for part in symbols if part.args or part.name not in indices)
 
 
 def _offset(one: Term, other: Term) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from checker.context.facts import Facts, Key, Kind, Origin, key_of
+from checker.context.facts import FAR, Facts, Key, Kind, Origin, key_of
 from checker.findings import Place, Remark
 from checker.meaning import conventions, kinds
 from checker.meaning.complex_parts import in_real_parts
@@ -20,11 +20,12 @@ from checker.meaning.related_symbols import with_commutation, with_eigenpairs
 from checker.meaning.transforms import without_inverses
 from checker.meaning.typer import Typer
 from checker.meaning.unfolding import Memory, unfold
+from checker.meaning.unmodelled import require_modelled
 from checker.meaning.variables import Typed
 from checker.operators.arithmetic import is_zero
 from checker.terms.claim import Claim
 from checker.terms.names import is_capital, is_internal, stem
-from checker.terms.term import NOTHING, Term, find, make, mul, walk
+from checker.terms.term import MINUS_ONE, NOTHING, Term, find, make, mul, summands, walk
 
 Equation = tuple[Term, Term]
 SomeTyper = TypeVar("SomeTyper", bound=Typer)
@@ -123,6 +124,7 @@ def pose(
     `fixed` skips the search for kinds. `retype` stands in for a typing from scratch.
     """
     facts = setting.facts
+    require_modelled(question.sides, facts)
     raw = with_implied_sums(question.sides, facts)
     sides = len(raw)
     raw += [side for equation in question.assumed for side in equation]
@@ -205,13 +207,22 @@ def _settled(
         if kinds.may_be_scalars(terms, chosen, facts):
             # Notes often state a shape, and then work as if in one dimension.
             chosen = {}
-        elif isinstance(error, KindError) or all(
-            shape.origin.section == facts.section for key in chosen if (shape := facts.shapes.get(key))
-        ):
+        elif isinstance(error, KindError) or not _has_stale_shape(terms[0], chosen, facts):
             raise
         typer, claim, squared = typed(task._replace(kinds=chosen, stated=False))
     return Posed(
         claim, chosen, (*typer.used, *(origin for _, origin in limits)), tuple(typer.warnings), None, squared
+    )
+
+
+def _has_stale_shape(first: Term, chosen: dict[Key, Kind], facts: Facts) -> bool:
+    """One was stated in another section, or long ago for a matrix that the step starts by inverting."""
+    powers = [part.args for part in find("power", first) if part.args[1] is MINUS_ONE]
+    inverted = {key_of(one) for base, _ in powers for one in summands(base) if one.op == "symbol"}
+    return any(
+        shape.origin.section != facts.section or key in inverted and facts.distance(shape.origin) >= FAR
+        for key in chosen
+        if (shape := facts.shapes.get(key))
     )
 
 

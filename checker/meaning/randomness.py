@@ -13,6 +13,7 @@ from checker.meaning.chance.gibbs import Gibbs, bare_likelihoods
 from checker.meaning.chance.lookup import Laws
 from checker.meaning.chance.markov import with_markov_property
 from checker.meaning.chance.moments import Moments, replaced, uses_of
+from checker.meaning.dependence import stated_variables
 from checker.meaning.matching import definitions_for
 from checker.meaning.plan import Plan
 from checker.meaning.reading.cursor import Unreadable
@@ -247,6 +248,9 @@ class Randomness:
     def is_stated(self, use: Term, seen: frozenset[str] = frozenset()) -> bool:
         """Whether the text calls it random, or defines it from something that is."""
         if any(self.facts.has((use.name, count), "random") for count in range(3)) or self.laws.stated(use):
+            return True
+        inputs = stated_variables(key_of(use), self.facts) if use.name not in seen else []
+        if any(name in "XYZ" or self.is_stated(symbol(name), seen | {use.name}) for name in inputs):
             return True
         known = next(definitions_for(use, self.facts), None) if use.name not in seen else None
         if known is None or known[0].role not in (Role.DEFINITION, Role.MODEL):

@@ -104,11 +104,17 @@ class _Search:
     def coincidences(self) -> Iterator[Breach]:
         """Two numbers drawn at random are never equal, so a test of that is also tried as if they were."""
         bound = {part.args[0].name for part in self.parts if part.op in BINDERS}
+        tests = [part for part in self.parts if part.op == "compare" and part.args[0] is not part.args[1]]
+        pairs = {
+            frozenset(test.args)
+            for test in tests
+            if test.name in ("=", "!=")
+            if any(_is_continuous(side) and side.name not in bound for side in test.args)
+        }
         outcomes = {
-            part: TRUE if part.name == "=" else make("not", TRUE)
-            for part in self.parts
-            if part.op == "compare" and part.name in ("=", "!=") and part.args[0] is not part.args[1]
-            if any(_is_continuous(side) and side.name not in bound for side in part.args)
+            test: TRUE if test.name in ("=", "<=", ">=") else make("not", TRUE)
+            for test in tests
+            if frozenset(test.args) in pairs
         }
         # A function that is compared with several numbers can be only one of them.
         levels = [

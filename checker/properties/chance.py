@@ -93,7 +93,7 @@ PROPERTIES = (
         "random",
         Subject.ANY,
         (
-            r"\brandom\b|\bnoise\b|\bRVs?\b",
+            r"\brandom\b|\bnoise\b|\bRVs?\b|\bstopping times?\b|\bestimators?\b",
             r"\baleat[oó]ri[oa]s?\b|\baléatoires?\b|\bZufalls\w+",
             r"случайн\w+|확률 ?변수|随机变量|随机向量|噪声|確率変数",
         ),

@@ -118,6 +118,7 @@ PROPERTIES = (
         Subject.GROUP,
         (
             r"\boperators?\b|\bquaternion\w*|\boctonion\w*|\bobservables\b|\bgrassmann\b|\bpermutations\b",
+            r"\blinear (?:maps|transformations)\b|\brotations\b|\bstrings\b|\bfermionic\b|anti-?commuting",
             r"non-?commut\w+|(?:group|ring) elements?|elements? of an? (?:non-?abelian )?(?:group|ring)"
             # The group's own name is not what the words describe.
             r"(?: [^\w\s,.])?",

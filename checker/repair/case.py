@@ -14,7 +14,7 @@ from checker.meaning.matching import definitions_for
 from checker.repair.draft import Draft
 from checker.repair.edits import applied, extent
 from checker.repair.screen import Screen, kinds_of, screens_for
-from checker.repair.search import Repair, search, search_copies
+from checker.repair.search import Repair, Worth, always, search, search_copies
 from checker.steps.model import Link, Side
 from checker.syntax.lexemes import TooDeep
 from checker.syntax.tree import descend
@@ -43,16 +43,22 @@ class Case:
     replays: Sequence[tuple[str, str]] = field(default_factory=tuple)
 
 
-def mend(case: Case, failures: Sequence[Attempt], codes: frozenset[str] | None, effort: int) -> list[Repair]:
+def mend(
+    case: Case,
+    failures: Sequence[Attempt],
+    codes: frozenset[str] | None,
+    effort: int,
+    is_worth: Worth = always,
+) -> list[Repair]:
     """`codes`: the slips to try, or None for all. `effort` runs from 0 to `SURE`."""
     draft, screens = _prepared(case, failures, effort == SURE)
-    return search(draft, screens, codes, effort) if draft and screens else []
+    return search(draft, screens, codes, effort, is_worth) if draft and screens else []
 
 
-def mend_copy(case: Case, failures: Sequence[Attempt]) -> list[Repair]:
+def mend_copy(case: Case, failures: Sequence[Attempt], is_worth: Worth) -> list[Repair]:
     """Only by what the lines nearby have in the same place."""
     draft, screens = _prepared(case, failures, False)
-    return search_copies(draft, screens) if draft and screens else []
+    return search_copies(draft, screens, is_worth) if draft and screens else []
 
 
 def _prepared(case: Case, failures: Sequence[Attempt], is_wrong: bool) -> tuple[Draft | None, list[Screen]]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from checker.findings import Edit
-from checker.repair.edits import applied, extent, narrowed, replace
+from checker.repair.edits import Candidate, applied, extent, narrowed, replace
 from checker.repair.pieces import Piece, operands_in
 from checker.repair.rows import (
     PROBABILITIES,
@@ -66,6 +66,8 @@ class Draft:
     # Look at the terms that the step left as they were, and not at those that it changed.
     unchanged: bool = False
     gauges: Sequence[Gauge] = ()
+    # Whether the search would try an edit, for a slip that is costly to propose.
+    is_wanted: Callable[[Candidate], bool] = bool
 
     @cached_property
     def source(self) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from checker.repair.draft import Draft
 from checker.repair.edits import Candidate
-from checker.repair.rows import has_index_above, operands_of, plain_operands, summands_of
+from checker.repair.rows import all_summands, has_index_above, operands_of, plain_operands, summands_of
 from checker.steps.model import Side
 from checker.syntax.tree import Node, descend, outline, rows_of, split
 
@@ -129,7 +129,19 @@ def is_tidy(draft: Draft, repair: Repair) -> bool:
     """It leaves nothing to simplify, and an equation that was solved for a symbol stays so."""
     is_solved = len(draft.sides) == 2 and len(draft.sides[0].nodes) == 1
     unsolves = is_solved and len(repair.sides[0].nodes) > 1
-    return not unsolves and _clutter(repair.sides) <= _clutter(draft.sides)
+    # Some sign turns any square into a difference of squares.
+    spoils_a_square = repair.candidate.code == "sign" and _squares(repair.sides) < _squares(draft.sides)
+    return not unsolves and not spoils_a_square and _clutter(repair.sides) <= _clutter(draft.sides)
+
+
+def _squares(sides: Sequence[Side]) -> int:
+    """How often a bracket stands a second time in one product, as in `(x - m)^T A (x - m)`."""
+    brackets = [
+        [outline(node.children) for node in term.nodes if node.is_("group", "(", "[")]
+        for side in sides
+        for term in all_summands(side.nodes)
+    ]
+    return sum(len(texts) - len(set(texts)) for texts in brackets)
 
 
 def _clutter(sides: Sequence[Side]) -> int:

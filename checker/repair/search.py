@@ -1,6 +1,6 @@
 """Try the slips in turn, within an allowance of work, until some edit makes the step hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import inf
@@ -14,7 +14,7 @@ from checker.repair.slips import COPY_SLIPS, SLIPS, WEAK_SLIPS, Slip
 from checker.repair.slips.matrices import identities
 from checker.repair.verifying import Allowance, Exhausted, Verifier, edited
 
-__all__ = ["Repair", "search", "search_copies"]
+__all__ = ["Repair", "Worth", "always", "search", "search_copies"]
 
 # Work is counted in operations of the evaluator. Most steps that fail lack a fact and have no repair, so
 # the allowance grows with the evidence of a slip: it could be a suspect, could be wrong, may well be, or is.
@@ -22,10 +22,16 @@ _ALLOWANCES = (12_000, 60_000, 300_000, 600_000)
 # Signs are the commonest slip and are few, so they have an allowance that no written line reaches.
 _ALLOWANCE_FOR_SIGNS = 5_000_000
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+# Whether an edit is worth trying, after so many others.
+Worth = Callable[[Candidate, int], bool]
+
+
+def always(candidate: Candidate, tried: int) -> bool:
+    return True
 
 
 def search(
-    draft: Draft, verifiers: Sequence[Verifier], only: frozenset[str] | None, effort: int
+    draft: Draft, verifiers: Sequence[Verifier], only: frozenset[str] | None, effort: int, is_worth: Worth
 ) -> list[Repair]:
     """The best repair, or the several that fit equally well. `only`: the codes to try."""
     # Under each of the facts and readings that cannot be ruled out, the fewest strangers first.
@@ -35,7 +41,7 @@ def search(
     allowance = Allowance(
         _ALLOWANCES[effort if draft.is_wrong or not hopeful[0].strangers else effort // 2], hopeful
     )
-    searcher = _Search(hopeful, only, allowance, Allowance(_ALLOWANCE_FOR_SIGNS, hopeful))
+    searcher = _Search(hopeful, only, is_worth, allowance, Allowance(_ALLOWANCE_FOR_SIGNS, hopeful))
     found, expansion = searcher.run(draft, SLIPS), macros.expanded(draft)
     if not found and expansion and (inside := searcher.run(expansion, SLIPS)):
         return [macros.blamed(draft, inside[0])]
@@ -44,11 +50,13 @@ def search(
     return [searcher.with_identity(draft, repair) for repair in found]
 
 
-def search_copies(draft: Draft, verifiers: Sequence[Verifier]) -> list[Repair]:
+def search_copies(draft: Draft, verifiers: Sequence[Verifier], is_worth: Worth) -> list[Repair]:
     allowance = Allowance(_ALLOWANCES[1], verifiers)
     # Nobody writes the same line twice.
     seen = {(spelling([side]), draft.sign.text) for side in (*draft.later, *draft.context())}
-    return _Search(verifiers, None, allowance, allowance, seen).run(draft, COPY_SLIPS, in_parts=False)
+    return _Search(verifiers, None, is_worth, allowance, allowance, seen).run(
+        draft, COPY_SLIPS, in_parts=False
+    )
 
 
 def _renames_subject(draft: Draft, candidate: Candidate) -> bool:
@@ -62,6 +70,7 @@ def _renames_subject(draft: Draft, candidate: Candidate) -> bool:
 class _Search:
     verifiers: Sequence[Verifier]
     only: frozenset[str] | None
+    is_worth: Worth
     allowance: Allowance
     for_signs: Allowance
     seen: set[tuple[str, str]] = field(default_factory=set)
@@ -82,14 +91,14 @@ class _Search:
             self.gauges[draft.source] = [LineGauge(draft, way, self.allowance, probes) for way in ways]
         gauges = self.gauges[draft.source]
         parts = [
-            replace(draft, gauges=gauges, unchanged=unchanged) for unchanged in (False, True)[: 1 + in_parts]
+            replace(draft, gauges=gauges, unchanged=unchanged, is_wanted=self.is_wanted)
+            for unchanged in (False, True)[: 1 + in_parts]
         ]
         vacuity, untidy = Vacuity(draft), list[Repair]()
         for part in parts:
             for slip, codes in slips.items():
-                is_wanted = self.only is None or not self.only.isdisjoint(codes)
                 if (
-                    is_wanted
+                    any(self.is_wanted(Candidate(code, (), "")) for code in codes)
                     and (self.allowance.left >= 0 or codes == {"sign"})
                     and (found := self.tried(part, slip, vacuity))
                 ):
@@ -102,12 +111,15 @@ class _Search:
                     untidy = untidy or chosen
         return [] if self.met_copy and not any(repair.is_tidy for repair in untidy) else untidy
 
+    def is_wanted(self, candidate: Candidate) -> bool:
+        is_listed = self.only is None or candidate.code in self.only
+        return is_listed and self.is_worth(candidate, len(self.seen) + self.ruled_out)
+
     def tried(self, draft: Draft, slip: Slip, vacuity: Vacuity) -> list[Repair]:
         found = []
         with suppress(Exhausted):
             for candidate in slip(draft):
-                is_wanted = self.only is None or candidate.code in self.only
-                if is_wanted and (draft.is_wrong or not _renames_subject(draft, candidate)):
+                if self.is_wanted(candidate) and (draft.is_wrong or not _renames_subject(draft, candidate)):
                     found += self.verified(draft, candidate, vacuity)
         return found
 

@@ -90,7 +90,7 @@ def may_lose_font(reader: "Reader", name: str) -> bool:
 
 def _is_unit(reader: "Reader", node: Node) -> bool:
     name, local, facts = node.text, reader.local, reader.facts
-    if node.sub or node.primes or name in reader.bound:
+    if node.sub or node.primes or name in reader.bound or not reader.is_standard(name):
         return False
     if any(
         name in names for names in (local.algebra.indices, local.counters, local.sizes, local.differentiated)
@@ -137,7 +137,8 @@ def marked(reader: "Reader", term: Term, script: Node) -> Term | None:
     """A term under a dagger, a star, an `H`, a plus or a degree sign. None for any other script."""
     mark = outline(script.children) or script.text
     if mark == "\\dagger":
-        stated = reader.facts.conventions.get("dagger")
+        is_operator = term.op == "symbol" and reader.facts.has(key_of(term), "operator")
+        stated = reader.facts.conventions.get("dagger", "adjoint" if is_operator else None)
         # Who writes a transpose too does not mean another one by the dagger.
         is_real = reader.local.algebra.has_transpose and not ComplexNames(reader.facts).holds(term)
         inverts = stated == "pseudoinverse" if stated else is_real or reader.decide("pseudoinverse", False)

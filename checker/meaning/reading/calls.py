@@ -122,7 +122,7 @@ def _call(reader: "Reader", node: Node, group: Node) -> Term:
     term = make("call", *head.args, *parameters, *arguments, name=name)
     function = FUNCTIONS.get(BY_SPELLING.get(name, ""))
     fits = function and function.arity == len(arguments) and not reader.facts.defines(name, "call")
-    if fits and reader.decide(f"standard {name}", _STANDARD.get(name, True)):
+    if fits and reader.is_standard(name) and reader.decide(f"standard {name}", _STANDARD.get(name, True)):
         term = apply(BY_SPELLING[name], *arguments)
     if node.primes:
         term = derivatives.slope(term, node.primes)
@@ -213,7 +213,7 @@ def _unbracketed(reader: "Reader", word: str, cursor: Cursor) -> Term:
     from checker.meaning.reading.reader import ends_run
 
     first = reader.signed(cursor, reader.factor)
-    if word in ("log", "ln") and first is symbol("e"):
+    if word in ("log", "ln") and first is symbol("e") and reader.is_standard("e"):
         first = apply("exp", number(1))
     if not cursor.more or ends_run(cursor):
         return first

@@ -42,6 +42,8 @@ PATHS = "\\pi*"
 def is_expectation(reader: "Reader", node: Node, group: Node) -> bool:
     if node.text == "\\mathbb{E}":
         return group.kind not in ("end", "separator") and not group.is_("operator", "+", "*")
+    if group.text == "(" and not reader.is_standard(node.text):
+        return False
     if not group.is_("group", "(", "[", "\\{") or node.sup and outline(node.sup.children) != "2":
         return False
     is_function = reader.facts.defines("E", "call") or node.text in reader.local.differentiated

@@ -51,6 +51,8 @@ def is_distribution(reader: "Reader", node: Node, group: Node) -> bool:
     name, inner = node.text, group.children
     if distributions.is_named(node) or node.primes or group.text == "{":
         return False
+    if not reader.is_standard(name) and all(part.kind not in ("relation", "separator") for part in inner):
+        return False
     if any(part.is_("separator", "|") for part in inner):
         return (
             letter(name) not in ("L", "\\ell", "Q", "H", "h", "l") and node.kind == "symbol" or name == "Pr"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 
 from checker.meaning.reading.folding import folded, ratio
@@ -73,6 +74,11 @@ def slots_of(term: Term, path: Path = (), role: str = "factor") -> list[Slot]:
     return [slot for at, arg in enumerate(term.args) for slot in slots_of(arg, (*path, at), roles[at])]
 
 
+@lru_cache(maxsize=256)
+def _counts_in(term: Term) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(slot.value for slot in slots_of(term)))
+
+
 def _replaced(term: Term, path: Path, new: Term) -> Term:
     if not path:
         return new
@@ -113,7 +119,7 @@ class Progression:
 
     def position_of(self, term: Term, direction: int) -> Affine | None:
         """Where it gives `term`, on one side of the anchor."""
-        values = [*(affine(slot.value) for slot in slots_of(term)), *({ONE: small} for small in range(6))]
+        values = [*map(affine, _counts_in(term)), *({ONE: small} for small in range(6))]
         places = [{ONE: direction * steps} for steps in range(1, 65)] if not self.slopes else []
         for slot, slope in self.slopes[:1]:
             for value in values:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from checker.context.facts import Facts
+from checker.context.facts import NOT_STANDARD, Facts
 from checker.context.usage import Usage
 from checker.meaning.reading import (
     algebra,
@@ -65,6 +65,10 @@ class Reader:
     def decide(self, doubt: str, default: bool) -> bool:
         self.doubts[doubt] = None
         return default != (doubt in self.flipped)
+
+    def is_standard(self, name: str) -> bool:
+        """Whether the letter may have its customary meaning. What the text states is no doubt."""
+        return not self.facts.has((name, 0), NOT_STANDARD)
 
     def expression(self, nodes: Sequence[Node]) -> Term:
         if not nodes:

@@ -42,15 +42,20 @@ def read(reader: "Reader", node: Node) -> Term:
         return ONE
     if plain in ("0", "1"):
         return filled(reader, "ones" if plain == "1" else "zeros", node)
-    if plain == "I" and not node.primes and _is_identity(reader, node):
+    if plain == "I" and not node.primes and reader.is_standard(name) and _is_identity(reader, node):
         return filled(reader, "identity", node)
     if node.sub is None and not node.primes and name not in reader.bound and not _index_above(reader, node):
-        if name == "\\pi" and reader.decide("pi", name not in reader.local.differentiated):
+        if (
+            name == "\\pi"
+            and reader.is_standard(name)
+            and reader.decide("pi", name not in reader.local.differentiated)
+        ):
             return raised(reader, PI, node)
-        if name == "e" and (node.upright or reader.decide("euler", _is_euler(reader, node))):
+        may_be_euler = reader.is_standard(name) or node.sup and not outline(node.sup.children).isdigit()
+        if name == "e" and (node.upright or may_be_euler and reader.decide("euler", _is_euler(reader, node))):
             return apply("exp", reader.expression(node.sup.children) if node.sup else ONE)
     term, pending = named(reader, node)
-    is_delta = term.name == "\\delta" and len(term.args) == 2
+    is_delta = term.name == "\\delta" and len(term.args) == 2 and reader.is_standard(name)
     if is_delta and reader.decide("kronecker", not reader.facts.defines(name)):
         term = make("indicator", make("compare", *term.args, name="="))
     return raised(reader, term, pending)
@@ -64,7 +69,7 @@ def _is_identity(reader: "Reader", node: Node) -> bool:
 
 def _is_euler(reader: "Reader", node: Node) -> bool:
     if node.sup is None:
-        is_free = not reader.facts.defines("e") and not reader.facts.traits.get(("e", 0))
+        is_free = not reader.facts.defines("e") and set(reader.facts.traits.get(("e", 0), ())) <= {"standard"}
         return is_free and ("\\pi" in reader.local.operands or not reader.document.habits.varies_e)
     is_variable = "e" in reader.local.unraised and outline(node.sup.children).isdigit()
     return not is_transpose(node.sup) and not is_variable

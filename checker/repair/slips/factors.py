@@ -224,7 +224,8 @@ def dropped_factors(draft: Draft) -> Iterator[Candidate]:
             lost.spelling in outline(one.nodes) for one in draft.earlier
         )
         may_be_one = not (is_chance or is_sum or is_vector)
-        yield from (replace_fields(found, weak=may_be_one) for found in restored(draft, lost))
+        if draft.is_wanted(Candidate("factor", (), "", weak=may_be_one, renames=True)):
+            yield from (replace_fields(found, weak=may_be_one) for found in restored(draft, lost))
 
 
 def _is_light(draft: Draft, piece: Piece) -> bool:

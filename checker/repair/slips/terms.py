@@ -80,6 +80,8 @@ def lost_terms(draft: Draft) -> Iterator[Candidate]:
     places += [(row, text) for row in inner for text in gone if text in arrays[:_ARRAYS]]
     for row, text in places + [(row, text) for row in outer for text in dict.fromkeys(texts)]:
         end = extent(*row)[1]
+        if not draft.is_wanted(_added(end, False, Monomial(), text)):
+            continue
         holes = [
             (gauge, gauge.hole(insert(end, f" + {HOLE} {text}"), renames=True)) for gauge in draft.gauges
         ]
