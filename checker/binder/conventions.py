@@ -73,7 +73,9 @@ _STATED = (
         "other",
         r"\bmodul(?:o|ar arith)|\\[pb]?mod\b|characteristic (?:two|2|p)\b|\bin (?:binary|octal|hex\w*|base)\b"
         r"|\bboolean (?:algebra|ring|arith)|finite field|\bGF\(|\\mathbb ?\{?[FZ]\}?(?:_\{?[\dpnqm]|/)"
-        r"|\bquaternion|\btropical|\bsemiring|\bxor\b|floating[- ]point|\bordinals?\b|integer division",
+        r"|\bquaternion|\btropical|\bsemiring|\bxor\b|floating[- ]point|\bordinals?\b|integer division"
+        r"|\b(?:min|max)terms?\b|logic (?:gate|circuit)|regular expression|hour clock|two's complement"
+        r"|\bideals\b|homogeneous coordinates|sums? of (?:sub|vector )spaces",
     ),
 )
 _PATTERNS = [(name, value, re.compile(pattern, re.I)) for name, value, pattern in _STATED]

@@ -28,6 +28,7 @@ from checker.terms.term import BINDERS, Term, walk
 Slot = tuple[str, Hashable]
 
 _BY_SYMBOL = ("shapes", "kinds", "bounds")
+_MEMBER = re.compile(r"_\{[\d,]+\}$")
 _FEW_NAMES = 2
 _BY_NAME = ("laws", "unread", "lapsed", "unsettled", "confirmed", "by_columns", "results")
 _MAPPINGS = (*_BY_SYMBOL, *_BY_NAME, "conventions", "labelled", "replays")
@@ -78,11 +79,11 @@ class Fact:
         key: Any = self.key
         if self.table in _BY_NAME:
             # A law may be kept for one member of a family, or for a condition.
-            key = re.sub(r"_\{[\d,]+\}$", "", key.rstrip("|")) if self.table == "laws" else key
+            key = _MEMBER.sub("", key.rstrip("|")) if self.table == "laws" else key
             return frozenset({key})
         if self.table in (*_BY_SYMBOL, "traits"):
             name = key[0][0] if self.table == "traits" else key[0]
-            return frozenset({name.removesuffix("()")})
+            return frozenset({_MEMBER.sub("", name.removesuffix("()"))})
         if self.table == "definitions" and key[0].op in ("symbol", "call"):
             return frozenset({key[0].name.rstrip("_")})
         return frozenset(name for term in _terms(key) for name in _subjects(term))

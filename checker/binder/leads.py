@@ -22,6 +22,9 @@ _CUES = (
     "optimum",
     "to show",
     "omits",
+    "rescales",
+    "rounds",
+    "challenge",
 )
 # The cue of a theorem's conclusion, which is checked after its proof.
 CONCLUDES = "concludes"

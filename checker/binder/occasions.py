@@ -77,7 +77,8 @@ def merely_mentioned(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterato
             yield formula
     subjects = [one.statements[0].sides[0].text if _has_link(one) else "" for one in excerpts]
     for at, (one, other) in enumerate(pairwise(subjects)):
-        if one and one == other and re.search(f"{mark(at)},? or {mark(at + 1)}", sentence.text):
+        is_choice = one == other or all(_bounds(side) or _pins(side) for side in excerpts[at : at + 2])
+        if one and is_choice and re.search(f"{mark(at)},? or {mark(at + 1)}", sentence.text):
             yield from sentence.formulas[at : at + 2]
     pinned = {one.text.strip(): name for one, name in zip(excerpts, subjects, strict=True) if _pins(one)}
     values, gives_roots = Counter(pinned.values()), sentence.says("derives") or sentence.says("solution")

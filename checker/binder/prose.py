@@ -9,10 +9,11 @@ from checker.binder.dependence import learn_dependence
 from checker.binder.descriptions import learn_descriptions
 from checker.binder.mentions import Mentions, Owners, subjects_in
 from checker.binder.passages import MARKS, without_marks
-from checker.context.facts import Facts, Kind, Shape, key_of, shape_of
+from checker.context.facts import ONE_POINT, Facts, Kind, Shape, key_of, member_key, shape_of
 from checker.context.languages import words
 from checker.meaning.laws import state_moments
 from checker.properties import PROPERTIES, Property, Subject
+from checker.properties.tags import SIGNS, STRUCTURES
 from checker.terms.names import is_bold, is_capital, stem
 from checker.terms.term import ONE, TRUE, TWO, ZERO, Term, make, mul, sub, symbol
 
@@ -61,6 +62,9 @@ def learn_from_words(sentence: Mentions, facts: Facts) -> None:
                     f"tends to {'0' if end != '0' else 'infinity'}", None
                 )
                 facts.give(key_of(subject), f"tends to {end}", mention.origin)
+        if words("one point").search(before):
+            for subject in mention.subjects:
+                facts.give(key_of(subject), ONE_POINT, mention.origin)
         if words("varies").search(before):
             for subject, origin in subjects_in(sentence.run_after(at)[:3] if mention.subjects else []):
                 facts.give(key_of(subject), "varies", origin)
@@ -84,14 +88,16 @@ def _learn(sentence: Mentions, entry: Property, found: re.Match[str], facts: Fac
         words("negation").search(before) or denial and "," not in sentence.text[denial.end() : found.start()]
     )
     owners = _owners(sentence, entry, found, facts)
-    if not denied and (phrase := _unknown_phrase(sentence.text, before, found, entry)):
+    phrase = _unknown_phrase(sentence.text, before, found, entry) or _of_a_part(sentence, found, owners)
+    if phrase and not denied:
         for subject, origin in owners:
             facts.unread[subject.name] = replace(origin, text=without_marks(phrase))
         return False
     for subject, origin in owners:
         name = "orthonormal" if entry.name == "orthogonal" and is_capital(subject.name) else entry.name
         trait = _OPPOSITES.get(name, f"not {name}".removeprefix("not not ")) if denied else name
-        facts.give(key_of(subject), trait, origin)
+        is_own = entry.subject is not Subject.FAMILY and name in (*SIGNS, *STRUCTURES)
+        facts.give(member_key(subject) if is_own else key_of(subject), trait, origin)
         if entry.subject is Subject.MATRIX and key_of(subject) not in facts.shapes and trait in PROPERTIES:
             facts.shapes[key_of(subject)] = Shape(Kind.MATRIX, None, None, origin)
     if owners and not denied:
@@ -110,9 +116,21 @@ def _unknown_phrase(text: str, before: str, found: re.Match[str], entry: Propert
     elif behind and entry.name not in _INDEPENDENCE and " or " not in behind[0]:
         behind = None
     behind = behind or words("in part").match(text, found.end())
+    if entry.name in STRUCTURES:
+        behind = behind or words("in another sense").match(text, found.end())
+    elif entry.name in _INDEPENDENCE:
+        behind = behind or words("of no variable").match(text, found.end())
     if not ahead and not behind:
         return ""
     return (ahead[0] if ahead else "") + text[found.start() : behind.end() if behind else found.end()]
+
+
+def _of_a_part(sentence: Mentions, found: re.Match[str], owners: Owners) -> str:
+    """In "`x` has positive mean", it is the mean that is positive."""
+    text, earlier = sentence.text, subjects_in(sentence.run_before(found.start()))
+    is_had = words("has").search(text[max(0, found.start() - 24) : found.start()])
+    part = words("part").match(text, found.end()) if is_had and set(owners) & set(earlier) else None
+    return text[found.start() : part.end()] if part else ""
 
 
 def _learn_partners(
@@ -136,6 +154,8 @@ def _learn_partners(
         earlier = subjects_in(sentence.run_before(found.start()))
         others = [subject for subject, _ in earlier if is_capital(subject.name) and len(earlier) == 1]
     for matrix in others[:1] if entry.name.startswith("eigen") else ():
+        if is_capital(matrix.name):
+            facts.shapes.setdefault(key_of(matrix), Shape(Kind.MATRIX, None, None, origin))
         for subject in ones:
             facts.give(key_of(subject), f"{entry.name} of {matrix.name}", origin)
 

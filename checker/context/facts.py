@@ -19,6 +19,8 @@ Key = tuple[str, int]
 FAR = 9
 # The trait of a letter, such as `e`, that the text has taken from its customary meaning.
 NOT_STANDARD = "not standard"
+# The trait of a letter that is some one point, so that `f(c) = c` says nothing of the others.
+ONE_POINT = "one point"
 
 
 def key_of(term: Term) -> Key:

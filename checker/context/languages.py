@@ -38,11 +38,21 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "negation": r"\bnot\b|\bnon-?$|n't\b|\bno\b|\bneither\b|\bnor\b"
         r"|\bnever\b|\bcannot\b|\bfar from\b|\bfails? to\b",
         # A word before a property that makes it another one, unless it is also in the next entry.
-        "modifier": r"\b(?:\w+-|\w+ly |(?:almost|block|near|semi|quasi|pseudo|skew|anti|mean|centro) ?)$",
+        "modifier": r"\b(?:\w+-|\w+ly |(?:almost|block|near|semi|quasi|pseudo|skew|anti|mean|centro"
+        r"|left|generali[sz]ed|piecewise) ?)$",
         # The words before a property that neither state nor deny it, and those after it.
         "doubt": r"\b(?:unless|whether|hope[sd]?|either)\b[^,;]*$|\b(?:positive|negative|even|odd) or $"
         r"|\b(?:sometimes|seldom|(?:may|might|could|can) (?:also |well )?be) (?:an? )?$",
-        "wish": r"\b(?:would like|wish|want)s?\b[^,;]*\bto be (?:an? )?$",
+        "wish": r"\b(?:would like|wish|want)s?\b[^,;]*\bto be (?:an? )?$"
+        rf"|^\W*(?:were|is|are) {MARK} $"
+        rf"|\b(?:often|one of|later|in (?:many|some) \w+)\b[^,;]*{MARK} (?:is|are) $",
+        "in another sense": r" (?:up to|except|with respect to|on (?:the|a) subspace)\b"
+        rf"| in the (?:{MARK}|weighted)[- ](?:norm|inner)",
+        "of no variable": r" of (?:time|position|the (?:choice|order|basis))\b",
+        "has": r"\b(?:has|have|having|with) (?:an? |\w+ly )?$",
+        "part": r" (?:mean|variance|real part|imaginary part|part|blocks?|sparsity|pattern"
+        r"|derivative|slope|trace|determinant|sum|probability|measure|inverse|diagonal(?! matri))\b",
+        "one point": r"\b(?:there (?:is|exists)(?: an?| some)?|for some|fixed point|the root) $",
         "in part": r" (?:on average|with probability (?!one\b(?! half))\w|only (?:in|on|for|if|when)\b)",
         "qualifier": r" or (?:not|zero|negative|positive)\b"
         rf"| (?:of {MARK} )?(?:given|conditional(?:ly)? on)\b",
@@ -59,12 +69,13 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "where": r"(?:where|with|here|in which|and where|using|since|because)\b",
         "provided": r"(?:if|when(?:ever)?|for|provided|assuming|as long as|as)\b",
         "assumes": r"\b(?:let|defin\w+|denot\w+|assum\w+|suppos\w+|instead|consider|constraint|subject to"
-        r"|if|case|requir\w+|impos\w+|satisf\w+|such that|conditions?|hypothes[ie]s)\b",
+        r"|if|case|requir\w+|impos\w+|satisf\w+|such that|conditions?|hypothes[ie]s|we want)\b",
         "lasting": r"\b(?:let(?! it\b| them\b)|assum\w+|suppos\w+|defin\w+|throughout"
         r"|from (?:now|here) on)\b",
         "constraints": r"\bsubject to\b|\bs\. ?t\.",
         "solve": r"\bsolve\b(?! (?:this|it|that|these|them|the above)\b| for\b)"
         r"|\bfind (?:all|the|every|\W)|\broots? of\b|\bfor (?:which|what)\b"
+        r"|\bdetermine (?:all|the values?)\b|\b(?:compar|match)\w+ (?:the )?coefficients"
         r"|\bequating\b|\bset(?:ting)? (?:\w+ ){1,3}equal\b(?! to)",
         "hypothesis": r"\bif\b(?! we| you| one| and only)(?<!only if)|\bwhen(?:ever)?\b(?! we| you)"
         r"|\bunless\b|\b(?:special|the|this) case (?:of|where|when|that|in which)|\bspecial case\b"
@@ -90,7 +101,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "gives up": r"\b(?:now|no longer|need not|without|drop\w*|relax\w*|too|even (?:if|when|for))\b",
         "without": r"\b(?:without|drop\w*|relax\w*|give up|lose) (?:the )?(?:assum\w+ )?(?:of )?",
         "supposes": r"\b(?:assum|suppos)\w+",
-        "by chance": r" (?:with|has) probability",
+        "by chance": rf" (?:with|has) probability| for (?:some|even|odd) {MARK}",
         "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently"
         r"|this is because|indeed|to see (?:this|why))\b",
         "contrast": r"\b(?:but|however|otherwise|whereas|in general|more generally|general case)\b",
@@ -140,6 +151,15 @@ LANGUAGES: dict[str, dict[str, str]] = {
         # A term is left out on purpose.
         "omits": r"\b(?:drop|ignor|neglect|omit|discard)\w*|\bterms? (?:is|are) (?:an? )?constant"
         r"|\bterms? (?:\w+ )?(?:do|does)(?: not|n't) depend",
+        # So is a factor.
+        "rescales": r"\babsorb\w*|\b(?:new|another|renam\w+(?: the)?) constants?\b|from line to line"
+        r"|\bup to (?:an? )?(?:\w+ )?(?:phase|sign|normali[sz]ation|scal\w+|factor)",
+        "rounds": r"\bround(?:ing|ed|s)\b|\bround (?:up|down|off|to)\b|\b(?:roughly|nearest|truncat\w+)\b",
+        # The reader is asked to find a fault, or is told that there is one.
+        "challenge": r"\b(?:spot|find|where is|locate|identify) the (?:error(?! \w+ \w)|mistake|flaw)s?\b"
+        r"|true or false|prove or disprove|\bwhich of (?:these|the following)\b"
+        r"|\bwhat(?: is|'s| went) wrong\b|\bfallac\w+|\bmisprint\w*|\berror in th\w+ (?:following|proof)"
+        r"|\b(?:bogus|false|fake|wrong|faulty|flawed) (?:proof|argument|way|derivation)",
         "cases": r"(?m:^)\W*(?:for|when|while)\b[^.]*:"
         r"|\b(?:otherwise|whereas|alternativ\w+|another|similarly|likewise|analogous\w*|second)\b",
         "the above": r"\babove\b|\b[LR]HS\b|\b(?:expression|this|equation)\b",

@@ -56,10 +56,7 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
     # An equation that opens a chain may be there to say that the factor is 1.
     is_posed = repair.candidate.weak and "opening" in case.cues and not case.task.source
     code, restores = repair.candidate.code, _restores(repair, case) and not is_posed
-    is_omitted = code == "term" and "omits" in case.cues and _length(repair.sides) > _length(written(case))
-    is_firm = code == "term" and not (repair.candidate.is_double or is_omitted)
-    is_firm = is_firm and _cannot_vanish(repair, case, tried)
-    may_be_meant = repair.candidate.weak and not is_firm or is_omitted
+    is_firm = code == "term" and not repair.candidate.is_double and _cannot_vanish(repair, case, tried)
     clues = present(
         {
             CLASS_OF[code]: True,
@@ -78,7 +75,8 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "rare-letter": code in ("symbol", "index") and _removes_rare_letter(repair, case),
             "negated-whole": code == "sign" and _negates_whole(repair, case, tried),
             "rescaled": code == "factor" and "optimises" in case.cues and _rescales_a_slope(repair, case),
-            "could-be-a-fact": may_be_meant or _fits_by_chance(repair, case, tried),
+            "could-be-a-fact": repair.candidate.weak and not is_firm or _fits_by_chance(repair, case, tried),
+            "announced": _is_announced(repair, case),
             "inner-term": code == "term" and _is_inside(repair, case),
             "long-line": _length(repair.sides) >= LONG_LINE,
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
@@ -103,6 +101,13 @@ def _letters(repair: Repair, case: Case) -> tuple[Counter[str], Counter[str]]:
 
 def written(case: Case) -> list[Side]:
     return [line.side for line in (case.task.left, case.task.right)[not case.task.source :] if line.side]
+
+
+def _is_announced(repair: Repair, case: Case) -> bool:
+    code = repair.candidate.code
+    if code == "term":
+        return "omits" in case.cues and _length(repair.sides) > _length(written(case))
+    return "rescales" in case.cues and code in ("factor", "number", "sign")
 
 
 def _length(sides: Sequence[Side]) -> int:

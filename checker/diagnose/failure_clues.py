@@ -14,6 +14,7 @@ from checker.numeric.evaluator import Budget
 from checker.numeric.relations import Probe
 from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude, plus
 from checker.repair.case import Case
+from checker.repair.rows import summands_of
 from checker.syntax.tree import descend
 from checker.terms.names import is_bold, is_capital, is_internal, letter
 from checker.terms.term import ONE, PI, ZERO, Term, find, sub, summands, walk
@@ -64,7 +65,8 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
         head_of(question.left) or question.left.free - question.right.free and tried.plan.depth
     )
     has_decimals = any("." in part.name for part in find("number", question.left))
-    closeness = _ROUGHLY if case.task.relation == "approx" else _COMPOUNDED if has_decimals else _ROUNDING
+    is_rough = case.task.relation == "approx" or "rounds" in case.cues
+    closeness = _ROUGHLY if is_rough else _COMPOUNDED if has_decimals else _ROUNDING
     is_written_in_numbers = not any(side.free for side in question.sides)
     cited = {one.origin.place for label in case.link.cites for one in facts.labelled.get(label, ())}
     is_distant = any(facts.distance(origin) >= _DISTANT for origin in outside)
@@ -86,7 +88,7 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "mixed-reading": _is_read_two_ways(case, tried),
             "piecewise": any("cases" in side.ops for side in question.sides),
             "shapes-clash": claim is None,
-            "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case),
+            "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case) or _has_odd_numerals(case),
             "unread-words": not names.isdisjoint(facts.unread),
             "unsettled-symbols": any(
                 0 < facts.distance(facts.unsettled[name]) < _DISTANT
@@ -270,6 +272,21 @@ def _has_tensor_indices(case: Case) -> bool:
     return any(
         len(row) > 1 and all(part.text in _TENSOR_INDICES and part.bare for part in row) for row in above
     )
+
+
+def _has_odd_numerals(case: Case) -> bool:
+    """Nobody who means plain numbers writes `0111`, the cycle `(1\\,2)`, or a whole term `[2.7]`."""
+    for side in filter(None, (line.side for line in case.task.lines)):
+        for term in summands_of(side.nodes):
+            first = term.nodes[0]
+            inside = [part for part in descend(first.children) if part.kind not in ("frac", "group")]
+            is_bracket = first.is_("group", "(", "[", "\\{") and first.bare
+            is_numbers = is_bracket and all(part.kind == "number" and part.bare for part in inside)
+            if is_numbers and inside and (len(term.nodes) == 1 or len(first.children) > 1):
+                return True
+            if first.kind == "number" and first.text.isdecimal() and first.text[0] == "0" != first.text:
+                return True
+    return False
 
 
 def _sums_paths(term: Term) -> bool:

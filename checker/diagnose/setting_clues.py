@@ -58,7 +58,7 @@ def setting_clues(case: Case, tried: Attempt) -> Clues:
             "identity-like": opens and not known and _is_identity(left, right),
             "inequality": task.relation[0] in "<>" and left.free | right.free,
             "argued": "argues" in cues and left.free | right.free,
-            "disowned": not cues.isdisjoint({"denial", "refuted"}) and "last" in cues,
+            "disowned": not cues.isdisjoint({"denial", "refuted"}) and "last" in cues or "challenge" in cues,
             "cited": "citation" in cues or is_unresolved,
             "other-arithmetic": "arithmetic" in facts.conventions,
             "after-a-mistake": any(line.mistake for line in task.lines),

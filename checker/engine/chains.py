@@ -84,7 +84,7 @@ class Examiner:
             "optimises": self.optimises,
             "citation": words("citation").search(link.reason),
             "argues": words("argues").search(link.reason) or "argues" in lead and len(self.found) < 3,
-            "omits": words("omits").search(link.reason),
+            **{cue: words(cue).search(link.reason) for cue in ("omits", "rescales", "rounds")},
             "verified nearby": any(one.judgement.verdict in VERIFIED for one in self.found),
             "failed nearby": any(one.judgement.is_refuted for one in self.found),
             "all given": all(judged.code == "definition" for judged in before),
@@ -133,7 +133,7 @@ class Examiner:
             yield from self.links(statement, chain, previous)
         # What was verified under a condition is no premise without it.
         is_passing = is_supposed and chain.judgements[0].verdict in VERIFIED or is_condition(statement)
-        if not (statement.alternatives or is_passing or "denial" in self.request.lead.cues):
+        if not (statement.alternatives or is_passing or self.request.lead.cues & {"denial", "challenge"}):
             self.learn(statement, chain)
 
     def links(self, statement: Statement, chain: Chain, previous: Line) -> Iterator[Finding]:

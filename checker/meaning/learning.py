@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from checker.context.facts import (
+    ONE_POINT,
     Definition,
     Equation,
     Facts,
@@ -13,6 +14,7 @@ from checker.context.facts import (
     Shape,
     Version,
     key_of,
+    member_key,
     shape_of,
 )
 from checker.meaning.chance.gibbs import last_likelihood, learn_likelihood
@@ -23,6 +25,7 @@ from checker.meaning.reading import brackets, probability
 from checker.meaning.reading.numerals import constant as constant
 from checker.meaning.reading.reader import Reader
 from checker.meaning.related_symbols import learn_singular_vectors
+from checker.properties.tags import SIGNS
 from checker.syntax.tree import Node, outline, split
 from checker.terms.names import estimated, is_bold, is_capital, letter, stem
 from checker.terms.term import (
@@ -189,6 +192,7 @@ def _parameters(head: Term, body: Term, facts: Facts) -> tuple[Term, ...]:
         for p in points
         if p.op == "symbol"
         and not estimated(p.name)
+        and not facts.has(key_of(p), ONE_POINT)
         and (are_coordinates or all(integer(i) is None for i in p.args))
     ]
     return tuple(
@@ -324,7 +328,7 @@ def _bound(
     origin: Origin,
     is_open: Sequence[bool] = (False, False),
 ) -> None:
-    key, known = key_of(term), facts.bounds.get(key_of(term))
+    key, known = member_key(term), facts.bounds.get(member_key(term))
     traits = facts.traits.setdefault(key, {})
     for end, trait, excluded in zip((low, high), ("above low", "below high"), is_open, strict=True):
         if end is not None and excluded:
@@ -335,7 +339,7 @@ def _bound(
         low, high = known[0] if low is None else low, known[1] if high is None else high
     if low is None or high is None or low < high:
         facts.bounds[key] = (low, high, origin)
-    for sign in ("positive", "nonnegative", "negative"):
+    for sign in SIGNS:
         traits.pop(sign, None)
     if low is not None and low >= 0:
         facts.give(key, "positive" if low or "above low" in traits else "nonnegative", origin)

@@ -76,6 +76,16 @@ def _is_out_of_range(definition: Definition, bindings: Bindings, facts: Facts) -
     return False
 
 
+def is_for_some(definition: Definition, facts: Facts) -> bool:
+    """It was stated for some of its indices only, as `a_{ij} = 0` is for `i \\ne j`."""
+    age, indices = facts.distance(definition.origin), definition.head.args
+    return definition.head.op == "symbol" and any(
+        facts.distance(origin) == age and test.args[0] in indices
+        for test, origin in facts.restrictions
+        if test.args[1] in indices or test.name in ("!=", ">")
+    )
+
+
 def _extremes(term: Term, facts: Facts) -> tuple[float, float]:
     """The least and the most that it can be, as far as stated bounds show."""
     if (value := constant(term)) is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from checker.context.facts import Facts, Key, Kind, Origin, key_of
+from checker.context.facts import Facts, Key, Kind, Origin, key_of, member_key
 from checker.meaning.plan import Plan
 from checker.meaning.related_symbols import ORTHONORMAL_BASIS
 from checker.meaning.states import BASIS_KET
@@ -30,7 +30,8 @@ class Traits:
     def __init__(self, terms: Sequence[Term], facts: Facts, plan: Plan) -> None:
         self.facts, self.plan = facts, plan
         self.used: list[Origin] = []
-        self.known: dict[tuple[Key, Kind], frozenset[str]] = {}
+        self.terms = terms
+        self.known: dict[tuple[Key, Key, Kind], frozenset[str]] = {}
         # What the notation itself demands: `\log x` needs a positive x, and a covariance is definite.
         self.positive: set[Key] = set()
         self.definite: set[Key] = set()
@@ -67,15 +68,24 @@ class Traits:
             said.update(self.facts.traits.get(owner, ()))
         return {trait for trait in traits if trait in said and self.has(key, trait)} if said else said
 
-    def tags(self, key: Key, kind: Kind) -> frozenset[str]:
-        if (key, kind) not in self.known:
-            self.known[key, kind] = self.gather(key, kind)
-        return self.known[key, kind]
+    def tags(self, term: Term, kind: Kind) -> frozenset[str]:
+        key, member = key_of(term), self.member(term)
+        if (key, member, kind) not in self.known:
+            self.known[key, member, kind] = self.gather(key, member, kind)
+        return self.known[key, member, kind]
 
-    def gather(self, key: Key, kind: Kind) -> frozenset[str]:
+    def member(self, term: Term) -> Key:
+        """What is said of `x_1` alone counts, unless an `x_i` of the step would be drawn without it."""
+        key, own = key_of(term), member_key(term)
+        if own == key or own not in self.facts.traits and own not in self.facts.bounds:
+            return key
+        return key if key in map(member_key, find("symbol", *self.terms)) else own
+
+    def gather(self, key: Key, member: Key, kind: Kind) -> frozenset[str]:
         if key == key_of(EITHER_SIGN):
             return frozenset({"signs"})
-        tags = self.values(key)
+        tags = self.values(member) if member != key else set()
+        tags = tags or self.values(key)
         if kind is Kind.SCALAR:
             # What the text states beats what a letter or a place suggests.
             is_open = not tags or tags.isdisjoint(_SIGNED) and not limiting(frozenset(tags))
@@ -88,7 +98,8 @@ class Traits:
                 tags = {name for name in CURVATURES if any(self.has(owner, name) for owner in owners)}
             return frozenset(tags | {"positive"} if by_letter or is_open and key in self.positive else tags)
         is_matrix = kind is Kind.MATRIX
-        stated = self.among(key, _OF_MATRICES if is_matrix else _OF_VECTORS)
+        structures = _OF_MATRICES if is_matrix else _OF_VECTORS
+        stated = {name for owner in {key, member} for name in self.among(owner, structures)}
         if "semidefinite" in stated and self.has(key, "invertible"):
             stated = stated - {"semidefinite"} | {"definite"}
         if is_matrix and self.is_covariance(key, tags, stated):

@@ -160,7 +160,7 @@ class Typer:
         ]
         self.variables.indices(counters, [self.dimensions.named((key, at)) for at in range(len(counters))])
         arguments = [self.visit(arg)[0] for arg in term.args]
-        tags = self.traits.tags(key, self.variables.kind(key))
+        tags = self.traits.tags(term, self.variables.kind(key))
         return make(
             "function", *map(self.dimensions.term, shape), *arguments, name=term.name, tags=tags
         ), shape

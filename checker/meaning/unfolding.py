@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from checker.context.facts import Definition, Facts, Role
 from checker.findings import Place
-from checker.meaning.matching import Bindings, definitions_for, is_step, may_unfold
+from checker.meaning.matching import Bindings, definitions_for, is_for_some, is_step, may_unfold
 from checker.meaning.plan import EVERYTHING, Plan
 from checker.terms.names import estimated, stem, unbolded
 from checker.terms.substitution import substitute
@@ -235,6 +235,9 @@ class _Unfolder:
         if found is None:
             return None
         definition, bindings = found
+        is_moved = term is not definition.head or not bound.isdisjoint(term.args)
+        if is_moved and is_for_some(definition, self.facts):
+            return None
         self.answers[definition] = self.allowed(definition)
         if not self.answers[definition]:
             return None

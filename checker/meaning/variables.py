@@ -186,13 +186,13 @@ class Variables:
                 columns if kind in (Kind.ROW, Kind.MATRIX) else UNIT,
             )
             self.shapes[own] = shape
-            if kind is Kind.MATRIX and self.is_square(key):
+            if kind is Kind.MATRIX and self.is_square(term):
                 self.dimensions.unite(*shape)
         return self.shapes[own]
 
-    def is_square(self, key: Key) -> bool:
-        traits = self.typer.traits
-        structures = structures_of(traits.tags(key, Kind.MATRIX))
+    def is_square(self, term: Term) -> bool:
+        traits, key = self.typer.traits, key_of(term)
+        structures = structures_of(traits.tags(term, Kind.MATRIX))
         is_stated = any(traits.has(key, trait) for trait in ("square", "operator", "invertible"))
         return is_stated or any(structure.square for structure in structures)
 
@@ -233,7 +233,7 @@ class Variables:
     def plain(self, term: Term) -> Typed:
         key = key_of(term)
         shape = self.shape(term)
-        tags = self.typer.traits.tags(key, self.kind(key))
+        tags = self.typer.traits.tags(term, self.kind(key))
         if key in self.sizes and term not in self.typer.scope:
             tags = limiting(tags) | ({"size"} if term.args else {"size", self.rank("size", key)})
         elif tags and self.dimensions.root(shape[0]) != self.dimensions.root(shape[1]):
@@ -298,7 +298,7 @@ class Variables:
         values.shape = values.shape or shape
         for ours, theirs in zip(shape, values.shape, strict=True):
             self.dimensions.require(ours, theirs, f"the uses of `{term.name}`")
-        tags = self.typer.traits.tags(key_of(term), self.kind(key_of(term)))
+        tags = self.typer.traits.tags(term, self.kind(key_of(term)))
         values.literals |= _labels(tags, shape)
         self.supports.setdefault(values.name, extent(tags))
         outcome = make("outcome", self.cell(cell(term), term), name=cell(term).name)

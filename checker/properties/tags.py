@@ -14,6 +14,7 @@ from checker.properties.structures import Law, Structure
 RANGES = {name: entry.model for name, entry in PROPERTIES.items() if isinstance(entry.model, Range)}
 STRUCTURES = {name: entry.model for name, entry in PROPERTIES.items() if isinstance(entry.model, Structure)}
 CURVATURES = {name: entry.model for name, entry in PROPERTIES.items() if isinstance(entry.model, Curvature)}
+SIGNS = ("positive", "nonnegative", "negative")
 STRICT_ENDS = ("above low", "below high")
 _SIZE = Range(low=Fraction(1), whole=True)
 

@@ -97,6 +97,7 @@ NOTES = {
     "negated-whole": "$$J = t - m^2$$¶$$J = -(t - m m)$$",
     "could-be-a-fact": r"u = c (x_t + y) = c x_{t+1} + c y",
     "respelling": r"u = 2 (x + y) = 2 \mathbb{X} + 2 y = 2 y + 2 x",
+    "announced": "Absorbing the factor,\n\n$$u = a x + 2 c = a x + c$$",
     "untidy-edit": "u = 2 x y = x y + x z",
     "edits-tried": SLIP,
     "certain-defect": r"S = \sum_{i=1}^n x_j",
