@@ -24,6 +24,7 @@ _CUES = (
     "omits",
     "rescales",
     "rounds",
+    "converts",
     "challenge",
 )
 # The cue of a theorem's conclusion, which is checked after its proof.

@@ -154,6 +154,9 @@ LANGUAGES: dict[str, dict[str, str]] = {
         # So is a factor.
         "rescales": r"\babsorb\w*|\b(?:new|another|renam\w+(?: the)?) constants?\b|from line to line"
         r"|\bup to (?:an? )?(?:\w+ )?(?:phase|sign|normali[sz]ation|scal\w+|factor)",
+        "converts": r"\b(?:in|as an?) (?:per ?cent(?:age)?|thousands|millions|degrees)\b"
+        r"|\bin (?:milli|centi|kilo)\w+|\brow[- ](?:reduc|operation)|\b(?:quotient|remainder) is\b"
+        r"|\bclipp\w+|\bbroadcast|(?:entry|element)-?wise",
         "rounds": r"\bround(?:ing|ed|s)\b|\bround (?:up|down|off|to)\b|\b(?:roughly|nearest|truncat\w+)\b",
         # The reader is asked to find a fault, or is told that there is one.
         "challenge": r"\b(?:spot|find|where is|locate|identify) the (?:error(?! \w+ \w)|mistake|flaw)s?\b"

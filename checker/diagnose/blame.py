@@ -9,6 +9,7 @@ from checker.diagnose.decision import unchecked, verified
 from checker.diagnose.judgement import MISTAKE_LINE, Judgement
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.slips import closest
+from checker.elaborate.distinctions import blurred
 from checker.elaborate.lines import Line
 from checker.elaborate.widening import Outcome, settle
 from checker.findings import Place, Verdict
@@ -25,6 +26,8 @@ def verify(case: Case, thorough: bool = True) -> tuple[Judgement | None, Outcome
     if outcome.success and _hides_a_sign(outcome):
         message = "a term changes sign, and it holds only if that term is zero, as the text seems to say"
         return unchecked("missing-fact", message, task, outcome.success), outcome
+    if outcome.success and (reason := blurred(task, outcome.success)):
+        return unchecked("notation", reason, task, outcome.success), outcome
     if outcome.success:
         # A step from a mistake that has no better version repeats that mistake.
         mistake = next((line.mistake for line in inputs if line.mistake and not line.mended), None)

@@ -112,7 +112,7 @@ CLUES = {
     "rare-letter": Clue(2.5, "the edit removes a letter that stands nowhere else"),
     "negated-whole": Clue(-2.5, "the edit negates a whole quantity, whose sign is a convention"),
     "could-be-a-fact": Clue(-2.6, "the edit is as easily a fact that the text leaves out"),
-    "announced": Clue(-5.0, "the text says that it leaves out a term, or absorbs a factor"),
+    "announced": Clue(-6.0, "the text says that it leaves out a term, absorbs a factor or converts a figure"),
     "respelling": Clue(-5.0, "the edit only changes one loose spelling of a name for another"),
     "untidy-edit": Clue(-1.8, "no author would write the mended line so"),
     "edits-tried": Clue(-0.12, "many edits were tried, and one may fit by chance"),

@@ -2,28 +2,30 @@
 
 from contextlib import suppress
 from itertools import islice
+from math import cos, isclose
 
 from checker.context.facts import Definition, Facts, Kind, key_of
 from checker.diagnose.clues import Clues, present
 from checker.diagnose.prospects import MANY, lost_names
 from checker.diagnose.setting_clues import COMPUTED
 from checker.elaborate.attempts import Attempt
+from checker.elaborate.distinctions import TENSOR_INDICES
 from checker.meaning.learning import head_of
 from checker.meaning.matching import definitions_for
 from checker.numeric.evaluator import Budget
 from checker.numeric.relations import Probe
-from checker.operators.values import OverLimit, Uncomputable, Unusable, magnitude, plus
+from checker.operators.values import OverLimit, Uncomputable, Unusable, Value, is_matrix, magnitude, plus
 from checker.repair.case import Case
 from checker.repair.rows import summands_of
 from checker.syntax.tree import descend
 from checker.terms.names import is_bold, is_capital, is_internal, letter
-from checker.terms.term import ONE, PI, ZERO, Term, find, sub, summands, walk
+from checker.terms.term import ONE, PI, ZERO, Term, find, integer, sub, summands, walk
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _DOMAINS = ("arbitrary", "real", "whole", "positive", "nonnegative", "negative", "orthonormal")
 # The relative gap that rounding explains: after `=`, from figures that were rounded too, and after `\approx`.
 _ROUNDING, _COMPOUNDED, _ROUGHLY = 0.004, 0.06, 0.25
-_TENSOR_INDICES = frozenset(f"\\{name}" for name in ("mu", "nu", "alpha", "beta", "rho", "sigma", "lambda"))
+_LARGEST_DIGIT, _LESS_THAN_ONE = 9, 0.999
 _DISTANT = 4
 _PLAIN = frozenset(
     {
@@ -82,7 +84,8 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),
             "all-numbers": is_written_in_numbers and is_numeric,
             "worked-out": is_numeric and not is_written_in_numbers and _is_worked_out(case, tried),
-            "nearly-equal": is_numeric and _gap(tried) < closeness,
+            "nearly-equal": is_numeric and _is_rounded(tried, closeness),
+            "announced": is_numeric and "converts" in case.cues,
             "domains-stated": not (is_numeric or comes or is_posed) and _has_stated_domains(tried, case),
             "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
             "mixed-reading": _is_read_two_ways(case, tried),
@@ -162,13 +165,32 @@ def names_brought_in(tried: Attempt, facts: Facts) -> frozenset[str]:
     return frozenset(name for name in comes if (name, 0) not in facts.shapes and not facts.defines(name))
 
 
-def _gap(tried: Attempt) -> float:
-    """The difference of the two sides, as a share of the larger."""
+def _figures(tried: Attempt) -> tuple[Value, Value] | None:
     if tried.posed and tried.trial and tried.trial.counterexample:
         with suppress(Unusable, OverLimit, Uncomputable):
-            left, right = Probe(tried.posed.claim, tried.trial.counterexample, Budget(_OPERATIONS)).sides()
-            return float(magnitude(plus(left, -right)) / magnitude([left, right]))
-    return 1
+            return Probe(tried.posed.claim, tried.trial.counterexample, Budget(_OPERATIONS)).sides()
+    return None
+
+
+def _is_rounded(tried: Attempt, closeness: float) -> bool:
+    """The gap is a small share of the larger side, or is all that a count of two digits leaves out."""
+    if (figures := _figures(tried)) is None:
+        return False
+    with suppress(Unusable):
+        gap, count = magnitude(plus(figures[0], -figures[1])), integer(tried.asked.question.right) or 0
+        return bool(
+            gap < closeness * magnitude(list(figures)) or count > _LARGEST_DIGIT and gap < _LESS_THAN_ONE
+        )
+    return False
+
+
+def _differ_by_turns(tried: Attempt) -> bool:
+    """`3 \\pi / 2` and `-\\pi / 2` are one angle."""
+    is_angle = all("pi" in side.ops and not side.free for side in tried.asked.question.sides)
+    figures = _figures(tried) if is_angle else None
+    if figures is None or any(isinstance(figure, list) or is_matrix(figure) for figure in figures):
+        return False
+    return isclose(cos(float(figures[0] - figures[1])), 1, abs_tol=1e-12)
 
 
 def _has_unapplied_equation(tried: Attempt, names: set[str], facts: Facts) -> bool:
@@ -198,8 +220,10 @@ def is_ambiguous(tried: Attempt) -> bool:
     So does a derivative of something that is not known to depend on the variable.
     """
     bounds = (part.args[0] for part in find("remainder", *tried.asked.question.sides))
-    if _misreads_a_constant(tried) or any(
-        len(bound.free) > 1 and {"add", "div"} & bound.ops for bound in bounds
+    if (
+        _misreads_a_constant(tried)
+        or _differ_by_turns(tried)
+        or any(len(bound.free) > 1 and {"add", "div"} & bound.ops for bound in bounds)
     ):
         return True
     divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
@@ -270,7 +294,7 @@ def _has_tensor_indices(case: Case) -> bool:
     nodes = (node for line in case.task.lines if line.side for node in descend(line.side.nodes))
     above = (node.sup.children for node in nodes if node.kind == "symbol" and node.sup and node.text != "e")
     return any(
-        len(row) > 1 and all(part.text in _TENSOR_INDICES and part.bare for part in row) for row in above
+        len(row) > 1 and all(part.text in TENSOR_INDICES and part.bare for part in row) for row in above
     )
 
 

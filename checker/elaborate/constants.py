@@ -14,6 +14,7 @@ ADDED_CONSTANT = Remark("loose-proportion", "the two sides differ by an added co
 _DATA = frozenset("xyXYDt")
 _UNSAID = "it holds as a function of one symbol, but nothing says which symbol varies"
 _NOT_SAID_CONSTANT = "it holds up to a constant, but nothing says that `{}` stands for whatever is left out"
+_ANTIDERIVATIVES = "the two sides differ by a constant, as two antiderivatives may"
 Focus = tuple[str, ...]
 
 
@@ -67,6 +68,8 @@ def ask_up_to_constant(
             yield Asked(Question(left, "const", right, focus=(variable,)))
             if absorbs and not integrals:
                 return
+        elif first is integral and variable in before.free & after.free:
+            yield Asked(Question(before, "const", after, focus=(variable,)), excuse=_ANTIDERIVATIVES)
     if first.op in ("derivative", "slope") or first.op == "limit":
         constants = []
     constants = [c for c in constants if not facts.defines(c.name)]

@@ -84,7 +84,7 @@ class Examiner:
             "optimises": self.optimises,
             "citation": words("citation").search(link.reason),
             "argues": words("argues").search(link.reason) or "argues" in lead and len(self.found) < 3,
-            **{cue: words(cue).search(link.reason) for cue in ("omits", "rescales", "rounds")},
+            **{cue: words(cue).search(link.reason) for cue in ("omits", "rescales", "rounds", "converts")},
             "verified nearby": any(one.judgement.verdict in VERIFIED for one in self.found),
             "failed nearby": any(one.judgement.is_refuted for one in self.found),
             "all given": all(judged.code == "definition" for judged in before),

@@ -268,13 +268,17 @@ def logarithm_base(reader: "Reader", word: str) -> Term | None:
 
 
 def in_stated_angles(reader: "Reader", function: str, *arguments: Term) -> Term:
-    """A trigonometric function, where the text measures angles in degrees."""
+    """A trigonometric function. A figure may be in degrees, whether or not the text says so."""
     term = apply(function, *arguments)
-    if reader.facts.conventions.get("angles") == "degrees":
-        if function in ("sin", "cos", "tan", "cot", "sec", "csc") and "pi" not in term.ops:
-            # Notes that quote an angle in degrees still do their calculus in radians.
-            if not term.free or reader.decide("degrees", False):
-                return apply(function, mul(*arguments, DEGREE))
-        elif function in ("asin", "acos", "atan", "atan2") and reader.decide("degrees", not term.free):
-            return make("div", term, DEGREE)
+    stated = reader.facts.conventions.get("angles")
+    if stated == "radians" or not stated and term.free:
+        return term
+    if function in ("sin", "cos", "tan", "cot", "sec", "csc") and "pi" not in term.ops:
+        # Notes that quote an angle in degrees still do their calculus in radians.
+        if stated and not term.free or reader.decide("degrees", False):
+            return apply(function, mul(*arguments, DEGREE))
+    elif function in ("asin", "acos", "atan", "atan2") and reader.decide(
+        "degrees", bool(stated) and not term.free
+    ):
+        return make("div", term, DEGREE)
     return term

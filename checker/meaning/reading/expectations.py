@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from checker.meaning.matching import may_unfold
 from checker.meaning.reading import (
     brackets,
     distributions,
@@ -12,7 +13,7 @@ from checker.meaning.reading import (
 )
 from checker.meaning.reading.cursor import Unreadable
 from checker.syntax.tree import Node, outline, split
-from checker.terms.names import letter, unbolded
+from checker.terms.names import is_capital, letter, stem, unbolded
 from checker.terms.term import (
     NOTHING,
     TRUE,
@@ -83,7 +84,7 @@ def averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> T
         return make("expect", body, given)
     *drawn, law = split(below.children, "relation", "sim")
     weight = weight_of(reader, law, drawn[0] if drawn else ())
-    if weight and len(law) == 1 and not drawn and given is not TRUE:
+    if weight and len(law) == 1 and not drawn and (given is not TRUE or _misses(reader, weight, body)):
         # It names a whole model, and is kept so that two models are told apart.
         label = symbol(f"#under {outline(law)}")
         return make("expect", body, make("and", *given.args, make("takes", probability.cell(label), label)))
@@ -100,6 +101,12 @@ def averaged(reader: "Reader", below: Node | None, body: Term, given: Term) -> T
         )
         return make("expect", body, both, *variables)
     return weighted(weight, body)
+
+
+def _misses(reader: "Reader", weight: Term, body: Term) -> bool:
+    """The `G` of `E_p[G]` is random, although it is no function of what `p` is known to be the law of."""
+    is_bare = body.op == "symbol" and is_capital(body.name) and not may_unfold(body, reader.facts)
+    return is_bare and stem(body.name) not in map(stem, weight.free)
 
 
 def _applied(reader: "Reader", body: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from checker.meaning.reading import brackets, expectations, operators, runs
+from checker.meaning.reading import brackets, expectations, operators, probability, runs
 from checker.meaning.reading.cursor import END, Cursor, Unreadable
 from checker.meaning.reading.measures import is_differential_at
 from checker.syntax.tree import Node, outline, split
@@ -67,7 +67,11 @@ def read(reader: "Reader", node: Node, cursor: Cursor) -> Term:
         region = node.sub.children if node.sub and not node.sup else ()
         if body is ONE and cursor.peek().kind in ("symbol", "word", "frac", "group"):
             body = reader.product(cursor)
-        if region and not (len(region) == 1 and region[0].text in {variable.name for variable in variables}):
+        if any(part.is_("relation", "<", "<=", ">", ">=") for part in region):
+            body = mul(make("indicator", probability.condition(reader, region)), body)
+        elif region and not (
+            len(region) == 1 and region[0].text in {variable.name for variable in variables}
+        ):
             _, member = operators.region(reader, variables[0], split(region, "relation", "in")[-1])
             body = mul(make("indicator", member), body) if member else body
     for variable in variables:
