@@ -74,7 +74,7 @@ class _Search:
     allowance: Allowance
     for_signs: Allowance
     seen: set[tuple[str, str]] = field(default_factory=set)
-    # Edits that failed without being written out.
+    # Edits that failed, or could not win, without being written out.
     ruled_out: int = 0
     # By the text that they measure. The weak slips ask again what the others asked.
     gauges: dict[str, list[LineGauge]] = field(default_factory=dict)
@@ -111,16 +111,22 @@ class _Search:
                     untidy = untidy or chosen
         return [] if self.met_copy and not any(repair.is_tidy for repair in untidy) else untidy
 
+    def is_listed(self, candidate: Candidate) -> bool:
+        return self.only is None or candidate.code in self.only
+
     def is_wanted(self, candidate: Candidate) -> bool:
-        is_listed = self.only is None or candidate.code in self.only
-        return is_listed and self.is_worth(candidate, len(self.seen) + self.ruled_out)
+        return self.is_listed(candidate) and self.is_worth(candidate, len(self.seen) + self.ruled_out)
 
     def tried(self, draft: Draft, slip: Slip, vacuity: Vacuity) -> list[Repair]:
         found = []
         with suppress(Exhausted):
             for candidate in slip(draft):
-                if self.is_wanted(candidate) and (draft.is_wrong or not _renames_subject(draft, candidate)):
+                if not self.is_listed(candidate) or not draft.is_wrong and _renames_subject(draft, candidate):
+                    continue
+                if self.is_wanted(candidate):
                     found += self.verified(draft, candidate, vacuity)
+                else:
+                    self.ruled_out += 1
         return found
 
     def verified(self, draft: Draft, candidate: Candidate, vacuity: Vacuity) -> list[Repair]:
