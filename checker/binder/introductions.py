@@ -21,7 +21,9 @@ def introduced(mentions: Mentions) -> tuple[set[str], set[str]]:
         plain = {subject.name for subject, _ in subjects_in(run) if not subject.args}
         before, after = text[max(0, run[0][0] - 48) : run[0][0]], without_marks(text[run[-1][0] + 1 :][:80])
         relations = {mention.relation for _, mention in run}
-        if (between := _since(before, "for any")) is not None and "=" not in relations:
+        if words("anew").search(before) and words("described as").match(text, run[-1][0] + 1):
+            new |= names if "=" not in relations else set()
+        elif (between := _since(before, "for any")) is not None and "=" not in relations:
             freed |= plain
             new |= plain if _describes(between) or _has_number_set(run) else set()
         elif (between := _since(before, "introduces")) is not None and "=" not in relations:

@@ -247,7 +247,7 @@ class Walk(ABC):
         ]
         held_back = {self.excerpt(formula) for formula in (*denied, *dict(claims))}
         found: list[tuple[set[str], set[str]]] = []
-        if excerpts and any(map(sentence.says, ("for any", "introduces", "renames"))):
+        if excerpts and any(map(sentence.says, ("for any", "introduces", "renames", "moves on"))):
             self.learn(
                 excerpts,
                 lambda usage, facts: found.append(

@@ -124,6 +124,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "also": r"\b(?:also|in addition|additionally|moreover|further\w*)\b",
         "introduces": r"\b(?:let|consider|take|given|fix|suppose)\b",
         "for any": r"\b(?:for|given|take|consider) (?:any|all|every|each|an arbitrary|arbitrary|a general)\b",
+        "anew": r"^\W*(?:now|next),? (?:let )?$",
         "renames": r"\b(?:now|here on|henceforth|redefin\w+)\b.*\b(?:stands? for|denotes?|means?)\b"
         r"|\b(?:is|are) (?:now )?(?:an? )?(?:general|arbitrary)\b",
         "described as": r" (?:be|is|denotes?|represents?|stands for) (?:the|an?|any|some|our) ",

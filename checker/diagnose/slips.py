@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from checker.diagnose.clues import PRIORS, Clues, log_odds, present
 from checker.diagnose.conditions import Condition, positivity, rescue
-from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues
+from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues, written
 from checker.diagnose.effort import NAME_CLUES, Hope, could_show, effort_for, unexplained
 from checker.diagnose.failure_clues import failure_clues, is_ambiguous
 from checker.diagnose.prospects import a_sign_would_mend
@@ -13,6 +13,7 @@ from checker.elaborate.attempts import Attempt, Task, attempt
 from checker.elaborate.widening import Outcome, holds, settle
 from checker.meaning.learning import head_of, is_slope
 from checker.repair.case import SURE, Case, mend, mend_copy
+from checker.repair.ranking import squares_in
 from checker.repair.search import Repair
 
 # Many slips are hidden by one of these too.
@@ -196,7 +197,8 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     repairs = mend(
         backwards, tried, codes, min(effort_for(clues), 1), Hope(backwards, tried[0], clues).is_worth
     )
-    if not repairs:
+    # Some sign turns any square into a difference of squares, as taking out the mean does.
+    if not repairs or squares_in(repairs[0].sides) < squares_in(written(backwards)):
         return None
     return replace(
         slip, case=backwards, clues=_with_edit(clues, repairs[0], backwards, tried[0]), repairs=repairs

@@ -1,5 +1,6 @@
 """What a constant, or the factor of `\\propto`, may not depend on."""
 
+import re
 from collections.abc import Iterator
 
 from checker.context.facts import Facts, key_of
@@ -25,8 +26,9 @@ def _indefinite(*terms: Term) -> list[Term]:
 
 
 def _lettered(*terms: Term) -> list[Term]:
-    """The symbols whose letters are usual for a constant."""
-    return [part for part in find("symbol", *terms) if letter(part.name) in ("C", "c", "K")]
+    """The symbols whose letters are usual for a constant. One with a label, as `C_v` has, is a quantity."""
+    lettered = (part for part in find("symbol", *terms) if letter(part.name) in ("C", "c", "K"))
+    return [part for part in lettered if not re.search(r"_\{[A-Za-z]", part.name)]
 
 
 def _added_constants(before: Term, after: Term) -> list[Term]:

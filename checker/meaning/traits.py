@@ -30,7 +30,7 @@ class Traits:
     def __init__(self, terms: Sequence[Term], facts: Facts, plan: Plan) -> None:
         self.facts, self.plan = facts, plan
         self.used: list[Origin] = []
-        self.terms = terms
+        self.terms = tuple(terms)
         self.known: dict[tuple[Key, Key, Kind], frozenset[str]] = {}
         # What the notation itself demands: `\log x` needs a positive x, and a covariance is definite.
         self.positive: set[Key] = set()

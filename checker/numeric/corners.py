@@ -24,6 +24,9 @@ from checker.terms.term import BINDERS, TRUE, Term, find, integer, make, rewrite
 _OPERATIONS = 15_000
 _MAX_AXES = 6
 _WHOLE = (*range(1, 11), 12, 16, 25, 37, 64, 101, 1000)
+# By custom these are continuous.
+_NORMAL = ("~z", "~t", "~u")
+_COUNTS = ("k", "m", "n")
 _NEARBY = 2.0**-10
 _INFINITE = frozenset({"integral", "limit", "infinity"})
 _SLOPES = frozenset({"derivative", "slope"})
@@ -108,8 +111,9 @@ class _Search:
         pairs = {
             frozenset(test.args)
             for test in tests
-            if test.name in ("=", "!=")
-            if any(_is_continuous(side) and side.name not in bound for side in test.args)
+            if _may_count(*test.args)
+            or test.name in ("=", "!=")
+            and any(_is_continuous(side) and side.name not in bound for side in test.args)
         }
         outcomes = {
             test: TRUE if test.name in ("=", "<=", ">=") else make("not", TRUE)
@@ -300,6 +304,13 @@ class _Search:
 def _is_continuous(term: Term) -> bool:
     values = range_of(term.tags)
     return term.op in ("variable", "function") and not (values.whole or values.members or "size" in term.tags)
+
+
+def _may_count(variable: Term, threshold: Term) -> bool:
+    """A random variable of no stated law, beside a whole number, may take that value."""
+    is_whole = integer(threshold) not in (None, 0) or threshold.name.lstrip("~") in _COUNTS
+    is_free = variable.op == "outcome" and "points" in variable.ops and variable.name not in _NORMAL
+    return is_whole and is_free
 
 
 def _is_partial(part: Term) -> bool:

@@ -249,6 +249,10 @@ def _hides_signs(claim: Claim) -> bool:
     squares = [part.args[0] for part in find("power", *(side for pair in claim.premises for side in pair))]
     bases = [part.args[0] for part in find("power", *roots)] + [root for root in roots if root.op != "add"]
     scalars = [part for part in find("variable", *bases, *squares) if part.args[:2] == (ONE, ONE)]
+    if any("det" in root.ops for root in roots) and any(
+        part.name == "sqrt" for part in find("apply", claim.left)
+    ):
+        return True
     return any(range_of(part.tags).has_negatives and not part.indices for part in scalars)
 
 

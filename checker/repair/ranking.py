@@ -129,12 +129,10 @@ def is_tidy(draft: Draft, repair: Repair) -> bool:
     """It leaves nothing to simplify, and an equation that was solved for a symbol stays so."""
     is_solved = len(draft.sides) == 2 and len(draft.sides[0].nodes) == 1
     unsolves = is_solved and len(repair.sides[0].nodes) > 1
-    # Some sign turns any square into a difference of squares.
-    spoils_a_square = repair.candidate.code == "sign" and _squares(repair.sides) < _squares(draft.sides)
-    return not unsolves and not spoils_a_square and _clutter(repair.sides) <= _clutter(draft.sides)
+    return not unsolves and _clutter(repair.sides) <= _clutter(draft.sides)
 
 
-def _squares(sides: Sequence[Side]) -> int:
+def squares_in(sides: Sequence[Side]) -> int:
     """How often a bracket stands a second time in one product, as in `(x - m)^T A (x - m)`."""
     brackets = [
         [outline(node.children) for node in term.nodes if node.is_("group", "(", "[")]

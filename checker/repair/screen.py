@@ -242,11 +242,13 @@ class Screen:
         tried = attempt(task, self.failure, self.kinds, _OPERATIONS_A_TRIAL)
         if tried is None or tried.posed is None or tried.trial is None:
             return False
-        if tried.status not in {Status.HOLDS, Status.FAILS_IF_NEGATIVE} - {self.failure.status} | {
-            Status.HOLDS
-        }:
-            return False
         claim = tried.posed.claim
+        # Whoever writes `|x|` does not take `x` to be positive.
+        minds_signs = self.failure.status is Status.FAILS_IF_NEGATIVE or any(
+            part.name == "abs" for part in find("apply", claim.left)
+        )
+        if tried.status is not Status.HOLDS and (minds_signs or tried.status is not Status.FAILS_IF_NEGATIVE):
+            return False
         if self._merges_sizes(claim) or is_vacuous(tried):
             return False
         # An edit that makes everything zero, or an equation's sides the same, mends nothing.
