@@ -127,7 +127,8 @@ def _is_sibling(tried: Attempt, facts: Facts) -> bool:
         one, other = question.source[0], question.left
         are_members = one.op == other.op == "symbol" and one.name == other.name and one is not other
         are_values |= are_members and other not in walk(*question.source)
-        return are_values or all(map(are_siblings, question.source, (question.left, question.right)))
+        if are_values or all(map(are_siblings, question.source, (question.left, question.right))):
+            return True
     return is_another_case(question.left, question.right, facts)
 
 

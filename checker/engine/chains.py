@@ -18,7 +18,7 @@ from checker.diagnose.judgement import Judgement
 from checker.diagnose.moments import judge_law
 from checker.diagnose.premises import is_new_name
 from checker.diagnose.steps import Opening, Source, judge_link
-from checker.elaborate.attempts import Task
+from checker.elaborate.attempts import Attempt, Task
 from checker.elaborate.lines import Derivation, Line
 from checker.engine.finding import Finding
 from checker.engine.request import Request
@@ -182,15 +182,19 @@ class Examiner:
                 names = unknowns(*map(derivation.reading().attempt, (previous, line)))
                 self.facts.unsettled |= dict.fromkeys(sorted(names), chain.stated_at)
             if judgement.verdict in VERIFIED and judgement.attempt and not judgement.carries:
-                self.confirm(judgement.attempt.used, head if at else None)
+                self.confirm(judgement.attempt, head if at else None)
             previous = line
             findings.append(finding)
             self.found.append(finding)
             yield finding
 
-    def confirm(self, used: Sequence[Origin], head: Line | None) -> None:
+    def confirm(self, tried: Attempt, head: Line | None) -> None:
         """A verified step shows that its definitions, and the one that opens its chain, were read rightly."""
-        heads = [known.head for known in self.facts.definitions_from(used)]
+        definitions = self.facts.definitions_from(tried.used)
+        inside = {name for known in definitions for name in known.versions[0].written.free}
+        written = {name for side in tried.asked.question.sides for name in side.free}
+        # A name that stands on both sides, once the others are unfolded, could mean anything.
+        heads = [known.head for known in definitions if known.head.name not in inside & written]
         if head and (opening := self.derivation.reading().attempt(head)):
             heads.append(opening)
         # It has no text, so that rewording this step changes nothing for the later ones.

@@ -245,7 +245,7 @@ class Screen:
         claim = tried.posed.claim
         # Whoever writes `|x|` does not take `x` to be positive.
         minds_signs = self.failure.status is Status.FAILS_IF_NEGATIVE or any(
-            part.name == "abs" for part in find("apply", claim.left)
+            part.name in ("abs", "sign") for part in find("apply", *claim.terms)
         )
         if tried.status is not Status.HOLDS and (minds_signs or tried.status is not Status.FAILS_IF_NEGATIVE):
             return False
