@@ -1,31 +1,22 @@
 """The clues in how a step fails: its names, its values, and the facts that it was checked with."""
 
-from contextlib import suppress
 from itertools import islice
-from math import cos, isclose
 
 from checker.context.facts import Definition, Facts, Kind, key_of
+from checker.diagnose.ambiguities import has_odd_notation, is_ambiguous, is_read_two_ways
 from checker.diagnose.clues import Clues, present
+from checker.diagnose.figures import is_rounded
 from checker.diagnose.prospects import MANY, lost_names
 from checker.diagnose.setting_clues import COMPUTED
 from checker.elaborate.attempts import Attempt
-from checker.elaborate.distinctions import TENSOR_INDICES
 from checker.meaning.learning import head_of
 from checker.meaning.matching import definitions_for
-from checker.numeric.evaluator import Budget
-from checker.numeric.relations import Probe
-from checker.operators.values import OverLimit, Uncomputable, Unusable, Value, is_matrix, magnitude, plus
 from checker.repair.case import Case
-from checker.repair.rows import summands_of
-from checker.syntax.tree import descend
-from checker.terms.names import is_bold, is_capital, is_internal, letter
-from checker.terms.term import ONE, PI, ZERO, Term, find, integer, sub, summands, walk
+from checker.terms.names import is_internal, letter
+from checker.terms.term import ZERO, Term, find, walk
 
 _UNKNOWNS = frozenset({"function", "probability", "expect", "member"})
 _DOMAINS = ("arbitrary", "real", "whole", "positive", "nonnegative", "negative", "orthonormal")
-# The relative gap that rounding explains: after `=`, from figures that were rounded too, and after `\approx`.
-_ROUNDING, _COMPOUNDED, _ROUGHLY = 0.004, 0.06, 0.25
-_LARGEST_DIGIT, _LESS_THAN_ONE = 9, 0.999
 _DISTANT = 4
 _PLAIN = frozenset(
     {
@@ -45,7 +36,6 @@ _PLAIN = frozenset(
     }
     | {"transpose", "trace", "det", "norm", "identity", "nothing", "integral", "interval"}
 )
-_OPERATIONS = 10_000
 
 
 def failure_clues(case: Case, tried: Attempt) -> Clues:
@@ -66,9 +56,6 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
     is_posed = "opening" in case.cues and bool(
         head_of(question.left) or question.left.free - question.right.free and tried.plan.depth
     )
-    has_decimals = any("." in part.name for part in find("number", question.left))
-    is_rough = case.task.relation == "approx" or "rounds" in case.cues
-    closeness = _ROUGHLY if is_rough else _COMPOUNDED if has_decimals else _ROUNDING
     is_written_in_numbers = not any(side.free for side in question.sides)
     cited = {one.origin.place for label in case.link.cites for one in facts.labelled.get(label, ())}
     is_distant = any(facts.distance(origin) >= _DISTANT for origin in outside)
@@ -84,14 +71,14 @@ def failure_clues(case: Case, tried: Attempt) -> Clues:
             "unknown-objects": claim and any(map(_is_unknown, walk(claim.left, claim.right))),
             "all-numbers": is_written_in_numbers and is_numeric,
             "worked-out": is_numeric and not is_written_in_numbers and _is_worked_out(case, tried),
-            "nearly-equal": is_numeric and _is_rounded(tried, closeness),
+            "nearly-equal": is_numeric and is_rounded(case, tried),
             "announced": is_numeric and "converts" in case.cues,
             "domains-stated": not (is_numeric or comes or is_posed) and _has_stated_domains(tried, case),
             "holds-sometimes": tried.trial and tried.trial.passed and case.task.relation[0] not in "<>",
-            "mixed-reading": _is_read_two_ways(case, tried),
+            "mixed-reading": is_read_two_ways(case, tried),
             "piecewise": any("cases" in side.ops for side in question.sides),
             "shapes-clash": claim is None,
-            "ambiguous-notation": is_ambiguous(tried) or _has_tensor_indices(case) or _has_odd_numerals(case),
+            "ambiguous-notation": is_ambiguous(tried) or has_odd_notation(case),
             "unread-words": not names.isdisjoint(facts.unread),
             "unsettled-symbols": any(
                 0 < facts.distance(facts.unsettled[name]) < _DISTANT
@@ -165,34 +152,6 @@ def names_brought_in(tried: Attempt, facts: Facts) -> frozenset[str]:
     return frozenset(name for name in comes if (name, 0) not in facts.shapes and not facts.defines(name))
 
 
-def _figures(tried: Attempt) -> tuple[Value, Value] | None:
-    if tried.posed and tried.trial and tried.trial.counterexample:
-        with suppress(Unusable, OverLimit, Uncomputable):
-            return Probe(tried.posed.claim, tried.trial.counterexample, Budget(_OPERATIONS)).sides()
-    return None
-
-
-def _is_rounded(tried: Attempt, closeness: float) -> bool:
-    """The gap is a small share of the larger side, or is all that a count of two digits leaves out."""
-    if (figures := _figures(tried)) is None:
-        return False
-    with suppress(Unusable):
-        gap, count = magnitude(plus(figures[0], -figures[1])), integer(tried.asked.question.right) or 0
-        return bool(
-            gap < closeness * magnitude(list(figures)) or count > _LARGEST_DIGIT and gap < _LESS_THAN_ONE
-        )
-    return False
-
-
-def _differ_by_turns(tried: Attempt) -> bool:
-    """`3 \\pi / 2` and `-\\pi / 2` are one angle."""
-    is_angle = all("pi" in side.ops and not side.free for side in tried.asked.question.sides)
-    figures = _figures(tried) if is_angle else None
-    if figures is None or any(isinstance(figure, list) or is_matrix(figure) for figure in figures):
-        return False
-    return isclose(cos(float(figures[0] - figures[1])), 1, abs_tol=1e-12)
-
-
 def _has_unapplied_equation(tried: Attempt, names: set[str], facts: Facts) -> bool:
     own = {*tried.asked.question.sides, *(equation.left.written for equation in tried.assumed)}
     unused = [one for one in facts.equations if one.left.written not in own and one.origin not in tried.used]
@@ -212,125 +171,6 @@ def has_new_members(tried: Attempt) -> bool:
     claim = tried.posed.claim if tried.posed else None
     known = {(part.name, len(part.indices)) for part in find("variable", claim.left)} if claim else set()
     return any(key[1] for key in new - old - known)
-
-
-def is_ambiguous(tried: Attempt) -> bool:
-    """Whether it fails on notation that has no one meaning, such as a division by a matrix.
-
-    So does a derivative of something that is not known to depend on the variable.
-    """
-    bounds = (part.args[0] for part in find("remainder", *tried.asked.question.sides))
-    if (
-        _misreads_a_constant(tried)
-        or _differ_by_turns(tried)
-        or any(len(bound.free) > 1 and {"add", "div"} & bound.ops for bound in bounds)
-    ):
-        return True
-    divisors = [part.args[1] for part in find("div", *tried.asked.question.sides)]
-    if any(part.op == "symbol" and is_bold(part.name) and is_capital(part.name) for part in divisors):
-        return True
-    if tried.posed is None:
-        return False
-    left, question = tried.posed.claim.left, tried.asked.question
-    old, new = ({part.args[0] for part in find("integral", side)} for side in (question.left, question.right))
-    if old and new and old != new and ("#measure" in left.free or "call" in question.right.ops):
-        # A change of variable, in integrals that were not computed.
-        return True
-    if "cholesky" in left.ops | tried.posed.claim.right.ops:
-        # A stated law that was not modelled.
-        return True
-    if _sums_paths(question.right) or _implies_sums(left, tried.posed.claim.right):
-        return True
-    return any(map(_is_partial_or_total, find("derivative", left, tried.posed.claim.right))) or (
-        left.op == "derivative"
-        and bool(left.args[1].free)
-        and left.args[0].free.isdisjoint(left.args[1].free)
-    )
-
-
-def _implies_sums(left: Term, right: Term) -> bool:
-    """Einstein's notation: an index repeated in a Kronecker delta, or contracted on one side only."""
-    if any(test.args[0] is test.args[1] for test in find("compare", left)):
-        return True
-    one_sided = set(find("pick", left)) ^ set(find("pick", right))
-    return any(
-        sum(index in factor.indices for factor in product.args if factor.op == "variable") == 2
-        for index in one_sided
-        for product in find("mul", left, right)
-    )
-
-
-def _misreads_a_constant(tried: Attempt) -> bool:
-    """Nobody slips from 0 to 1, and a `\\pi` that is given a value or taken from 1 is a probability."""
-    question = tried.asked.question
-    left, right = question.left, question.right
-    if left.op == right.op == "number" and not question.source and "." not in left.name + right.name:
-        return True
-    is_chance = (
-        left is PI and not right.name.startswith("3") and not right.free or sub(ONE, PI) in walk(left, right)
-    )
-    return is_chance and (
-        not left.free | right.free or "bars" in left.ops | right.ops or question.relation != "="
-    )
-
-
-def _is_read_two_ways(case: Case, tried: Attempt) -> bool:
-    """One letter is a function here and a factor there, or the `d` of a differential is a factor."""
-    sides = tried.asked.question.sides
-    factors = {
-        one.name
-        for part in find("mul", *sides)
-        for one in part.args[:-1]
-        if one.op == "symbol" and not one.args
-    }
-    is_differential = (
-        "d" in factors and case.derivation.local.differentiated and "d" not in case.derivation.usage.sizes
-    )
-    return bool(is_differential) or any(call.name in factors for call in find("call", *sides))
-
-
-def _has_tensor_indices(case: Case) -> bool:
-    """Two Greek letters above a symbol are seldom a power."""
-    nodes = (node for line in case.task.lines if line.side for node in descend(line.side.nodes))
-    above = (node.sup.children for node in nodes if node.kind == "symbol" and node.sup and node.text != "e")
-    return any(
-        len(row) > 1 and all(part.text in TENSOR_INDICES and part.bare for part in row) for row in above
-    )
-
-
-def _has_odd_numerals(case: Case) -> bool:
-    """Nobody who means plain numbers writes `0111`, the cycle `(1\\,2)`, or a whole term `[2.7]`."""
-    for side in filter(None, (line.side for line in case.task.lines)):
-        for term in summands_of(side.nodes):
-            first = term.nodes[0]
-            inside = [part for part in descend(first.children) if part.kind not in ("frac", "group")]
-            is_bracket = first.is_("group", "(", "[", "\\{") and first.bare
-            is_numbers = is_bracket and all(part.kind == "number" and part.bare for part in inside)
-            if is_numbers and inside and (len(term.nodes) == 1 or len(first.children) > 1):
-                return True
-            if first.kind == "number" and first.text.isdecimal() and first.text[0] == "0" != first.text:
-                return True
-    return False
-
-
-def _sums_paths(term: Term) -> bool:
-    """In a chain rule over several paths, the notation does not say which derivatives are partial."""
-    paths = [
-        part for part in summands(term) if part.op == "mul" and all(a.op == "derivative" for a in part.args)
-    ]
-    return len(paths) > 1 and any(len(path.args) > 2 for path in paths)
-
-
-def _is_partial_or_total(derivative: Term) -> bool:
-    """In `f(h, w)`, where `h` depends on `w`, the notation does not say whether `h` is held fixed."""
-    variable, body = derivative.args
-    arguments = body.args[2:] if body.op == "function" else ()
-    if variable.indices and any(index.op == "add" for index in variable.indices) and variable in arguments:
-        # An earlier state of a recursion.
-        return True
-    return variable in arguments and any(
-        part.op == "named" and variable.name in part.free for part in arguments
-    )
 
 
 def _has_stated_domains(tried: Attempt, case: Case) -> bool:

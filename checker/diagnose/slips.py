@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
+from checker.diagnose.ambiguities import is_ambiguous
 from checker.diagnose.clues import PRIORS, Clues, log_odds, present
 from checker.diagnose.conditions import Condition, positivity, rescue
 from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues, written
 from checker.diagnose.effort import NAME_CLUES, Hope, could_show, effort_for, unexplained
-from checker.diagnose.failure_clues import failure_clues, is_ambiguous
+from checker.diagnose.failure_clues import failure_clues
 from checker.diagnose.prospects import a_sign_would_mend
 from checker.diagnose.setting_clues import setting_clues
 from checker.elaborate.attempts import Attempt, Task, attempt

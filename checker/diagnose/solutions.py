@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from checker.context.facts import Facts, Origin, Role
+from checker.diagnose.ambiguities import is_ambiguous
 from checker.diagnose.decision import decide, given, verified
-from checker.diagnose.failure_clues import is_ambiguous
 from checker.diagnose.judgement import Judgement
 from checker.diagnose.slips import Slip, closest
 from checker.elaborate.attempts import Task
