@@ -171,9 +171,10 @@ def _removes_rare_letter(repair: Repair, case: Case) -> bool:
 
 
 def _negates_whole(repair: Repair, case: Case, tried: Attempt) -> bool:
-    """A loss and its negative go by one name."""
-    side = case.task.right.side
-    if case.task.source or side is None or not head_of(tried.asked.question.left) or "concludes" in case.cues:
+    """A loss and its negative go by one name, and two things that are both 0 agree with either sign."""
+    side, left = case.task.right.side, tried.asked.question.left
+    are_zero = {"opening", "vanishes"} <= case.cues and COMPUTED.isdisjoint(left.ops)
+    if case.task.source or side is None or not (head_of(left) or are_zero) or "concludes" in case.cues:
         return False
     old, new = (list(summands_of(nodes)) for nodes in (side.nodes, repair.sides[-1].nodes))
     return len(old) == len(new) and all(a.is_negative != b.is_negative for a, b in zip(old, new, strict=True))

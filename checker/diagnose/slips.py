@@ -74,7 +74,10 @@ def best_slip(case: Case, outcome: Outcome) -> Slip | None:
         clues = {name: clues[name] for name in clues if name != "holds-sometimes" or outcome.partial}
         clues |= _condition_clues(condition)
     if case.bypass and "mixed-reading" not in clues and could_show(clues, "neighbours-agree", "sign-slip"):
-        clues |= present({"neighbours-agree": holds(case.bypass, case.derivation)})
+        # If this line agrees with the next one too, all three are equal, under facts that were not combined.
+        onward = replace(case.bypass, left=task.right)
+        agree = holds(case.bypass, case.derivation) and not settle(onward, case.derivation).success
+        clues |= present({"neighbours-agree": agree})
     slip = with_repair(Slip(case, nearest, clues, [], condition, outcome.is_unfinished), failures)
     slip = _or_miscopied(slip, clues, failures)
     slip = (

@@ -18,7 +18,7 @@ from checker.diagnose.judgement import Judgement
 from checker.diagnose.moments import judge_law
 from checker.diagnose.premises import is_new_name
 from checker.diagnose.steps import Opening, Source, judge_link
-from checker.elaborate.attempts import Attempt, Task
+from checker.elaborate.attempts import Task
 from checker.elaborate.lines import Derivation, Line
 from checker.engine.finding import Finding
 from checker.engine.request import Request
@@ -148,12 +148,10 @@ class Examiner:
             cites, alternatives = (*link.cites, *request.lead.cites), tuple(map(Line, statement.alternatives))
             task = Task(previous, relation, line, None, head, "propto" in relations[:at], cites, alternatives)
             # In `a = b = 0`, that `a` is 0 may be the very reason why `b` is.
-            goes_on = (
-                relations[at : at + 2] == ["=", "="]
-                and derivation.reading().attempt(lines[at + 1]) is not ZERO
-            )
-            bypass = replace(task, right=lines[at + 1]) if goes_on else None
-            cues = self.cues(statement, link, judgements)
+            goes_on = relations[at : at + 2] == ["=", "="]
+            vanishes = goes_on and derivation.reading().attempt(lines[at + 1]) is ZERO
+            bypass = replace(task, right=lines[at + 1]) if goes_on and not vanishes else None
+            cues = self.cues(statement, link, judgements).union(["vanishes"] * vanishes)
             case = Case(task, link, derivation, bypass, cues, self.defects_in(statement, at), request.rare)
             judgement, before = self.judge(case, statement)
             judgement = unless_said(judgement, ((one.judgement, one.place) for one in self.found))
@@ -182,19 +180,15 @@ class Examiner:
                 names = unknowns(*map(derivation.reading().attempt, (previous, line)))
                 self.facts.unsettled |= dict.fromkeys(sorted(names), chain.stated_at)
             if judgement.verdict in VERIFIED and judgement.attempt and not judgement.carries:
-                self.confirm(judgement.attempt, head if at else None)
+                self.confirm(judgement.attempt.used, head if at else None)
             previous = line
             findings.append(finding)
             self.found.append(finding)
             yield finding
 
-    def confirm(self, tried: Attempt, head: Line | None) -> None:
+    def confirm(self, used: Sequence[Origin], head: Line | None) -> None:
         """A verified step shows that its definitions, and the one that opens its chain, were read rightly."""
-        definitions = self.facts.definitions_from(tried.used)
-        inside = {name for known in definitions for name in known.versions[0].written.free}
-        written = {name for side in tried.asked.question.sides for name in side.free}
-        # A name that stands on both sides, once the others are unfolded, could mean anything.
-        heads = [known.head for known in definitions if known.head.name not in inside & written]
+        heads = [known.head for known in self.facts.definitions_from(used)]
         if head and (opening := self.derivation.reading().attempt(head)):
             heads.append(opening)
         # It has no text, so that rewording this step changes nothing for the later ones.
