@@ -201,8 +201,11 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     repairs = mend(
         backwards, tried, codes, min(effort_for(clues), 1), Hope(backwards, tried[0], clues).is_worth
     )
-    # Some sign turns any square into a difference of squares, as taking out the mean does.
-    if not repairs or squares_in(repairs[0].sides) < squares_in(written(backwards)):
+    if not repairs or repairs[0].candidate.is_double:
+        # Two changes fit too easily to blame a line that the author took as given.
+        return None
+    if squares_in(repairs[0].sides) < squares_in(written(backwards)):
+        # Some sign turns any square into a difference of squares, as taking out the mean does.
         return None
     return replace(
         slip, case=backwards, clues=_with_edit(clues, repairs[0], backwards, tried[0]), repairs=repairs

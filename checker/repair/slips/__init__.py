@@ -28,6 +28,7 @@ SLIPS: dict[Slip, set[str]] = {
     operators.operators: {"operator", "bracket", "conditioning"},
     matrices.transposes: {"transpose", "inverse", "order"},
     scripts.exponents: {"exponent"},
+    repeats.moved_transposes: {"transpose"},
     scripts.squares: {"exponent"},
     scripts.primes: {"exponent"},
     exchanges.sums: {"symbol"},
@@ -52,7 +53,7 @@ WEAK_SLIPS: dict[Slip, set[str]] = {
     factors.monomials: {"factor"},
     terms.lost_terms: {"term"},
     terms.two_terms: {"term"},
-    repeats.twice: {"sign", "order", "transpose", "inverse", "exponent"},
+    repeats.twice: {"sign", "order", "inverse", "exponent"},
 }
 # These are few, so they are tried however little speaks for a slip.
 COPY_SLIPS: dict[Slip, set[str]] = {

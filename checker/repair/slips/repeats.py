@@ -50,18 +50,26 @@ def _before_sums(draft: Draft, factor: str) -> Iterator[Candidate]:
 def twice(draft: Draft) -> Iterator[Candidate]:
     """Expanding a wrong line makes its slip appear in two terms, and so does a misconception."""
     for slip in (signs, transposes, exponents):
-        pairs = (
-            replace(
-                one,
-                edits=one.edits + other.edits,
-                message=_MESSAGE if draft.replays else f"{one.message}, and {other.message}",
-                fault=None,
-                # A transpose on the wrong one of two factors is a single slip.
-                is_double=one.code != "transpose",
-            )
-            for one, other in combinations(islice(slip(draft), _PAIRS), 2)
-            if one.code == other.code and are_apart(one.edits + other.edits)
-            # The same change to one symbol throughout is a substitution.
-            if draft.replays or one.message != other.message
+        yield from (pair for pair in _pairs(draft, slip(draft)) if pair.is_double)
+
+
+def moved_transposes(draft: Draft) -> Iterator[Candidate]:
+    """A transpose on the wrong one of two factors is a single slip."""
+    return _pairs(draft, (one for one in transposes(draft) if one.code == "transpose"))
+
+
+def _pairs(draft: Draft, slips: Iterator[Candidate]) -> Iterator[Candidate]:
+    pairs = (
+        replace(
+            one,
+            edits=one.edits + other.edits,
+            message=_MESSAGE if draft.replays else f"{one.message}, and {other.message}",
+            fault=None,
+            is_double=one.code != "transpose",
         )
-        yield from islice(pairs, _PAIRS if draft.replays else _PAIRS // 3)
+        for one, other in combinations(islice(slips, _PAIRS), 2)
+        if one.code == other.code and are_apart(one.edits + other.edits)
+        # The same change to one symbol throughout is a substitution.
+        if draft.replays or one.message != other.message
+    )
+    return islice(pairs, _PAIRS if draft.replays else _PAIRS // 3)
