@@ -34,6 +34,10 @@ def member_key(term: Term) -> Key:
     return f"{term.name}_{{{','.join(index.name for index in term.indices)}}}", -len(term.indices)
 
 
+def _family_of(key: Key) -> Key | None:
+    return (key[0].rpartition("_{")[0], -key[1]) if key[1] < 0 else None
+
+
 class Kind(StrEnum):
     SCALAR = "scalar"
     COLUMN = "column"
@@ -270,11 +274,20 @@ class Facts:
         traits = self.traits.setdefault(key, {})
         entry = PROPERTIES.get(trait)
         opposite = trait[4:] if trait.startswith("not ") else f"not {trait}"
-        for withdrawn in (opposite, *(entry.excludes if entry else ())):
-            traits.pop(withdrawn, None)
+        for owner in (key, *self.overlapping(key)):
+            for withdrawn in (opposite, *(entry.excludes if entry else ())):
+                self.traits[owner].pop(withdrawn, None)
+            low, high, _ = self.bounds.get(owner, (None, None, None))
+            is_above, is_below = low is not None and low >= 0, high is not None and high <= 0
+            if trait == "negative" and is_above or trait == "positive" and is_below:
+                del self.bounds[owner]
         traits[trait] = origin
         for implied in entry.implies if entry else ():
             self.give(key, implied, origin)
+
+    def overlapping(self, key: Key) -> list[Key]:
+        """The family of a numbered member, or the members of a family, where something is said of them."""
+        return [other for other in self.traits if key == _family_of(other) or other == _family_of(key)]
 
     def has(self, key: Key, trait: str) -> bool:
         return trait in self.traits.get(key, ())

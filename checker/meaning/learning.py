@@ -8,6 +8,7 @@ from checker.context.facts import (
     Definition,
     Equation,
     Facts,
+    Key,
     Kind,
     Origin,
     Role,
@@ -339,13 +340,26 @@ def _bound(
         low, high = known[0] if low is None else low, known[1] if high is None else high
     if low is None or high is None or low < high:
         facts.bounds[key] = (low, high, origin)
-    for sign in SIGNS:
-        traits.pop(sign, None)
+    # `x_1 < 0` ends `x_i > 0`, and the reverse.
+    for owner in (key, *(other for other in facts.overlapping(key) if _is_apart(low, high, other, facts))):
+        for sign in SIGNS:
+            facts.traits[owner].pop(sign, None)
+        if owner != key:
+            facts.bounds.pop(owner, None)
     if low is not None and low >= 0:
         facts.give(key, "positive" if low or "above low" in traits else "nonnegative", origin)
     for value in [known.versions[-1].written for known, _ in definitions_for(term, facts) if known.is_value]:
         # A range that is stated after a value ends the case of that value.
         facts.retract(term, value)
+
+
+def _is_apart(low: Fraction | None, high: Fraction | None, other: Key, facts: Facts) -> bool:
+    """Whether a range lies wholly to one side of what is known of another symbol."""
+    least, most, *_ = facts.bounds.get(other) or (
+        Fraction(0) if facts.has(other, "positive") or facts.has(other, "nonnegative") else None,
+        Fraction(0) if facts.has(other, "negative") else None,
+    )
+    return any(a is not None and b is not None and a <= b for a, b in ((high, least), (most, low)))
 
 
 def learn_membership(reader: Reader, subjects: Sequence[Term], nodes: Sequence[Node], origin: Origin) -> bool:

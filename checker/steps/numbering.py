@@ -29,7 +29,7 @@ def _leading(row: list[Lexeme]) -> tuple[list[Lexeme], str] | None:
     for stop in range(start + 1, min(start + _LONGEST, len(row))):
         text = "".join(lexeme.text for lexeme in row[start:stop])
         number = typed_number(text) or (text[:-1] if text[-1] in ".)" and text[:-1].isdecimal() else None)
-        rest = [lexeme for lexeme in row[stop:] if not is_space(lexeme)]
+        rest = [lexeme for lexeme in row[stop:] if not is_space(lexeme)] if number else []
         is_apart = is_space(row[stop]) or row[stop].spaced > 0 or row[start].kind == "text"
         if number and rest and is_apart:
             is_operand = rest[0].kind == "relation" or rest[0].text in ("^", "(", *commands.OPERATORS)
