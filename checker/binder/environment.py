@@ -6,13 +6,14 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from checker.binder.entries import Fact, Life, Slot, assembled
-from checker.context.facts import FAR, Facts, Role, Standing
+from checker.context.facts import FAR, NOT_STANDARD, Facts, Role, Standing
 
 # Past this many facts about one letter, the oldest is forgotten.
 FACTS_A_LETTER = 200
 # These serve only the next few displays, unless they are cited.
 _RECENT_ONLY = ("earlier", "equations", "lapsed", "unsettled", "confirmed", "replays")
 _ASSUMPTIONS = ("definitions", "traits", "bounds", "laws", "equations", "restrictions", "independences")
+_NATURES = ("random", "operator", "complex", NOT_STANDARD)
 
 
 class Extent(Enum):
@@ -128,13 +129,10 @@ class Environment:
 
     def without_restrictions(self, ranks: range) -> "Environment":
         """What was assumed there ends, and what was defined there stays."""
-        return self._without(
-            lambda held: (
-                held.rank in ranks
-                and held.fact.table in _ASSUMPTIONS
-                and (held.fact.table != "definitions" or held.fact.value.is_value)
-            )
-        )
+        return self._without(lambda held: held.rank in ranks and _restricts(held.fact))
+
+    def without_assumptions_on(self, names: Collection[str]) -> "Environment":
+        return self._without(lambda held: _restricts(held.fact) and not held.fact.subjects.isdisjoint(names))
 
     def without_properties(self, names: Collection[str]) -> "Environment":
         return self._without(lambda held: _property_of(held.fact) in names)
@@ -199,6 +197,13 @@ def _pins(fact: Fact) -> bool:
         is_quantity = known.head.op == "symbol" or known.role is Role.SOLUTION
         return bool(is_quantity or known.role is Role.RESULT and fact.life is Life.SCOPE)
     return fact.table in ("equations", "earlier", "restrictions", "lapsed")
+
+
+def _restricts(fact: Fact) -> bool:
+    """It narrows the values of a symbol, and does not say what the symbol stands for."""
+    if fact.table == "definitions":
+        return bool(fact.value.is_value)
+    return fact.table in _ASSUMPTIONS and _property_of(fact) not in _NATURES
 
 
 def _property_of(fact: Fact) -> str | None:

@@ -1,4 +1,4 @@
-"""Sentences that end an assumption without naming its symbol."""
+"""Sentences that end an assumption, although they do not state its opposite of a named symbol."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,11 @@ _NEAR = 24
 def changes_it(sentence: Sentence) -> bool:
     """ "Now let it be negative" is about the symbols that were last introduced."""
     return not sentence.formulas and sentence.says("changes it") and not sentence.says("also")
+
+
+def loosens(sentence: Sentence) -> bool:
+    """ "Now `A` is only symmetric" ends all that was assumed of `A`, even in words that are not known."""
+    return bool(sentence.formulas) and sentence.says("loosens") and not sentence.says("also")
 
 
 def revoked(sentence: Sentence) -> set[str]:

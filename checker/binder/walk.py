@@ -201,6 +201,9 @@ class Walk(ABC):
                 self.environment = self.environment.without_assumptions(self._supposed)
             elif revocations.changes_it(sentence):
                 self.environment = self.environment.without_restrictions(self._introduced)
+            elif revocations.loosens(sentence):
+                names = {name for formula in sentence.formulas for name in self.excerpt(formula).names}
+                self.environment = self.environment.without_assumptions_on(names)
             if properties := revocations.revoked(sentence):
                 self.environment = self.environment.without_properties(properties)
             self._open_clause(sentence, display)

@@ -98,6 +98,12 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"(?: (?:assumption|condition|restriction|hypothes|constraint)|,)",
         "changes it": r"\bnow\b.*\b(?:let|allow|suppose|assume|take)(?: that)? (?:it|they|them)\b"
         r"|\b(?:it|they) (?:is|are|need) no longer\b|\bnow (?:it is|they are) not\b",
+        # It widens or replaces what was assumed of the symbols that it names.
+        "loosens": rf"\b(?:now|here on|instead)\b.*{MARK} (?:may|need not|depends on"
+        r"|(?:is|are|be|has|have) (?:an? )?(?:only|not|no longer|any|in any|arbitrary|real\W*$|uniform"
+        r"|non-?sym|asym|indef|negative[- ](?:semi|def)|mean|variance|correlation))"
+        r"|\bno longer (?:requir|assum)|\b(?:drop|relax)\w* the (?:assumption|condition|requirement)"
+        rf"|\bextend\w* \w+ to (?:\w+ ){{1,2}}{MARK}|{MARK} of (?:either|any) sign|^\W*for negative {MARK}",
         "gives up": r"\b(?:now|no longer|need not|without|drop\w*|relax\w*|too|even (?:if|when|for))\b",
         "without": r"\b(?:without|drop\w*|relax\w*|give up|lose) (?:the )?(?:assum\w+ )?(?:of )?",
         "supposes": r"\b(?:assum|suppos)\w+",
@@ -111,6 +117,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "denial": r"(?:\bnot|n't|\bnever|no longer) (?:\w+ )?(?:assum|requir|suppos|claim|impl[yi]|mean\b"
         r"|follow|guarantee|conclude|say\b|write|have\b|true|the case|necessarily|always)"
         r"|need not|\bfalse that|common (?:mistake|error|misconception)|\btempt\w+|\bwrongly|\bincorrect"
+        r"|\b(?:drop|relax)\w* the (?:assumption|condition|requirement)"
         r"|mistakenly|erroneous|\bis it (?:true|the case) that"
         r"|\b(?:student|friend|colleague|someone|somebody) (?:\w+ )?(?:claim|say|write|think|argue|believe)",
         "refuted": r"contradict\w+|\babsurd|\bimpossible|\b(?:is|are) (?:clearly )?(?:false|wrong|not true)"

@@ -286,6 +286,8 @@ def learn_comparison(left: Term, relation: str, right: Term, facts: Facts, origi
     limit = constant(right)
     if relation == "!=":
         facts.retract(left, right)
+        if left.op == "symbol" and right is make("transpose", left):
+            facts.give(key_of(left), "not symmetric", origin)
         if left.op == "symbol" and limit == 0:
             facts.give(key_of(left), "nonzero", origin)
     is_plain = [side.op == "symbol" and not side.args for side in (left, right)]
