@@ -202,7 +202,7 @@ def _pins(fact: Fact) -> bool:
 def _restricts(fact: Fact) -> bool:
     """It narrows the values of a symbol, and does not say what the symbol stands for."""
     if fact.table == "definitions":
-        return bool(fact.value.is_value)
+        return fact.life is Life.SCOPE
     return fact.table in _ASSUMPTIONS and _property_of(fact) not in _NATURES
 
 

@@ -56,7 +56,10 @@ def is_occasion(sentence: Sentence, excerpts: Sequence[Excerpt], display: Excerp
     """`display`: the one that the sentence leads into."""
     if sentence.says("lasting"):
         return False
-    leads = [before for _, before, _ in _round(sentence, excerpts, _pins)]
+    pins = list(_round(sentence, excerpts, _pins))
+    if any(words("as a subject").match(after) for *_, after in pins):
+        return True
+    leads = [before for _, before, _ in pins]
     if display and _pins(display) and all(is_name(one.sides[0]) for one in display.statements):
         leads.append(sentence.text)
     return any(sets_a_scene(sentence) or words("occasion").search(before) for before in leads)

@@ -195,25 +195,33 @@ class Walk(ABC):
             display = self.excerpt(first) if isinstance(first, Formula) else None
             if not self._keeps_clause(sentence, leads_on=display is not None):
                 self._end_clause()
-            if sentence.opens_with("in general"):
-                self.environment = self.environment.without_values()
-            elif sentence.says("drops"):
-                self.environment = self.environment.without_assumptions(self._supposed)
-            elif revocations.changes_it(sentence):
-                self.environment = self.environment.without_restrictions(self._introduced)
-            elif revocations.loosens(sentence):
-                names = {name for formula in sentence.formulas for name in self.excerpt(formula).names}
-                self.environment = self.environment.without_assumptions_on(names)
-            if properties := revocations.revoked(sentence):
-                self.environment = self.environment.without_properties(properties)
+            self._revoke(sentence)
             self._open_clause(sentence, display)
             self._read_sentence(sentence)
         for formula, lead in self._read.pop(sentence):
             self._examined(formula, lead)
         if sentence.formulas and sentence.says("supposes"):
             self._supposed = range(first_rank, self.environment.rank)
+        elif sentence.says("contradiction"):
+            self.environment = self.environment.without_restrictions(self._supposed)
         if sentence.formulas and sentence.says("assumes"):
             self._introduced = range(first_rank, self.environment.rank)
+
+    def _revoke(self, sentence: Sentence) -> None:
+        known = self.environment
+        if sentence.opens_with("in general"):
+            known = known.without_values()
+        if sentence.says("drops"):
+            known = known.without_assumptions(self._supposed)
+        elif sentence.opens_with("other case"):
+            known = known.without_restrictions(self._supposed)
+        elif revocations.changes_it(sentence):
+            known = known.without_restrictions(self._introduced)
+        elif revocations.loosens(sentence):
+            names = {name for formula in sentence.formulas for name in self.excerpt(formula).names}
+            known = known.without_assumptions_on(names)
+        properties = revocations.revoked(sentence)
+        self.environment = known.without_properties(properties) if properties else known
 
     def _open_clause(self, sentence: Sentence, display: Excerpt | None) -> None:
         excerpts = list(map(self.excerpt, sentence.formulas))

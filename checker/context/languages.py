@@ -89,10 +89,16 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|(?:at|for|in|with|under) (?:th(?:is|at|ese)|our|the same)\b|(?:substituting|plugging|putting) th",
         # The words before a value that holds in one place.
         "occasion": r"\b(?:at|near|around|about|for|along|on|line|curve|circle|plane|point|surface"
-        r"|boundary|hypothesis|case is|first (?:set|take)) $",
+        r"|boundary|hypothesis|case is|the case|first (?:set|take)|from|before|after"
+        r"|(?:default|choice) is|e\.g\.,?|(?:start|begin)s? with|check,? (?:put|set|take)"
+        r"|(?:plot|figure|curve) (?:uses|with)) $",
+        # The words after a value that is itself what the sentence is about.
+        "as a subject": r" (?:means|indicates|corresponds|gives|yields|represents|(?:min|max)imi[sz]es|would"
+        r"|as a (?:test|check)|is (?:trivial|special|excluded))\b",
         # The words before and after one that is not said to hold at all.
         "open question": r"\b(?:until|once|whether|except(?: \w+)?|event|only (?:if|for|when)|iff|want) $"
-        r"|\beither $|^\W*(?:is|does) $",
+        r"|\beither $|^\W*(?:why )?(?:is|does) $|\b(?:exclud\w+|reject\w*|tests?|other than|apart from) $"
+        r"|\b(?:(?:probability|chance|impossible) that|set where|how often|cannot have) $",
         "region": r"\b(?:for|region|half-\w+|(?:check|test)s? that) $",
         "drops": r"\b(?:(?:drop|relax|remov|lift)\w*|without) th(?:is|at|ese|e last)"
         r"(?: (?:assumption|condition|restriction|hypothes|constraint)|,)",
@@ -106,6 +112,11 @@ LANGUAGES: dict[str, dict[str, str]] = {
         rf"|\bextend\w* \w+ to (?:\w+ ){{1,2}}{MARK}|{MARK} of (?:either|any) sign|^\W*for negative {MARK}",
         "gives up": r"\b(?:now|no longer|need not|without|drop\w*|relax\w*|too|even (?:if|when|for))\b",
         "without": r"\b(?:without|drop\w*|relax\w*|give up|lose) (?:the )?(?:assum\w+ )?(?:of )?",
+        # The opening of a sentence that leaves the case which was last supposed.
+        "other case": r"(?:otherwise|if not|if th(?:is|at) fails|conversely|(?:in )?the other case"
+        r"|(?:but )?in (?:the )?general|for (?:an? )?(?:general|arbitrary))\b",
+        "contradiction": r"\bcontradict(?:s|ing|ed)\b|\ba contradiction\b(?!,? (?:that|suppose|assume))"
+        r"|\babsurd",
         "supposes": r"\b(?:assum|suppos)\w+",
         "by chance": rf" (?:with|has) probability| for (?:some|even|odd) {MARK}",
         "so": r"(?:then|in (?:this|that) case|hence|thus|so|therefore|it follows|consequently"
