@@ -16,7 +16,7 @@ from checker.repair.rows import (
     summands_of,
 )
 from checker.steps.model import Side
-from checker.syntax.tree import Node, outline
+from checker.syntax.tree import Node, descend, outline
 
 _LONGEST = 60
 _LAYOUT = re.compile(r"&|\\\\|%|\\(?:label|tag|nonumber|notag)\b")
@@ -68,9 +68,16 @@ def _portable(text: str, nodes: Sequence[Node]) -> Piece | None:
 
 def operands_in(side: Side) -> Iterator[Piece]:
     """Each operand at any depth, first without its power and then with it."""
+    macros = (node for node in descend(side.nodes) if node.expanded)
+    hidden = {id(inner) for node in macros for inner in descend(node.parts) if inner.start == node.start}
     for term in all_summands(side.nodes):
         for nodes in operands_of(term.nodes):
             first = nodes[0]
+            if id(first) in hidden:
+                # The text of the `n` in `\sumin` is the whole macro, but a plain letter can be spelled.
+                is_letter = first.kind == "symbol" and len(outline(nodes)) == 1
+                yield from [Piece(first.text, nodes)] * is_letter
+                continue
             is_mark = first.is_("symbol", *MARKS) and (first.bare or first.text in ("\\partial", "\\nabla"))
             if (first.kind in OPERANDS or nodes[1:]) and not is_mark:
                 yield from filter(None, (base_of(side, nodes), piece_of(side, nodes)))
