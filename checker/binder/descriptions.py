@@ -16,7 +16,6 @@ _CALLED = r"\s*(?:\\left)?\([^()=]*\)"
 # The name, how the sentence writes it, and a description that takes it from its custom.
 _CUSTOMS = (
     ("e", "e", _unless("euler|base|exponential|natural|constant")),
-    ("\\pi", r"\\pi", _unless("ratio|circle|constant|number")),
     ("i", "i", _unless("imaginary|root|unit|complex|index|counter|number|integer")),
     ("I", "I", _unless("identity|unit|indicator")),
     ("\\Gamma", rf"\\Gamma{_CALLED}", _unless("gamma")),
@@ -32,14 +31,14 @@ _CUSTOMS = (
         for name in ("p", "P", "q", "\\tilde{p}")
     ),
 )
-_BARE_ARGUMENT = re.compile(r"\\tilde (\w)")
+_UNBRACED_TILDE = re.compile(r"\\tilde (\w)")
 
 
 def learn_descriptions(sentence: Mentions, facts: Facts) -> None:
     for at, mention in sentence.marks:
         if not (said := words("described as").match(sentence.text, at + 1)):
             continue
-        written = _BARE_ARGUMENT.sub(r"\\tilde{\1}", mention.origin.text.strip())
+        written = _UNBRACED_TILDE.sub(r"\\tilde{\1}", mention.origin.text.strip())
         phrase = " ".join(without_marks(sentence.text[said.end() :]).split())
         for name, spelling, other in _CUSTOMS:
             if re.fullmatch(spelling, written):

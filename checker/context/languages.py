@@ -168,7 +168,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|approximat\w+|renam\w+|relabel\w*|loss of generality|up to|markov|symmetr\w+|vanish\w*"
         r"|rescal\w+|units)\b",
         # A term is left out on purpose.
-        "omits": r"\b(?:drop|ignor|neglect|omit|discard)\w*|\bterms? (?:is|are) (?:an? )?constant"
+        "omits": r"\bdrop(?:ped|ping)?\b|\b(?:ignor|neglect|omit|discard)\w*|\bterms? (?:is|are) constant"
         r"|\bterms? (?:\w+ )?(?:do|does)(?: not|n't) depend",
         # So is a factor.
         "rescales": r"\babsorb\w*|\b(?:new|another|renam\w+(?: the)?) constants?\b|from line to line"
@@ -178,7 +178,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         r"|\bclipp\w+|\bbroadcast|(?:entry|element)-?wise",
         "rounds": r"\bround(?:ing|ed|s)\b|\bround (?:up|down|off|to)\b|\b(?:roughly|nearest|truncat\w+)\b",
         # The reader is asked to find a fault, or is told that there is one.
-        "challenge": r"\b(?:spot|find|where is|locate|identify) the (?:error(?! \w+ \w)|mistake|flaw)s?\b"
+        "challenge": r"\b(?:spot|find|where is|locate|identify) the (?:error(?! \w)|mistake|flaw)s?\b"
         r"|true or false|prove or disprove|\bwhich of (?:these|the following)\b"
         r"|\bwhat(?: is|'s| went) wrong\b|\bfallac\w+|\bmisprint\w*|\berror in th\w+ (?:following|proof)"
         r"|\b(?:bogus|false|fake|wrong|faulty|flawed) (?:proof|argument|way|derivation)",

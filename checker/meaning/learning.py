@@ -193,7 +193,7 @@ def _parameters(head: Term, body: Term, facts: Facts) -> tuple[Term, ...]:
         for p in points
         if p.op == "symbol"
         and not estimated(p.name)
-        and not facts.has(key_of(p), ONE_POINT)
+        and not _is_one_point(p, facts)
         and (are_coordinates or all(integer(i) is None for i in p.args))
     ]
     return tuple(
@@ -201,6 +201,11 @@ def _parameters(head: Term, body: Term, facts: Facts) -> tuple[Term, ...]:
             [*arguments, *(index for index in letters if not any(index in a.args for a in arguments))]
         )
     )
+
+
+def _is_one_point(argument: Term, facts: Facts) -> bool:
+    said = facts.traits.get(key_of(argument), {}).get(ONE_POINT)
+    return said is not None and not facts.distance(said)
 
 
 def _learn_trait(left: Term, right: Term, facts: Facts, origin: Origin) -> bool:

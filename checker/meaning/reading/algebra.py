@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from checker.meaning.reading.reader import Reader
 
 DEGREE = make("div", PI, number(180))
+# Nobody quotes so many radians, while `\sin 2` in degrees is a slip of the calculator.
+_PAST_A_TURN = 10
 _NORMS = {"1": "1", "2": "2", "\\infty": "\\infty", "*": "nuclear", "max": "max", "op": "spectral"}
 _NORMS |= dict.fromkeys(("F", "Fro", "fro", "HS", "\\mathcal{F}"), "F")
 # A function of a matrix, by its letter and its subscript.
@@ -275,7 +277,8 @@ def in_stated_angles(reader: "Reader", function: str, *arguments: Term) -> Term:
         return term
     if function in ("sin", "cos", "tan", "cot", "sec", "csc") and "pi" not in term.ops:
         # Notes that quote an angle in degrees still do their calculus in radians.
-        if stated and not term.free or reader.decide("degrees", False):
+        is_large = (integer(arguments[0]) or 0) >= _PAST_A_TURN
+        if stated and not term.free or (stated or is_large) and reader.decide("degrees", False):
             return apply(function, mul(*arguments, DEGREE))
     elif function in ("asin", "acos", "atan", "atan2") and reader.decide(
         "degrees", bool(stated) and not term.free

@@ -45,11 +45,7 @@ def read(reader: "Reader", node: Node) -> Term:
     if plain == "I" and not node.primes and reader.is_standard(name) and _is_identity(reader, node):
         return filled(reader, "identity", node)
     if node.sub is None and not node.primes and name not in reader.bound and not _index_above(reader, node):
-        if (
-            name == "\\pi"
-            and reader.is_standard(name)
-            and reader.decide("pi", name not in reader.local.differentiated)
-        ):
+        if name == "\\pi" and reader.decide("pi", name not in reader.local.differentiated):
             return raised(reader, PI, node)
         may_be_euler = reader.is_standard(name) or node.sup and not outline(node.sup.children).isdigit()
         if name == "e" and (node.upright or may_be_euler and reader.decide("euler", _is_euler(reader, node))):
