@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from checker.binder.mentions import Mention
 from checker.context.facts import Earlier, Facts, Origin, Version, Written
-from checker.meaning import learning
+from checker.meaning import domains, learning
 from checker.meaning.laws import learn_law
 from checker.meaning.matching import definitions_for
 from checker.meaning.reading.cursor import Unreadable
+from checker.meaning.reading.numerals import constant
 from checker.meaning.reading.reader import Reader
 from checker.meaning.reading.subjects import subjects_of
 from checker.steps.model import Statement
@@ -49,7 +50,7 @@ def learn_relations(
         with suppress(Unreadable):
             if link.relation == "in":
                 subjects = subjects_of(reader, left) or subjects_of(reader, statement.sides[0].nodes)
-                learnt |= learning.learn_membership(reader, subjects, right, origin)
+                learnt |= domains.learn_membership(reader, subjects, right, origin)
             elif link.relation == "sim":
                 learnt |= learn_law(reader, left, right, origin)
                 if "iid" in link.reason.replace(".", ""):
@@ -63,7 +64,7 @@ def learn_relations(
             elif link.relation in _COMPARISONS:
                 for one in subjects_of(reader, left) or [reader.expression(left)]:
                     for other in subjects_of(reader, right) or [reader.expression(right)]:
-                        learning.learn_comparison(one, link.relation, other, reader.facts, origin)
+                        domains.learn_comparison(one, link.relation, other, reader.facts, origin)
                         _note_constraint(one, other, reader.facts, origin)
                         learnt = True
     return learnt
@@ -152,7 +153,7 @@ def mention_of(statements: Sequence[Statement], reader: Reader, origin: Origin) 
             sizes = (reader.expression(parts[0]), reader.expression(parts[1]))
         else:
             value = reader.expression(nodes)
-    ends = [learning.constant(end) for end in value.args] if value and value.op == "tuple" else []
+    ends = [constant(end) for end in value.args] if value and value.op == "tuple" else []
     interval = (
         (ends[0], ends[1])
         if len(ends) == 2 and ends[0] is not None and ends[1] is not None and ends[0] < ends[1]

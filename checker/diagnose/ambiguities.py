@@ -91,7 +91,7 @@ def has_odd_notation(case: Case) -> bool:
 
 def _has_tensor_indices(case: Case) -> bool:
     """Two Greek letters above a symbol are seldom a power."""
-    nodes = (node for line in case.task.lines if line.side for node in descend(line.side.nodes))
+    nodes = case.task.nodes
     above = (node.sup.children for node in nodes if node.kind == "symbol" and node.sup and node.text != "e")
     return any(
         len(row) > 1 and all(part.text in TENSOR_INDICES and part.bare for part in row) for row in above

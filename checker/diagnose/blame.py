@@ -61,7 +61,7 @@ def unless_repeated(judgement: Judgement, facts: Facts) -> Judgement:
         return unchecked("missing-fact", message, task)
     if facts.replays and judgement.repairs:
         mistake, known = next(reversed(facts.replays.items()))
-        pairs = replacements([task.left, task.right][not task.source :], judgement.repairs[0])
+        pairs = replacements(task.own, judgement.repairs[0])
         if any(len(old.strip()) > 3 and (old, new) in known for old, new in pairs):
             return _repeating(judgement, mistake)
     return judgement
@@ -72,7 +72,7 @@ def record(judgement: Judgement, place: Place, facts: Facts) -> None:
     task, mistake = judgement.task, place if judgement.verdict is Verdict.WRONG else judgement.carries
     if task is None or mistake is None:
         return
-    own = [task.left, task.right] if task.source else [task.right]
+    own = task.own
     better = [line.mended or line for line in task.source or (task.left,)]
     if judgement.repairs:
         better = [Line(side) for side in judgement.repairs[0].sides]

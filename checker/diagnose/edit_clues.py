@@ -62,7 +62,7 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             CLASS_OF[code]: True,
             "edit-has-letters": code in SLIP_CLASSES["number-slip"] and changes_letters(repair, case),
             "edit-divides": code in SLIP_CLASSES["number-slip"]
-            and _divisors(repair.sides) > _divisors(written(case))
+            and _divisors(repair.sides) > _divisors(case.task.own_sides)
             and not restores,
             "edit-restores": code in ("factor", "term") and restores,
             "term-cannot-vanish": is_firm,
@@ -78,7 +78,7 @@ def edit_clues(repair: Repair, case: Case, tried: Attempt) -> Clues:
             "could-be-a-fact": repair.candidate.weak and not is_firm or _fits_by_chance(repair, case, tried),
             "announced": _is_announced(repair, case),
             "inner-term": code == "term" and _is_inside(repair, case),
-            "long-line": _length(repair.sides) >= LONG_LINE,
+            "long-line": length_of(repair.sides) >= LONG_LINE,
             "respelling": code in ("symbol", "index") and _only_respells(repair, case),
             "untidy-edit": not repair.is_tidy,
         }
@@ -94,23 +94,19 @@ def _letters(repair: Repair, case: Case) -> tuple[Counter[str], Counter[str]]:
     """Those of the line as it is written, and as it is mended."""
     old, new = (
         Counter(node.text for side in sides for node in descend(side.nodes) if node.kind == "symbol")
-        for sides in (written(case), repair.sides)
+        for sides in (case.task.own_sides, repair.sides)
     )
     return old, new
-
-
-def written(case: Case) -> list[Side]:
-    return [line.side for line in (case.task.left, case.task.right)[not case.task.source :] if line.side]
 
 
 def _is_announced(repair: Repair, case: Case) -> bool:
     code = repair.candidate.code
     if code == "term":
-        return "omits" in case.cues and _length(repair.sides) > _length(written(case))
+        return "omits" in case.cues and length_of(repair.sides) > length_of(case.task.own_sides)
     return "rescales" in case.cues and code in ("factor", "number", "sign")
 
 
-def _length(sides: Sequence[Side]) -> int:
+def length_of(sides: Sequence[Side]) -> int:
     return sum(len(side.lexemes) for side in sides)
 
 
@@ -132,7 +128,7 @@ def _cannot_vanish(repair: Repair, case: Case, tried: Attempt) -> bool:
     """The term that comes or goes is a number, or a product of nonzero symbols, so no fact makes it 0."""
     old, new = (
         Counter((node.kind, node.text) for side in sides for node in descend(side.nodes))
-        for sides in (written(case), repair.sides)
+        for sides in (case.task.own_sides, repair.sides)
     )
     moved = (old - new) + (new - old)
     nonzero = {("symbol", name) for name in nonzero_names(tried, case.derivation.facts)}
@@ -155,7 +151,8 @@ def nonzero_names(tried: Attempt, facts: Facts) -> set[str]:
 def _is_inside(repair: Repair, case: Case) -> bool:
     """The edit leaves the line with as many terms, so it is no constant that was dropped on purpose."""
     old, new = (
-        [len(list(summands_of(side.nodes))) for side in sides] for sides in (written(case), repair.sides)
+        [len(list(summands_of(side.nodes))) for side in sides]
+        for sides in (case.task.own_sides, repair.sides)
     )
     return old == new
 

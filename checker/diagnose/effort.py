@@ -6,7 +6,7 @@ from functools import cached_property
 from math import log
 
 from checker.diagnose.clues import PRIORS, WEIGHTS, Clues, log_odds, odds_of, present
-from checker.diagnose.edit_clues import CLASS_OF, LONG_LINE, nonzero_names, written
+from checker.diagnose.edit_clues import CLASS_OF, LONG_LINE, length_of, nonzero_names
 from checker.elaborate.attempts import Attempt
 from checker.findings import SUSPECT_FROM
 from checker.repair.case import Case
@@ -85,4 +85,4 @@ class Hope:
 
     @cached_property
     def _is_long(self) -> bool:
-        return sum(len(side.lexemes) for side in written(self.case)) + _GROWTH >= LONG_LINE
+        return length_of(self.case.task.own_sides) + _GROWTH >= LONG_LINE

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from checker.diagnose.ambiguities import is_ambiguous
 from checker.diagnose.clues import PRIORS, Clues, log_odds, present
 from checker.diagnose.conditions import Condition, positivity, rescue
-from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues, written
+from checker.diagnose.edit_clues import SLIP_CLASSES, changes_letters, edit_clues
 from checker.diagnose.effort import NAME_CLUES, Hope, could_show, effort_for, unexplained
 from checker.diagnose.failure_clues import failure_clues
 from checker.diagnose.prospects import a_sign_would_mend
@@ -204,7 +204,7 @@ def _in_the_earlier_line(slip: Slip, failures: list[Attempt]) -> Slip | None:
     if not repairs or repairs[0].candidate.is_double:
         # Two changes fit too easily to blame a line that the author took as given.
         return None
-    if squares_in(repairs[0].sides) < squares_in(written(backwards)):
+    if squares_in(repairs[0].sides) < squares_in(backwards.task.own_sides):
         # Some sign turns any square into a difference of squares, as taking out the mean does.
         return None
     return replace(

@@ -15,7 +15,9 @@ from checker.meaning.reading.cursor import Unreadable
 from checker.meaning.unfolding import TooLarge
 from checker.numeric.trials import OPERATIONS, Status, Trial
 from checker.proof.prover import prove
+from checker.steps.model import Side
 from checker.syntax.parser import ParseError
+from checker.syntax.tree import Node, descend
 from checker.terms.names import is_internal
 from checker.terms.term import ONE, Term
 
@@ -43,6 +45,20 @@ class Task:
     @property
     def lines(self) -> tuple[Line, ...]:
         return (*(self.source or ()), self.left, self.right)
+
+    @property
+    def own(self) -> list[Line]:
+        """The lines that it adds: both sides of a derived equation, and the right side of a link."""
+        return [self.left, self.right] if self.source else [self.right]
+
+    @property
+    def own_sides(self) -> list[Side]:
+        return [line.side for line in self.own if line.side]
+
+    @property
+    def nodes(self) -> list[Node]:
+        """All that is written in its lines, at any depth."""
+        return [node for line in self.lines if line.side for node in descend(line.side.nodes)]
 
     def questions(self, reading: Reading, mended: bool) -> Iterator[Asked]:
         right = reading.term(self.right)

@@ -52,8 +52,8 @@ _DROPPED: dict[Callable[[Sequence[Node], Attempt], _Spellings], str] = {
 
 def blurred(task: Task, success: Attempt) -> str | None:
     """Why the pass does not count, if it does not."""
-    nodes = [node for line in task.lines if line.side for node in descend(line.side.nodes)]
-    return next((reason for find, reason in _DROPPED.items() if _differ(find(nodes, success))), None)
+    nodes = task.nodes
+    return next((reason for spelled, reason in _DROPPED.items() if _differ(spelled(nodes, success))), None)
 
 
 def _differ(spellings: Iterable[tuple[object, object]]) -> bool:

@@ -63,10 +63,8 @@ def mend_copy(case: Case, failures: Sequence[Attempt], is_worth: Worth) -> list[
 
 def _prepared(case: Case, failures: Sequence[Attempt], is_wrong: bool) -> tuple[Draft | None, list[Screen]]:
     task = case.task
-    own = [task.left, task.right] if task.source else [task.right]
-    earlier = task.source or (task.left,)
-    sides = [line.side for line in own if line.side]
-    if len(sides) < len(own) or sides[0].formula is not sides[-1].formula:
+    sides, earlier = task.own_sides, task.source or (task.left,)
+    if len(sides) < len(task.own) or sides[0].formula is not sides[-1].formula:
         return None, []
     kinds = kinds_of(failures[0])
     claims = [tried.posed.claim for tried in failures if tried.posed]

@@ -102,9 +102,7 @@ class Screen:
     @cached_property
     def is_idle(self) -> bool:
         """With the kinds that its edits are given, the step holds as it is: any idle edit would mend it."""
-        own = (self.task.left, self.task.right) if self.task.source else (self.task.right,)
-        sides = [line.side for line in own if line.side]
-        return self.failure.posed is None and self.holds(sides, self.task.relation)
+        return self.failure.posed is None and self.holds(self.task.own_sides, self.task.relation)
 
     def lacks_identity(self, sides: Sequence[Side]) -> bool:
         task = self._rewritten(sides, self.task.relation)
